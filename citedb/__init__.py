@@ -1,0 +1,1 @@
+"""Papers and citations from PDFs, bibliographies and web sites."""

@@ -1,0 +1,1 @@
+"""Mentions -> canopies -> edge weights -> partition."""

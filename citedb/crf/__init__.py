@@ -1,0 +1,1 @@
+"""Inference and training kernels that the stages share. Knows nothing of citations."""

@@ -1,0 +1,1 @@
+"""People, venues, institutions and grants."""

@@ -1,0 +1,1 @@
+"""File -> lines -> paper or not -> header, reference strings and citation contexts."""

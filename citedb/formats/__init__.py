@@ -1,0 +1,1 @@
+"""Bibliography files <-> records."""

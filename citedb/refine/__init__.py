@@ -1,0 +1,1 @@
+"""Partition -> canonical records -> better labellings."""

@@ -1,0 +1,1 @@
+"""Reference string -> N-best labellings -> record."""

@@ -1,0 +1,1 @@
+"""Every setting and its default, one section a file."""

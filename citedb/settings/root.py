@@ -1,0 +1,29 @@
+from pydantic import Field, NonNegativeInt
+
+from citedb.settings.coref import CorefSettings
+from citedb.settings.extract import ExtractSettings
+from citedb.settings.refine import RefineSettings
+from citedb.settings.section import Section
+from citedb.settings.segment import SegmentSettings
+from citedb.settings.spider import SpiderSettings
+
+
+class Settings(Section):
+    db: str = "citedb.db"
+    """The database: a SQLite file or a SQLAlchemy URL such as postgresql://host/name."""
+    workers: NonNegativeInt = 0
+    """Worker processes; 0 for one on each core."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler that runs the stages; empty to run them on this machine."""
+    sources: list[str] = Field(default_factory=list)
+    """The files, folders, web sites and OAI-PMH endpoints that `citedb nightly` reads."""
+    spider: SpiderSettings = Field(default_factory=SpiderSettings)
+    """Fetching from web sites."""
+    extract: ExtractSettings = Field(default_factory=ExtractSettings)
+    """Reading documents."""
+    segment: SegmentSettings = Field(default_factory=SegmentSettings)
+    """Parsing reference strings."""
+    coref: CorefSettings = Field(default_factory=CorefSettings)
+    """Deciding which mentions are one paper."""
+    refine: RefineSettings = Field(default_factory=RefineSettings)
+    """Letting parsing and matching correct each other."""

@@ -1,0 +1,1 @@
+"""Schema, views, reads and writes: the only code that writes to the database."""

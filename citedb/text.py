@@ -1,0 +1,25 @@
+"""Small operations on text that every stage needs."""
+
+import re
+import unicodedata
+
+_COMBINING = re.compile("[\u0300-\u036f]")
+_WORD = re.compile(r"[^\W_]+")
+_WITHOUT_DECOMPOSITION = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def fold(text: str) -> str:
+    """Lower case without accents, for comparing."""
+    if text.isascii():
+        return text.lower()
+    return _COMBINING.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_WITHOUT_DECOMPOSITION)
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(fold(text))
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal. Tabs and line feeds stay."""
+    return _CONTROL.sub("\ufffd", text)
