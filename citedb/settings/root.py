@@ -1,4 +1,6 @@
-from pydantic import Field, NonNegativeInt
+from pathlib import Path
+
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from citedb.settings.coref import CorefSettings
 from citedb.settings.extract import ExtractSettings
@@ -11,12 +13,18 @@ from citedb.settings.spider import SpiderSettings
 class Settings(Section):
     db: str = "citedb.db"
     """The database: a SQLite file or a SQLAlchemy URL such as postgresql://host/name."""
+    files: Path | None = None
+    """The folder for copies of the documents; empty for the database's name followed by .files."""
     workers: NonNegativeInt = 0
     """Worker processes; 0 for one on each core."""
     scheduler: str | None = None
     """The address of a Dask scheduler that runs the stages; empty to run them on this machine."""
     sources: list[str] = Field(default_factory=list)
     """The files, folders, web sites and OAI-PMH endpoints that `citedb nightly` reads."""
+    batch_documents: PositiveInt = 2000
+    """The database is committed after this many documents, so a run that is cut short loses no more work."""
+    batch_mentions: PositiveInt = 1_000_000
+    """About how many mentions are resolved at once. Memory grows with it."""
     spider: SpiderSettings = Field(default_factory=SpiderSettings)
     """Fetching from web sites."""
     extract: ExtractSettings = Field(default_factory=ExtractSettings)

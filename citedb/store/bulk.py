@@ -1,0 +1,81 @@
+"""Statements over many rows, in the form that each database runs fastest."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import orjson
+from sqlalchemy import ColumnElement, Connection, Table, TypeDecorator, bindparam, func, select
+from sqlalchemy.engine import Dialect
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+from sqlalchemy.types import NullType
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def storable(text: str | None) -> str | None:
+    """PostgreSQL refuses NUL and both refuse half a surrogate pair. One character replaces one, so offsets hold."""
+    if text is None or (text.isascii() and "\x00" not in text):
+        return text
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def insert_rows(connection: Connection, table: Table, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Streams the rows, which hold plain Python values."""
+    names = ", ".join(f'"{column}"' for column in columns)
+    cursor = _driver_cursor(connection)
+    if connection.dialect.name == "sqlite":
+        cursor.executemany(f"INSERT INTO {table.name} ({names}) VALUES ({', '.join('?' * len(columns))})", rows)
+        return
+    with cursor.copy(f"COPY {table.name} ({names}) FROM STDIN") as copy:
+        for row in rows:
+            copy.write_row(row)
+
+
+def update_rows(connection: Connection, table: Table, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Each row gives values for `columns` and then the id of the row to change."""
+    mark = "?" if connection.dialect.name == "sqlite" else "%s"
+    assignments = ", ".join(f'"{column}" = {mark}' for column in columns)
+    _driver_cursor(connection).executemany(f"UPDATE {table.name} SET {assignments} WHERE id = {mark}", rows)
+
+
+def next_id(connection: Connection, *columns: ColumnElement[int]) -> int:
+    return 1 + max(connection.scalar(select(func.max(column))) or 0 for column in columns)
+
+
+def among(column: ColumnElement[Any], values: Iterable[int] | Iterable[str]) -> ColumnElement[bool]:
+    """`column IN values` for any number of plain ints or strings, which travel as one parameter."""
+    return _Among(column, bindparam(None, sorted(values), type_=_Values()))
+
+
+def _driver_cursor(connection: Connection) -> Any:
+    if not connection.in_transaction():
+        connection.begin()
+    return connection.connection.cursor()
+
+
+class _Values(TypeDecorator[list[Any]]):
+    impl = NullType
+    cache_ok = True
+
+    def process_bind_param(self, value: list[Any] | None, dialect: Dialect) -> Any:
+        return orjson.dumps(value).decode() if dialect.name == "sqlite" else value
+
+
+class _Among(FunctionElement[bool]):
+    inherit_cache = True
+
+
+@compiles(_Among, "sqlite")
+def _among_json(element: _Among, compiler: SQLCompiler, **options: Any) -> str:
+    column, values = (compiler.process(clause, **options) for clause in element.clauses)
+    return f"({column} IN (SELECT value FROM json_each({values})))"
+
+
+@compiles(_Among, "postgresql")
+def _among_array(element: _Among, compiler: SQLCompiler, **options: Any) -> str:
+    column, values = element.clauses
+    array_type = f"{column.type.compile(compiler.dialect)}[]"
+    return f"({compiler.process(column, **options)} = ANY(CAST({compiler.process(values, **options)} AS {array_type})))"

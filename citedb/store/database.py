@@ -1,0 +1,142 @@
+"""Opening a database: any number of readers beside one writer."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, Engine, NullPool, StaticPool, create_engine, event
+from sqlalchemy.exc import DBAPIError
+
+from citedb.errors import CitedbError
+from citedb.store.address import shown, sqlite_path, url_of
+from citedb.store.migrate import is_current, migrate
+
+_LOCK_WAIT_SECONDS = 2
+_ADVISORY_LOCK = int.from_bytes(b"citedb")
+_LOCK_NOT_AVAILABLE = "55P03"
+_DRIVERS = ("sqlite3", "psycopg")
+
+
+class BusyError(CitedbError):
+    def __init__(self, db: str | Path) -> None:
+        super().__init__(f"{shown(db)}: another citedb run is writing to this database; try again when it has ended")
+
+
+@contextmanager
+def reading(db: str | Path) -> Iterator[Connection]:
+    """A read-only connection that sees one consistent state, whatever a writer does meanwhile."""
+    with read_engine(db).connect() as connection, _explained(db):
+        yield connection
+
+
+def read_engine(db: str | Path) -> Engine:
+    """For a server, which reads many times and from several threads. Each connection is as in `reading`."""
+    _require(db)
+    with _explained(db):
+        engine = _engine(db, read_only=True)
+        with engine.connect() as connection:
+            current = is_current(connection, shown(db), create=False)
+    if not current:
+        with writing(db):
+            pass
+    return engine
+
+
+@contextmanager
+def writing(db: str | Path, create: bool = True) -> Iterator[Engine]:
+    """The one writer's engine, on a database that has been created or migrated. It holds a single connection."""
+    if not create:
+        _require(db)
+    with _explained(db):
+        engine = _engine(db, read_only=False)
+        try:
+            with _write_lock(db, engine):
+                with engine.connect() as connection:
+                    current = is_current(connection, shown(db), create=create)
+                if not current:
+                    migrate(engine, sqlite_path(db))
+                yield engine
+        finally:
+            engine.dispose()
+
+
+def _require(db: str | Path) -> None:
+    path = sqlite_path(db)
+    if path and not path.is_file():
+        raise CitedbError(f"{db}: there is no such database; make one with `citedb ingest`, or name another with --db")
+
+
+@contextmanager
+def _explained(db: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # Bulk loads go to the driver directly, so its errors do not always arrive wrapped.
+        cause = error.orig if isinstance(error, DBAPIError) else error
+        if not type(cause).__module__.startswith(_DRIVERS):
+            raise
+        raise CitedbError(f"{shown(db)}: {str(cause).strip()}") from error
+
+
+def _engine(db: str | Path, read_only: bool) -> Engine:
+    pool = NullPool if read_only else StaticPool
+    if path := sqlite_path(db):
+        engine = create_engine("sqlite://", creator=lambda: _connect_sqlite(path, read_only), poolclass=pool)
+        # The driver would begin only before a write, which leaves reads and schema changes outside the transaction.
+        event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
+        return engine
+    options: dict[str, Any] = {"postgresql_readonly": True, "isolation_level": "REPEATABLE READ"} if read_only else {}
+    try:
+        return create_engine(
+            url_of(db), poolclass=pool, execution_options=options, connect_args={"client_encoding": "utf8"}
+        )
+    except ImportError:
+        raise CitedbError("PostgreSQL needs the `postgres` extra: pip install '.[postgres]'") from None
+
+
+def _connect_sqlite(path: Path, read_only: bool) -> sqlite3.Connection:
+    uri = f"{path.as_uri()}?mode={'rw' if read_only else 'rwc'}"
+    connection = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=30, check_same_thread=False)
+    # Unlike mode=ro, this lets the last connection to close tidy the write-ahead log away.
+    connection.execute("PRAGMA query_only = ON" if read_only else "PRAGMA cache_size = -262144")
+    return connection
+
+
+@contextmanager
+def _write_lock(db: str | Path, engine: Engine) -> Iterator[None]:
+    """Both kinds of lock end with the process that holds them."""
+    path = sqlite_path(db)
+    if path is None:
+        _take_advisory_lock(db, engine)
+        yield
+        return
+    if path.is_dir():
+        raise CitedbError(f"{db}: this is a folder; name a database file")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # SQLite's own file lock is portable and, unlike flock, is not inherited by worker processes.
+    with closing(sqlite3.connect(f"{path}.lock", timeout=_LOCK_WAIT_SECONDS, isolation_level=None)) as lock:
+        try:
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise BusyError(db) from None
+            raise
+        yield
+
+
+def _take_advisory_lock(db: str | Path, engine: Engine) -> None:
+    with engine.begin() as connection:
+        if (connection.dialect.server_version_info or ()) >= (14,):
+            # Otherwise the server notices that a killed writer is gone only when its statement ends.
+            connection.exec_driver_sql("SET client_connection_check_interval = '500ms'")
+        connection.exec_driver_sql("SET jit = off")
+        connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{_LOCK_WAIT_SECONDS}s'")
+        try:
+            connection.exec_driver_sql(f"SELECT pg_advisory_lock({_ADVISORY_LOCK})")
+        except DBAPIError as error:
+            if getattr(error.orig, "sqlstate", None) == _LOCK_NOT_AVAILABLE:
+                raise BusyError(db) from None
+            raise

@@ -1,0 +1,219 @@
+"""The tables of papers and citations.
+
+JSON is stored as text, so that it reads the same on both databases. Links between tables are not declared as foreign
+keys, which PostgreSQL would check row by row during bulk loads; `citedb check` verifies them instead. Text of unbounded
+length gets a hash index on PostgreSQL, whose B-trees refuse long values.
+"""
+
+from enum import IntEnum
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, MetaData, SmallInteger, Table, Text, text
+
+metadata = MetaData()
+
+Id = BigInteger().with_variant(Integer, "sqlite")
+"""Only a primary key declared INTEGER is SQLite's own row id."""
+
+
+def id_column() -> Column[int]:
+    """The one writer hands out ids itself, so they do not depend on what was rolled back."""
+    return Column("id", Id, primary_key=True, autoincrement=False)
+
+
+class State(IntEnum):
+    CURRENT = 0
+    SUPERSEDED = 1
+    """Dropped from a later version of its file."""
+    REPLACED = 2
+    """Read differently by a later extraction. Kept only so that ids and decisions carry over."""
+
+
+runs = Table(
+    "runs",
+    metadata,
+    id_column(),
+    Column("command", Text, nullable=False),
+    Column("started_at", Text, nullable=False),
+    Column("finished_at", Text),
+    Column("status", Text, nullable=False),
+    Column("report", Text),
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    id_column(),
+    Column("uri", Text, nullable=False),
+    Column("sha256", Text),
+    Column("status", Text, nullable=False),
+    Column("reason", Text),
+    Column("paper_id", Id),
+    Column("format", Text),
+    Column("superseded_by", Id),
+    Column("removed", Boolean, nullable=False),
+    Column("forced", Boolean, nullable=False),
+    Column("extractor", Text),
+    Column("resolver", Text),
+    Index("documents_by_sha256", "sha256"),
+    Index("documents_by_uri", "uri", postgresql_using="hash"),
+    Index("documents_by_paper", "paper_id"),
+    Index("documents_by_successor", "superseded_by"),
+)
+
+problems = Table(
+    "problems",
+    metadata,
+    Column("document_id", Id, nullable=False),
+    Column("line", BigInteger, nullable=False),
+    Column("cause", Text, nullable=False),
+    Index("problems_by_document", "document_id"),
+)
+
+locations = Table(
+    "locations",
+    metadata,
+    Column("uri", Text, nullable=False),
+    Column("sha256", Text, nullable=False),
+    Column("stamp", Text),
+    Index("locations_by_uri", "uri", postgresql_using="hash"),
+)
+
+lists = Table(
+    "lists",
+    metadata,
+    id_column(),
+    Column("document_id", Id, nullable=False),
+    Column("name", Text, nullable=False),
+    Index("lists_by_document", "document_id"),
+)
+
+all_mentions = Table(
+    "all_mentions",
+    metadata,
+    id_column(),
+    Column("document_id", Id, nullable=False),
+    Column("citing_mention_id", Id),
+    Column("list_id", Id),
+    Column("paper_id", Id, nullable=False),
+    Column("state", SmallInteger, nullable=False),
+    Column("removed", Boolean, nullable=False),
+    Column("exemplar", Boolean, nullable=False),
+    Column("confidence", Double, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("external_id", Text),
+    Column("text", Text),
+    Column("spans", Text),
+    Column("record", Text, nullable=False),
+    Column("inherited", Text),
+    Index("mentions_by_paper", "paper_id", "exemplar", "state", "removed"),
+    Index("mentions_by_document", "document_id"),
+    Index("mentions_by_citing_mention", "citing_mention_id"),
+    Index("mentions_by_list", "list_id"),
+    Index("mentions_by_external_id", "external_id", postgresql_using="hash"),
+)
+"""`spans` is null where `record` is what was read, not a parse of `text`."""
+
+contexts = Table(
+    "contexts",
+    metadata,
+    Column("mention_id", Id, nullable=False),
+    Column("page", Integer, nullable=False),
+    Column("text", Text, nullable=False),
+    Index("contexts_by_mention", "mention_id"),
+)
+
+all_papers = Table(
+    "all_papers",
+    metadata,
+    id_column(),
+    Column("work_id", Id, nullable=False),
+    Column("n_mentions", Integer, nullable=False),
+    Column("n_citations", Integer, nullable=False),
+    Column("removed", Boolean, nullable=False),
+    Column("confidence", Double, nullable=False),
+    Column("year", Integer),
+    Column("type", Text),
+    Column("title", Text),
+    Column("authors", Text),
+    Column("venue", Text),
+    Column("volume", Text),
+    Column("issue", Text),
+    Column("pages", Text),
+    Column("doi", Text),
+    Column("record", Text, nullable=False),
+    Index("papers_by_citations", "n_citations"),
+    Index("papers_by_work", "work_id"),
+    Index("papers_by_doi", "doi", postgresql_using="hash"),
+    Index("removed_papers", "id", sqlite_where=text("removed"), postgresql_where=text("removed")),
+)
+
+paper_redirects = Table(
+    "paper_redirects",
+    metadata,
+    Column("old_id", Id, primary_key=True, autoincrement=False),
+    Column("new_id", Id, nullable=False),
+    Column("mention_id", Id, nullable=False),
+    Index("redirects_by_target", "new_id"),
+)
+"""An old id leads to wherever `mention_id` is, and comes back to life if that mention's cluster parts again."""
+
+paper_versions = Table(
+    "paper_versions",
+    metadata,
+    Column("first_id", Id, primary_key=True, autoincrement=False),
+    Column("second_id", Id, primary_key=True, autoincrement=False),
+    Index("versions_by_second", "second_id"),
+)
+
+citations = Table(
+    "citations",
+    metadata,
+    Column("citing_id", Id),
+    Column("list_id", Id),
+    Column("cited_id", Id, nullable=False),
+    Column("confidence", Double, nullable=False),
+    Column("is_self", Boolean, nullable=False),
+    Index("citations_by_citing", "citing_id"),
+    Index("citations_by_list", "list_id"),
+    Index("citations_by_cited", "cited_id", "citing_id"),
+)
+
+canopy_keys = Table(
+    "canopy_keys",
+    metadata,
+    Column("key", BigInteger, primary_key=True, autoincrement=False),
+    Column("paper_id", Id, primary_key=True, autoincrement=False),
+    sqlite_with_rowid=False,
+)
+"""Rows are only added: the id of a paper that has since been merged is followed through `paper_redirects`."""
+
+doubts = Table(
+    "doubts",
+    metadata,
+    Column("first_id", Id, primary_key=True, autoincrement=False),
+    Column("second_id", Id, primary_key=True, autoincrement=False),
+    Column("probability", Double, nullable=False),
+)
+"""Pairs of mentions for `citedb review`."""
+
+decisions = Table(
+    "decisions",
+    metadata,
+    id_column(),
+    Column("action", Text, nullable=False),
+    Column("subject", Text, nullable=False),
+    Column("description", Text, nullable=False),
+    Column("detail", Text),
+    Column("made_at", Text, nullable=False),
+    Column("undone_at", Text),
+)
+"""What curators decided. `subject` is the kind of thing decided on: paper, mention, document, person and so on."""
+
+decision_mentions = Table(
+    "decision_mentions",
+    metadata,
+    Column("decision_id", Id, primary_key=True, autoincrement=False),
+    Column("mention_id", Id, primary_key=True, autoincrement=False),
+    Column("side", SmallInteger, nullable=False),
+)
+"""Decisions hold on to mentions, which last, not to papers, which are rebuilt."""

@@ -1,0 +1,24 @@
+"""Options that several commands share."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+if TYPE_CHECKING:
+    from citedb.settings.root import Settings
+
+Db = Annotated[str | None, typer.Option("--db", help="A SQLite file or a database URL.", show_default="citedb.db")]
+Config = Annotated[Path | None, typer.Option("--config", help="A file of settings.", show_default="config.yaml")]
+Set = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a setting.")]
+Workers = Annotated[int | None, typer.Option("--workers", min=0, help="Worker processes.", show_default="all cores")]
+Scheduler = Annotated[str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster.")]
+RowFormat = Annotated[Literal["table", "csv", "jsonl"], typer.Option("--format", help="How to print the rows.")]
+
+
+def settings_from(config: Path | None, overrides: Sequence[str] | None, **flags: Any) -> "Settings":
+    """`flags` are top-level settings that have an option of their own."""
+    from citedb.settings.loading import load_settings
+
+    return load_settings(config, overrides or (), flags)
