@@ -1,0 +1,54 @@
+"""A linear-chain CRF over sparse features. `citedb.crf.training` shows how to make one."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+from citedb.crf.arrays import Floats, Ids, Keys
+from citedb.crf.features import Features, KeyIndex, sum_rows
+from citedb.crf.paths import viterbi
+from citedb.crf.sums import marginals
+
+
+class Tagger:
+    """To bias or forbid states, change `scores(features)` and call `citedb.crf.paths` or `sums` with `transitions`."""
+
+    def __init__(self, labels: Sequence[str], keys: Keys, weights: Floats, transitions: Floats) -> None:
+        self.labels = tuple(labels)
+        self.index = KeyIndex(keys)
+        self.weights = np.ascontiguousarray(weights, np.float32)
+        self.transitions = np.ascontiguousarray(transitions, np.float32)
+
+    def scores(self, features: Features) -> Floats:
+        return sum_rows(self.weights, self.index.find(features.keys), features.dense_values(), features.starts)
+
+    def states(self, features: Features) -> Ids:
+        """For each token, the place in `labels` of its state on the best path."""
+        return viterbi(self.scores(features), features.offsets, self.transitions)
+
+    def tag(self, features: Features) -> list[list[str]]:
+        labels = [self.labels[state] for state in self.states(features).tolist()]
+        return [labels[start:end] for start, end in pairwise(features.offsets.tolist())]
+
+    def marginals(self, features: Features) -> Floats:
+        return marginals(self.scores(features), features.offsets, self.transitions)
+
+    def save(self, path: Path, smallest: float = 0.003) -> None:
+        """Writes an .npz file at half precision, without the weights that are nearer zero than `smallest`."""
+        weights = np.where(np.abs(self.weights) < smallest, 0, self.weights).astype(np.float16)
+        used = weights.any(axis=1)
+        with path.open("wb") as file:
+            np.savez_compressed(
+                file,
+                labels=np.array(self.labels),
+                keys=self.index.keys[used],
+                weights=weights[used],
+                transitions=self.transitions,
+            )
+
+    @classmethod
+    def load(cls, path: Path) -> "Tagger":
+        with np.load(path) as arrays:
+            return cls(arrays["labels"].tolist(), arrays["keys"], arrays["weights"], arrays["transitions"])
