@@ -1,0 +1,192 @@
+"""One record for a paper, better than that of any one of its mentions."""
+
+from collections.abc import Iterator, Sequence
+from math import log
+from typing import Any, NamedTuple, TypeAlias
+
+import orjson
+
+from citedb.records import Kind, Record, family_name
+from citedb.refine.canonical_names import NameList, canonical_names, with_details
+from citedb.refine.letters import letters
+from citedb.refine.potentials import VOTE, Potentials, Votes, heaviest, load_potentials
+from citedb.refine.support import NAME_FIELDS
+
+KIND_OF_FIELD = {
+    "title": "title",
+    "container-title": "venue",
+    "collection-title": "venue",
+    "publisher": "text",
+    "publisher-place": "text",
+    "genre": "text",
+    "note": "text",
+    "page": "pages",
+    "volume": "number",
+    "issue": "number",
+    "number": "number",
+    "edition": "number",
+    "DOI": "identifier",
+    "URL": "identifier",
+}
+"""The fields whose values are chosen by potentials. Dates and names have their own; any other goes by plain vote."""
+
+DOUBTED_FIELDS = (NAME_FIELDS | KIND_OF_FIELD.keys()) - {"DOI", "URL"}
+"""A wrong parse can invent these, so one that few references give may be left out."""
+
+PRESENCE_FEATURES = ("bias", "log votes", "log share of votes", "is part of another field", "of a journal article")
+
+
+class Witness(NamedTuple):
+    """What a mention says of its paper."""
+
+    kind: Kind
+    record: Record
+    confidence: float = 1.0
+    alternatives: Sequence[tuple[float, Record]] = ()
+    """The lower-ranked parses, each with its probability."""
+    copies: int = 1
+    """How many identical mentions this one stands for."""
+
+
+_Ballot: TypeAlias = tuple[int, bool, Any]
+"""A weight, whether it is cast by the paper's own header, and a value."""
+
+
+def canonical_record(witnesses: Sequence[Witness], potentials: Potentials | None = None) -> Record:
+    """The same record for any order of the witnesses. It shares values with theirs, and changes none."""
+    first = witnesses[0].record
+    if all(witness.record == first for witness in witnesses):
+        return first
+    potentials = potentials or load_potentials()
+    imported = [witness for witness in witnesses if witness.kind == "record"]
+    if not imported:
+        return _elect(witnesses, potentials)
+    trusted = _elect(imported, potentials) if len(imported) > 1 else imported[0].record
+    if len(imported) == len(witnesses):
+        return trusted
+    rest = _elect([witness for witness in witnesses if witness.kind != "record"], potentials)
+    return _complete(trusted, rest)
+
+
+def _complete(trusted: Record, rest: Record) -> Record:
+    """Imported records decide every field that they have. The other mentions fill the gaps."""
+    record = dict(trusted)
+    for field, value in rest.items():
+        if field not in trusted:
+            if field not in DOUBTED_FIELDS or not _is_part_of_another(field, value, trusted):
+                record[field] = value
+        elif field in NAME_FIELDS:
+            record[field] = with_details(trusted[field], value)
+    return record
+
+
+def _elect(witnesses: Sequence[Witness], potentials: Potentials) -> Record:
+    ballots: dict[str, list[_Ballot]] = {}
+    total = 0
+    for weight, is_own, record in _weighted(witnesses):
+        total += weight
+        for field, value in record.items():
+            if field in ballots:
+                ballots[field].append((weight, is_own, value))
+            else:
+                ballots[field] = [(weight, is_own, value)]
+    record = {field: _choose(field, ballots[field], potentials) for field in sorted(ballots)}
+    if "type" in record:
+        record["type"] = _type(witnesses, record)
+    if len(witnesses) > 1 and witnesses[0].kind != "record":
+        for field in _invented(record, ballots, total, potentials):
+            del record[field]
+    return record
+
+
+def _weighted(witnesses: Sequence[Witness]) -> Iterator[tuple[int, bool, Record]]:
+    for kind, record, confidence, alternatives, copies in witnesses:
+        yield copies * round(VOTE * (1 + confidence) / 2), kind == "header", record
+        for probability, alternative in alternatives:
+            if weight := round(VOTE * probability / 2):
+                yield copies * weight, False, alternative
+
+
+def _choose(field: str, ballots: list[_Ballot], potentials: Potentials) -> Any:
+    first = ballots[0][2]
+    for ballot in ballots:
+        if ballot[2] != first:
+            break
+    else:
+        return first
+    if field in NAME_FIELDS:
+        return canonical_names([NameList(*ballot) for ballot in ballots], potentials)
+    if field == "issued":
+        return _date(ballots, potentials)
+    if field not in KIND_OF_FIELD:
+        return _plain_vote(ballots)
+    votes: Votes = {}
+    own = []
+    for weight, is_own, value in ballots:
+        text = str(value)
+        votes[text] = votes.get(text, 0) + weight
+        if is_own:
+            own.append(text)
+    return potentials.choose(KIND_OF_FIELD[field], votes, own)
+
+
+def _plain_vote(ballots: list[_Ballot]) -> Any:
+    """A header's value, else the heaviest, else the longest."""
+    standing: dict[bytes, tuple[bool, int, int, bytes]] = {}
+    for weight, is_own, value in ballots:
+        key = orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
+        was_own, votes, _, _ = standing.get(key) or (False, 0, 0, key)
+        standing[key] = (was_own or is_own, votes + weight, len(key), key)
+    return orjson.loads(max(standing.values())[3])
+
+
+def _date(ballots: list[_Ballot], potentials: Potentials) -> Any:
+    """The year is chosen first, then the fullest date in it."""
+    dates = [(ballot, (ballot[2].get("date-parts") or [[]])[0]) for ballot in ballots]
+    votes: Votes = {}
+    for (weight, _, _), parts in dates:
+        if parts:
+            votes[str(parts[0])] = votes.get(str(parts[0]), 0) + weight
+    if not votes:
+        return _plain_vote(ballots)
+    year = potentials.choose("year", votes, [str(parts[0]) for ballot, parts in dates if ballot[1] and parts])
+    dates = [(ballot, parts) for ballot, parts in dates if parts and str(parts[0]) == year]
+    fullest = max(len(parts) for _, parts in dates)
+    return _plain_vote([ballot for ballot, parts in dates if len(parts) == fullest])
+
+
+def _type(witnesses: Sequence[Witness], record: Record) -> str:
+    """A reference shows its type by where it appeared, so those that say where decide."""
+    votes: Votes = {}
+    for _, seen, _, _, copies in witnesses:
+        if "type" in seen:
+            informed = ("container-title" in seen) == ("container-title" in record) and seen["type"] != "document"
+            votes[seen["type"]] = votes.get(seen["type"], 0) + copies * (VOTE * len(seen) if informed else 1)
+    return heaviest(votes, 1)[0] if len(votes) > 1 else str(record["type"])
+
+
+def _invented(record: Record, ballots: dict[str, list[_Ballot]], total: int, potentials: Potentials) -> list[str]:
+    """The fields that few references give, and that are more likely a wrong parse than a detail the rest left out."""
+    invented = []
+    for field, cast in ballots.items():
+        if field not in DOUBTED_FIELDS:
+            continue
+        weights, owns, _ = zip(*cast, strict=True)
+        votes = sum(weights)
+        if 3 * votes > 2 * total or any(owns):
+            continue
+        misplaced = _is_part_of_another(field, record[field], record)
+        present = (1.0, log(votes / VOTE), log(votes / total), misplaced, record.get("type") == "article-journal")
+        if potentials.best("presence " + field, (field, ""), (present, ())):
+            invented.append(field)
+    return invented
+
+
+def _is_part_of_another(field: str, value: Any, record: Record) -> bool:
+    part = letters(family_name(value[0]) if field in NAME_FIELDS and value else str(value))
+    if len(part) < 6:
+        return False
+    return any(
+        other != field and other in record and part in letters(str(record[other]))
+        for other in ("title", "container-title", "publisher")
+    )

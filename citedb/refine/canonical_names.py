@@ -1,0 +1,133 @@
+"""One list of names from several: first who is in it, then the fullest form of each name."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import orjson
+from rapidfuzz.distance import Indel
+
+from citedb.records import Name, family_name
+from citedb.refine.letters import letters, plain_words
+from citedb.refine.potentials import Potentials, Votes
+
+_MOST_LISTS = 16
+_SAME_FAMILY = 0.7
+_SPELLING_PARTS = frozenset({"family", "given", "literal", "non-dropping-particle", "dropping-particle"})
+
+_key = lru_cache(1 << 16)(letters)
+
+
+class NameList(NamedTuple):
+    weight: int
+    is_own: bool
+    """Whether it comes from the paper's own header."""
+    names: list[Name]
+
+
+def canonical_names(lists: Sequence[NameList], potentials: Potentials) -> list[Name]:
+    distinct = _distinct(lists)
+    if len(distinct) == 1:
+        return distinct[0].names
+    families = [[family_name(name) for name in entry.names] for entry in distinct]
+    rosters = [", ".join(listed) for listed in families]
+    votes: Votes = {}
+    for roster, entry in zip(rosters, distinct, strict=True):
+        votes[roster] = votes.get(roster, 0) + entry.weight
+    own = [roster for roster, entry in zip(rosters, distinct, strict=True) if entry.is_own]
+    chosen = families[rosters.index(potentials.choose("names", votes, own))]
+    sightings: list[list[tuple[NameList, Name, str]]] = [[] for _ in chosen]
+    for entry, listed in zip(distinct, families, strict=True):
+        places = range(len(listed)) if listed == chosen[: len(listed)] else _places(listed, chosen)
+        for place, name, family in zip(places, entry.names, listed, strict=True):
+            if place >= 0:
+                sightings[place].append((entry, name, family))
+    return [_merge(seen, potentials) for seen in sightings]
+
+
+def with_details(names: list[Name], others: list[Name]) -> list[Name]:
+    """The names as they are, with what only the other list knows of them, such as affiliations."""
+    detailed = list(names)
+    places = _places([family_name(name) for name in others], [family_name(name) for name in names])
+    for place, other in zip(places, others, strict=True):
+        if place >= 0:
+            detailed[place] = _add_details(names[place], other)
+    return detailed
+
+
+def _distinct(lists: Sequence[NameList]) -> list[NameList]:
+    """The heaviest different lists, headers first, in an order that does not depend on the mentions'."""
+    found: dict[bytes, NameList] = {}
+    for entry in lists:
+        key = orjson.dumps(entry.names, option=orjson.OPT_SORT_KEYS)
+        seen = found.get(key)
+        found[key] = NameList(seen.weight + entry.weight, seen.is_own or entry.is_own, seen.names) if seen else entry
+    ranked = sorted([(entry.is_own, entry.weight, len(key), key) for key, entry in found.items()], reverse=True)
+    return [found[rank[3]] for rank in ranked[:_MOST_LISTS]]
+
+
+def _places(listed: list[str], chosen: list[str]) -> list[int]:
+    """Where each family name stands in the chosen list, or -1."""
+    keys = [_key(family) for family in chosen]
+    free = dict(enumerate(keys))
+    places = []
+    for place, family in enumerate(listed):
+        key = _key(family)
+        if free.get(place) != key:
+            if key in free.values():
+                place = next(other for other, found in free.items() if found == key)
+            elif place not in free or Indel.normalized_similarity(key, keys[place]) < _SAME_FAMILY:
+                place = -1
+        free.pop(place, None)
+        places.append(place)
+    return places
+
+
+def _merge(sightings: list[tuple[NameList, Name, str]], potentials: Potentials) -> Name:
+    if len(sightings) == 1:
+        return sightings[0][1]
+    families: Votes = {}
+    givens: Votes = {}
+    own: list[str] = []
+    plain = True
+    for (weight, is_own, _), name, family in sightings:
+        families[family] = families.get(family, 0) + weight
+        if given := name.get("given"):
+            givens[given] = givens.get(given, 0) + weight
+        if is_own:
+            own += family, given or ""
+        if len(name) != 2 or not given:
+            plain = False
+    family = potentials.choose("family", families, own)
+    given = potentials.choose("given", _without_initials(givens), own) if givens else None
+    if plain:
+        return {"family": family, "given": given}
+    spelt = [name for _, name, found in sightings if found == family]
+    merged = next((name for name in spelt if name.get("given") == given), None) or spelt[0]
+    if given and "literal" not in merged:
+        merged = merged | {"given": given}
+    for _, name, _ in sightings:
+        merged = _add_details(merged, name)
+    return merged
+
+
+def _add_details(name: Name, other: Name) -> Name:
+    details = {part: value for part, value in other.items() if part not in name and part not in _SPELLING_PARTS}
+    return name | details if details else name
+
+
+def _without_initials(givens: Votes) -> Votes:
+    """Initials add nothing to a given name that spells them out."""
+    if len(givens) == 1:
+        return givens
+    spelt_out = {_initials(given)[0] for given in givens if _initials(given)[1]}
+    return {
+        given: weight for given, weight in givens.items() if _initials(given)[1] or _initials(given)[0] not in spelt_out
+    }
+
+
+@lru_cache(1 << 16)
+def _initials(given: str) -> tuple[str, bool]:
+    """The initials of a given name, and whether it is more than those."""
+    parts = plain_words(given)
+    return "".join(part[0] for part in parts), any(len(part) > 1 for part in parts)
