@@ -1,0 +1,34 @@
+"""The step that every entry passes on its way out of a reader."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from citedb.formats.csl import well_formed
+from citedb.formats.entry import Entry, Problem
+
+LARGEST_ENTRY = 1 << 24
+"""In characters. A paper with 5,000 authors and their addresses has a tenth of this."""
+TOO_LARGE = f"the entry is longer than {LARGEST_ENTRY:,} characters"
+
+_Raw = TypeVar("_Raw")
+
+
+def checked(line: int, build: Callable[[_Raw], Entry], raw: _Raw) -> Entry | Problem:
+    """Builds an entry and makes its records well formed. `build` raises ValueError to say why it cannot."""
+    try:
+        entry = build(raw)
+        if not _tidy(entry):
+            return Problem(line, "the entry has no title, author or other field that describes a publication")
+        entry.references = list(filter(_tidy, entry.references))
+    except ValueError as error:
+        return Problem(line, str(error))
+    except RecursionError:
+        return Problem(line, "the entry is nested too deeply")
+    return entry
+
+
+def _tidy(entry: Entry) -> bool:
+    if entry.record is not None:
+        record = well_formed(entry.record)
+        entry.record = record if len(record) > ("type" in record) + ("id" in record) else None
+    return entry.record is not None or bool(entry.text)

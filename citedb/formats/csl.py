@@ -1,0 +1,132 @@
+"""Makes any object a well-formed CSL-JSON record, so that later stages need not check."""
+
+import re
+from typing import Any
+
+from citedb.formats.dates import date_of
+from citedb.formats.names import name_of, names_of
+from citedb.records import Name, Record
+
+NAME_FIELDS = frozenset(
+    """author chair collection-editor compiler composer container-author contributor curator director editor
+    editorial-director executive-producer guest host illustrator interviewer narrator organizer original-author
+    performer producer recipient reviewed-author script-writer series-creator translator""".split()  # noqa: SIM905
+)
+DATE_FIELDS = frozenset(("accessed", "available-date", "event-date", "issued", "original-date", "submitted"))
+TEXT_FIELDS = frozenset(
+    """abstract annote archive archive_collection archive_location archive-place arxiv authority call-number
+    chapter-number citation-key citation-label citation-number collection-number collection-title container-title
+    container-title-short dimensions division DOI edition event event-place event-title genre id ISBN ISSN issue
+    journalAbbreviation jurisdiction keyword language medium note number number-of-pages number-of-volumes
+    original-publisher original-publisher-place original-title page page-first part-number part-title PMCID PMID
+    publisher publisher-place references reviewed-title scale section shortTitle source status supplement-number title
+    title-short type URL version volume volume-title year-suffix""".split()  # noqa: SIM905
+)
+_LISTS = frozenset(("keyword", "ISSN", "ISBN"))
+_NAME_PARTS = frozenset(("family", "given", "literal", "suffix", "dropping-particle", "non-dropping-particle"))
+_CROSSREF_TYPES = {
+    "journal-article": "article-journal",
+    "proceedings-article": "paper-conference",
+    "book-chapter": "chapter",
+    "book-section": "chapter",
+    "book-part": "chapter",
+    "monograph": "book",
+    "edited-book": "book",
+    "reference-book": "book",
+    "proceedings": "book",
+    "reference-entry": "entry",
+    "dissertation": "thesis",
+    "posted-content": "article",
+}
+_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_DEEPEST = 32
+
+
+def clean(text: str) -> str:
+    """One line with single spaces and no control characters."""
+    if text.isprintable() and "  " not in text:
+        return text.strip()
+    return " ".join(_UNSTORABLE.sub("", text).split())
+
+
+def text_of(value: object) -> str:
+    """A JSON value as text. Of several values, as Crossref gives for titles, the first counts."""
+    if isinstance(value, str):
+        return clean(value)
+    if isinstance(value, bool) or value is None:
+        return ""
+    if isinstance(value, int | float):
+        return str(value).removesuffix(".0")
+    if isinstance(value, list):
+        return next(filter(None, (text_of(item) for item in value if not isinstance(item, list))), "")
+    return text_of(value.get("name") or value.get("literal")) if isinstance(value, dict) else ""
+
+
+def well_formed(fields: dict[str, Any]) -> Record:
+    """Coerces the fields that CSL defines, drops the empty ones and keeps all others."""
+    record: Record = {}
+    for key, value in fields.items():
+        if key in TEXT_FIELDS:
+            many = key in _LISTS and isinstance(value, list)
+            value = ", ".join(dict.fromkeys(filter(None, map(text_of, value)))) if many else text_of(value)
+        elif key in NAME_FIELDS:
+            value = _names(value)
+        elif key in DATE_FIELDS:
+            value = date_of(value)
+        elif key == "funder":
+            value = [funder for funder in map(_funder, as_list(value)) if funder]
+        else:
+            key, value = clean(key), _storable(value, _DEEPEST)
+        if value or value == 0:
+            record[key] = value
+    if record.get("type") in _CROSSREF_TYPES:
+        record["type"] = _CROSSREF_TYPES[record["type"]]
+    return record
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _names(value: object) -> list[Name]:
+    if isinstance(value, str):
+        value = names_of(clean(value))
+    return [name for name in map(_name, as_list(value)) if name]
+
+
+def _name(value: object) -> Name:
+    if isinstance(value, str):
+        return name_of(clean(value))
+    if not isinstance(value, dict):
+        return {}
+    name: Name = {}
+    for key, part in value.items():
+        if key == "affiliation":
+            part = [{"name": place} for place in dict.fromkeys(map(text_of, as_list(part))) if place]
+        else:
+            part = text_of(part) if key in _NAME_PARTS else _storable(part, _DEEPEST)
+        if part:
+            name[clean(key)] = part
+    if "family" in name or "literal" in name:
+        return name
+    whole = text_of(name.pop("name", None)) or name.pop("given", None)
+    return {**name, "literal": whole} if whole else {}
+
+
+def _funder(value: object) -> dict[str, Any]:
+    fields = _storable(value, _DEEPEST) if isinstance(value, dict) else {"name": value}
+    name = text_of(fields.get("name"))
+    awards = [award for award in dict.fromkeys(map(text_of, as_list(fields.get("award")))) if award]
+    return {**fields, "name": name, "award": awards} if name else {}
+
+
+def _storable(value: Any, depth: int) -> Any:
+    if isinstance(value, str):
+        return _UNSTORABLE.sub("", value)
+    if isinstance(value, list | dict) and not depth:
+        raise ValueError(f"values are nested more than {_DEEPEST} deep")
+    if isinstance(value, list):
+        return [_storable(item, depth - 1) for item in value]
+    if isinstance(value, dict):
+        return {clean(key): _storable(item, depth - 1) for key, item in value.items()}
+    return str(value) if isinstance(value, int) and abs(value) >> 63 else value

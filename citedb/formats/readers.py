@@ -1,0 +1,37 @@
+"""The one way in to every reader."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+
+from citedb.errors import InputError
+from citedb.formats.encoding import open_text
+from citedb.formats.entry import Entry, Problem
+
+READERS = {
+    "bbl": "bbl",
+    "bibtex": "bibtex",
+    "csl-json": "csl_json",
+    "csv": "table",
+    "endnote": "endnote",
+    "endnote-xml": "endnote_xml",
+    "grobid-tei": "tei",
+    "jats": "jats",
+    "jsonl": "jsonl",
+    "medline": "medline",
+    "oai-pmh": "oai",
+    "pubmed-xml": "pubmed",
+    "ris": "ris",
+    "wos": "wos",
+}
+"""Each format's module, which is imported only when a file needs it."""
+
+
+def read(path: Path, format: str) -> Iterator[Entry | Problem]:
+    """Streams a file's entries and problems in order. Raises InputError if it cannot be read as `format` at all."""
+    reader = import_module(f"citedb.formats.{READERS[format]}").read
+    try:
+        with open_text(path) as stream:
+            yield from reader(stream)
+    except OSError as error:
+        raise InputError(error.strerror or str(error)) from error

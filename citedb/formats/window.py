@@ -1,0 +1,40 @@
+"""A moving part of a text stream, for formats whose entries do not keep to lines."""
+
+import re
+from typing import TextIO
+
+from citedb.formats.checked import LARGEST_ENTRY
+
+_STEP = 1 << 16
+
+
+class Window:
+    """`text[start:]` has been read but not yet used, and begins on line `line`."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self.text = ""
+        self.start = 0
+        self.line = 1
+
+    def advance(self, position: int) -> None:
+        self.line += self.text.count("\n", self.start, position)
+        self.start = position
+
+    def grow(self) -> bool:
+        """Reads more, unless the stream has ended or one entry cannot be this long. Positions change."""
+        held = len(self.text) - self.start
+        more = self._stream.read(max(_STEP, held)) if held < LARGEST_ENTRY else ""
+        if more:
+            self.text, self.start = self.text[self.start :] + more, 0
+        return bool(more)
+
+    def seek(self, pattern: re.Pattern[str], skip: int = 0) -> re.Match[str] | None:
+        """Moves to the next match, which must be short, at least `skip` characters ahead."""
+        self.advance(self.start + skip)
+        while not (found := pattern.search(self.text, self.start)):
+            self.advance(max(self.start, len(self.text) - 256))
+            if not self.grow():
+                return None
+        self.advance(found.start())
+        return found
