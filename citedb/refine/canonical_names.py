@@ -8,8 +8,8 @@ import orjson
 from rapidfuzz.distance import Indel
 
 from citedb.records import Name, family_name
-from citedb.refine.letters import letters, plain_words
 from citedb.refine.potentials import Potentials, Votes
+from citedb.text import letters, words
 
 _MOST_LISTS = 16
 _SAME_FAMILY = 0.7
@@ -129,5 +129,5 @@ def _without_initials(givens: Votes) -> Votes:
 @lru_cache(1 << 16)
 def _initials(given: str) -> tuple[str, bool]:
     """The initials of a given name, and whether it is more than those."""
-    parts = plain_words(given)
+    parts = words(given)
     return "".join(part[0] for part in parts), any(len(part) > 1 for part in parts)

@@ -16,8 +16,8 @@ import numpy as np
 from rapidfuzz.distance import LCSseq
 
 from citedb.models import MODELS
-from citedb.refine.letters import letters, plain_words
 from citedb.refine.spelling import commonness
+from citedb.text import letters, words
 
 Votes: TypeAlias = dict[str, int]
 """The weight behind each value. Whole numbers, whose sums do not depend on the order of the mentions."""
@@ -107,7 +107,7 @@ class Potentials:
 
     def _spellings(self, values: list[str]) -> list[tuple[int, int, bool]]:
         """Of the words that not all the values have: how many are unknown, the rarest one's level, and any digits."""
-        vocabularies = [set(plain_words(value)) for value in values]
+        vocabularies = [set(words(value)) for value in values]
         shared = set.intersection(*vocabularies)
         table = self.word_table
         spellings = []

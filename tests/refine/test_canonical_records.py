@@ -7,9 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from citedb.refine.canonical import Witness, canonical_record
-from citedb.refine.letters import letters, plain_words
 from citedb.refine.support import supporters
-from citedb.text import words
 
 TITLE = "Interface Agents: Metaphors with Character"
 BOOK = "The Art of Human-Computer Interface Design"
@@ -128,13 +126,6 @@ def test_order_does_not_matter_and_nothing_is_changed(witnesses, random):
     before = copy.deepcopy(witnesses)
     assert canonical_record(witnesses) == canonical_record(random.sample(witnesses, len(witnesses)))
     assert witnesses == before
-
-
-@settings(derandomize=True, deadline=None)
-@given(st.text(st.characters(max_codepoint=127)) | st.text())
-def test_the_quick_words_are_the_usual_ones(text):
-    assert plain_words(text) == words(text)
-    assert letters(text) == "".join(words(text))
 
 
 def test_supporters_include_shorter_forms_but_not_misspellings():
