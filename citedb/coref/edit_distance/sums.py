@@ -1,0 +1,146 @@
+"""Sums and maxima over all the alignments of a batch of pairs.
+
+Half 0 holds the match states and half 1 the non-match states. A state is the operation that was last used, and an
+alignment starts as if after a copy. Weights come exponentiated: `moves` has shape (2, operation, state before),
+`features` (STATES * FEATURES, 2) and `ends` (2, state).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from citedb.coref.edit_distance.lattice import (
+    COPY,
+    MOST_EDGES_OF_A_CELL,
+    OPERATION,
+    SOURCE,
+    STATES,
+    TARGET,
+    WHAT,
+    WHERE,
+    band,
+    cell_count,
+    lay_edges,
+)
+from citedb.coref.edit_distance.strings import Table, describe
+from citedb.crf.arrays import Doubles, Offsets
+from citedb.jit import float_kernel, kernel
+
+_TINY = 1e-300
+
+
+class Weights(NamedTuple):
+    moves: Doubles
+    features: Doubles
+    ends: Doubles
+
+
+class Pairs(NamedTuple):
+    """Pair p is strings 2p and 2p + 1, the shorter first."""
+
+    codes: Table
+    offsets: Offsets
+    lexicon: Table
+    partners: Table
+    width: int
+
+
+@kernel
+def lattice_of(pairs: Pairs, pair: int) -> tuple[Table, Table]:
+    """The band and the edges."""
+    start, middle, end = pairs.offsets[2 * pair], pairs.offsets[2 * pair + 1], pairs.offsets[2 * pair + 2]
+    first = describe(pairs.codes[start:middle], pairs.lexicon, pairs.partners)
+    second = describe(pairs.codes[middle:end], pairs.lexicon, pairs.partners)
+    bounds = band(first, second, pairs.width)
+    edges = np.empty((MOST_EDGES_OF_A_CELL * cell_count(bounds), 5), np.int32)
+    return bounds, edges[: lay_edges(first, second, bounds, edges)]
+
+
+@float_kernel
+def _forward(edges: Table, cells: int, weights: Weights) -> tuple[Doubles, float, float]:
+    """The weight of all ways to each (cell, half, state), and the two halves' totals."""
+    moves, features, ends = weights
+    reach = np.zeros((cells, 2, STATES))
+    reach[0, 0, COPY] = reach[0, 1, COPY] = 1.0
+    for edge in range(len(edges)):
+        source, target = np.uint32(edges[edge, SOURCE]), np.uint32(edges[edge, TARGET])
+        operation = np.uint32(edges[edge, OPERATION])
+        where, what = np.uint32(edges[edge, WHERE]), np.uint32(edges[edge, WHAT])
+        match = other = 0.0
+        for state in range(STATES):
+            match += reach[source, 0, state] * moves[0, operation, state]
+            other += reach[source, 1, state] * moves[1, operation, state]
+        reach[target, 0, operation] += match * features[where, 0] * features[what, 0]
+        reach[target, 1, operation] += other * features[where, 1] * features[what, 1]
+    match = other = _TINY
+    for state in range(STATES):
+        match += reach[cells - 1, 0, state] * ends[0, state]
+        other += reach[cells - 1, 1, state] * ends[1, state]
+    return reach, match, other
+
+
+@kernel
+def log_odds(pairs: Pairs, weights: Weights, out: Doubles) -> None:
+    for pair in range(len(out)):
+        bounds, edges = lattice_of(pairs, pair)
+        _, match, other = _forward(edges, cell_count(bounds), weights)
+        out[pair] = np.log(match) - np.log(other)
+
+
+@float_kernel
+def add_gradient(pairs: Pairs, matches: Doubles, weights: Weights, gradient: Weights) -> float:
+    """Returns the labels' negative log-likelihood, and adds its gradient by the logarithms of the weights."""
+    moves, features, ends = weights
+    by_moves, by_features, by_ends = gradient
+    loss = 0.0
+    for pair in range(len(matches)):
+        bounds, edges = lattice_of(pairs, pair)
+        reach, match, other = _forward(edges, cell_count(bounds), weights)
+        loss += np.log(match + other) - np.log(match if matches[pair] else other)
+        error = match / (match + other) - matches[pair]
+        onward = np.zeros(reach.shape)
+        for half in range(2):
+            for state in range(STATES):
+                onward[-1, half, state] = ends[half, state] * (-error / other if half else error / match)
+                by_ends[half, state] += reach[-1, half, state] * onward[-1, half, state]
+        for edge in range(len(edges) - 1, -1, -1):
+            source, target, operation = edges[edge, SOURCE], edges[edge, TARGET], edges[edge, OPERATION]
+            where, what = edges[edge, WHERE], edges[edge, WHAT]
+            for half in range(2):
+                after = onward[target, half, operation] * features[where, half] * features[what, half]
+                through = 0.0
+                for state in range(STATES):
+                    step = after * moves[half, operation, state]
+                    onward[source, half, state] += step
+                    by_moves[half, operation, state] += step * reach[source, half, state]
+                    through += step * reach[source, half, state]
+                by_features[where, half] += through
+                by_features[what, half] += through
+    return loss
+
+
+def best_path(edges: Table, cells: int, weights: Weights, half: int) -> list[int]:
+    """The edges of the heaviest alignment in one half. It serves one pair at a time, so it is not compiled."""
+    with np.errstate(divide="ignore"):
+        moves, features, ends = (
+            np.log(weights.moves[half]),
+            np.log(weights.features[:, half]),
+            np.log(weights.ends[half]),
+        )
+    best = np.full((cells, STATES), -np.inf)
+    best[0, COPY] = 0.0
+    came_by: dict[tuple[int, int], tuple[int, int]] = {}
+    for edge, (source, target, operation, where, what) in enumerate(edges.tolist()):
+        scores = best[source] + moves[operation]
+        state = int(scores.argmax())
+        score = scores[state] + features[where] + features[what]
+        if score > best[target, operation]:
+            best[target, operation] = score
+            came_by[target, operation] = edge, state
+    path = []
+    cell, state = cells - 1, int((best[-1] + ends).argmax())
+    while cell:
+        edge, state = came_by[cell, state]
+        path.append(edge)
+        cell = int(edges[edge, SOURCE])
+    return path[::-1]
