@@ -1,0 +1,1 @@
+"""Labelled spans to a CSL-JSON record. `record.py` lists the steps. Nothing here imports numba."""

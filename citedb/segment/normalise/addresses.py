@@ -1,0 +1,90 @@
+"""DOIs and URLs, which lines break anywhere and which run into their neighbours."""
+
+import re
+from urllib.parse import unquote
+
+_DOI_START = re.compile(r"10\s?\.\s?(\d{4,9}(?:\.\d+)*)\s?(?:/|%2[Ff])\s?(?=\S)")
+_URL_START = re.compile(r"(?:https?|ftp) ?:\s?/ ?/\s?(?=\w)|(?<![\w./])www\.\s?(?=\w)", re.IGNORECASE)
+_PIECE = re.compile(r"(\s*)([^\s\"“”«»，。；、）]+)")
+_NEIGHBOUR = r"PMC?ID|PubMed|Epub|arXiv:|ISBN|ISSN|URL\b|Accessed|Retrieved|Available|Cited|\[(?:[A-Za-z]{4}|cited)"
+_GLUED_TO_DOI = re.compile(rf"{_NEIGHBOUR}|https?:|www\.|(?i:doi:|pmid:)|\((?:19|20)\d\d\)?[.,;]?$|[?&]\w+=|,(?!\d)")
+_GLUED_TO_URL = re.compile(rf"(?<![/=_-])(?:{_NEIGHBOUR}|(?i:doi:))|\((?i:accessed|last|visited)|[,;]https?:")
+_NEW_FIELD = re.compile(
+    rf"{_NEIGHBOUR}|[\[<]|\(\D|(?i:https?:|www\.|doi\b|pmid|arxiv|accessed|retrieved|\(?(?:19|20)\d\d[a-z]?\)?[.,;]?$)"
+    r"|[^\W\d]\.$|p+\.|vol\.|(?:on|in|at|and|last)$"
+)
+_LOOKS_LIKE_PATH = re.compile(r"\w[/=_]|\w\.\w|\w-\w+-\w|^(?:html?|pdf|php|aspx?|org|com|edu|gov|x)\b")
+_PAGE_OF_DOI = re.compile(r"(?:/(?:abstract|full|pdf|epdf|meta|html|fulltext)|\.pdf|\.full|\.abstract)+$")
+_RESOLVER = re.compile(r"(?:\w+://)?(?:dx\.|www\.)?doi\.org/", re.IGNORECASE)
+_HYPHENS = str.maketrans(
+    dict.fromkeys("‐‑‒–—−", "-")
+    | {"ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "∼": "~", "˜": "~"}
+    | dict.fromkeys("\xad\u200b", "")
+)
+_BRACKETS = {")": "(", "]": "[", ">": "<", "}": "{"}
+_MOST_PIECES = 12
+_LONGEST = 2000
+
+
+def find_doi(text: str) -> str | None:
+    """The first DOI in the text, in the letter case in which it is written."""
+    start = _DOI_START.search(text)
+    if not start:
+        return None
+    suffix = _PAGE_OF_DOI.sub("", _trimmed(_read_on(text, start.end(), _GLUED_TO_DOI)).rstrip("/"))
+    return f"10.{start[1]}/{unquote(suffix)}" if suffix else None
+
+
+def find_url(text: str) -> str | None:
+    """The first web address in the text that is not merely a DOI."""
+    for start in _URL_START.finditer(text, 0, 10 * _LONGEST):
+        if text.startswith("doi.org/", start.end()):
+            continue
+        url = _trimmed("".join(start[0].split()).lower() + _read_on(text, start.end(), _GLUED_TO_URL))
+        if not _RESOLVER.match(url):
+            return url
+    return None
+
+
+def _read_on(text: str, position: int, glued: re.Pattern[str]) -> str:
+    """An address from `position` on, across the gaps that look like breaks."""
+    address = ""
+    for _ in range(_MOST_PIECES):
+        found = _PIECE.match(text, position, position + _LONGEST)
+        if not found or (address and not _continues(address, *found.groups())):
+            break
+        address += found[2]
+        position = found.end()
+    if not address.isascii():
+        address = address.translate(_HYPHENS)
+    neighbour = glued.search(address, 1)
+    return (address[: neighbour.start()] if neighbour else address).replace("\\", "")
+
+
+def _continues(address: str, gap: str, piece: str) -> bool:
+    last = address[-1]
+    if last in "-‐–_=%(":
+        return True
+    if last in ",;>]" or _NEW_FIELD.match(piece):
+        return False
+    if piece[0] in "./-_?#" and piece[1:2].isalnum():
+        return True
+    has_digit = any(map(str.isdecimal, piece))
+    if last == "/":
+        return has_digit or piece[0].islower() or bool(_LOOKS_LIKE_PATH.search(piece))
+    if last == ".":
+        # "13." on the same line is more likely the number of the next entry.
+        is_marker = "\n" not in gap and len(piece) < 4 and piece[-1] == "."
+        return (piece[0].isdecimal() and not is_marker) or bool(_LOOKS_LIKE_PATH.search(piece))
+    return ("\n" in gap and has_digit) or (bool(_LOOKS_LIKE_PATH.search(piece)) and "/" in piece)
+
+
+def _trimmed(address: str) -> str:
+    """Without the punctuation of the sentence, or a bracket that was opened before it."""
+    for _ in range(4):
+        address = address.rstrip(".,;:'’([<")
+        last = address[-1:]
+        if last not in _BRACKETS or address.count(_BRACKETS[last]) >= address.count(last):
+            break
+        address = address[:-1]
+    return address

@@ -1,0 +1,52 @@
+"""The whole of normalisation: which step turns each label into which CSL-JSON fields."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from citedb.records import Record, Span
+from citedb.segment.normalise.dates import set_date
+from citedb.segment.normalise.fields import field_texts
+from citedb.segment.normalise.genres import set_genre
+from citedb.segment.normalise.identifiers import find_identifiers, set_uncued_identifier
+from citedb.segment.normalise.line_numbers import blank_line_numbers
+from citedb.segment.normalise.names import set_names
+from citedb.segment.normalise.pages import set_pages
+from citedb.segment.normalise.types import type_of
+from citedb.segment.normalise.volumes import set_issue, set_volume
+
+# A string names the field that takes the text as it is. Of two labels for one field, the earlier wins.
+STEPS: tuple[tuple[str, str | Callable[[Record, str], None]], ...] = (
+    ("author", partial(set_names, "author")),
+    ("editor", partial(set_names, "editor")),
+    ("translator", partial(set_names, "translator")),
+    ("title", "title"),
+    ("journal", "container-title"),
+    ("booktitle", "container-title"),
+    ("series", "collection-title"),
+    ("date", set_date),
+    ("volume", set_volume),
+    ("issue", set_issue),
+    ("pages", set_pages),
+    ("edition", "edition"),
+    ("genre", set_genre),
+    ("publisher", "publisher"),
+    ("institution", "publisher"),
+    ("location", "publisher-place"),
+    ("identifier", set_uncued_identifier),
+    ("note", "note"),
+)
+
+
+def to_record(text: str, spans: Iterable[Span]) -> Record:
+    """The CSL-JSON item of a reference string, from its spans in order."""
+    text = blank_line_numbers(text)
+    fields = field_texts(text, spans)
+    record = {"type": "", **find_identifiers(text)}
+    for label, step in STEPS:
+        if label in fields:
+            if isinstance(step, str):
+                record.setdefault(step, fields[label])
+            else:
+                step(record, fields[label])
+    record["type"] = type_of(record, fields)
+    return record

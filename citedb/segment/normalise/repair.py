@@ -1,0 +1,81 @@
+"""Undoes what PDFs and wrong encodings do to text."""
+
+import html
+import re
+import unicodedata
+
+from citedb.segment.normalise.hyphens import join_broken_words
+
+_UTF8_READ_AS_LATIN = re.compile("[Â-ÅÎ-Ñ][\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘-„†-•…‰‹›€™]|[â-í][\x80-\xbf€]|‚Ä|√[°-º]")
+_ENTITY = re.compile(r"&(?:#\d{2,5}|#x[0-9a-fA-F]{2,4}|[a-zA-Z]{2,8});")
+_MARKUP = re.compile(r"</?(?:i|b|em|strong|sub|sup|scp|italic)>")
+
+_ACCENTS = dict(
+    zip("´`¨ˆ˜ˇ˘˙˚˝¯¸˛", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u0307\u030a\u030b\u0304\u0327\u0328", strict=True)
+)
+_BEARERS = {"´": "aeiouycnszı", "`": "aeiouı", "¨": "aeiouyı", "¸": "cst", "˛": "ae", "˜": "ano", "˚": "au"}
+_DETACHED = re.compile(f"([^\\W\\d_]?)( ?)([{''.join(_ACCENTS)}])( ?)([^\\W\\d_]?)")
+
+_PLAIN: dict[str, str] = {
+    **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆĲĳ"},
+    **dict.fromkeys("\u2010\u2011", "-"),
+    **dict.fromkeys("\u200b\u2060\ufeff\u200e\u200f\u202a\u202b\u202c\u202d\u202e\xad", ""),
+}
+_NOT_PLAIN = re.compile(f"[{''.join(_PLAIN)}\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff]")
+_SOFT_BREAK = re.compile("[\xad\x02\ufffe]\\s*")
+_DAMAGE = re.compile(f"[{''.join(_ACCENTS)}Â-ÅÎ-Ñâ-í‚√\u0300-\u036f]")
+
+
+def repair(text: str) -> str:
+    """One line of clean text: no mojibake, entities, ligatures, detached accents or line-end hyphens."""
+    if not text.isprintable() or not text.isascii() or "`" in text:
+        text = _repair_characters(text)
+    if ";" in text and "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    if "<" in text:
+        text = _MARKUP.sub("", text)
+    if "- " in text:
+        text = join_broken_words(text)
+    return " ".join(text.split()) if "  " in text else text.strip()
+
+
+def _repair_characters(text: str) -> str:
+    if _DAMAGE.search(text):
+        if _UTF8_READ_AS_LATIN.search(text):
+            from ftfy import fix_encoding
+
+            text = fix_encoding(text)
+        text = unicodedata.normalize("NFC", _DETACHED.sub(_attach_accent, text))
+    if not text.isprintable():
+        text = " ".join(_SOFT_BREAK.sub("", text).split())
+    return _NOT_PLAIN.sub(lambda found: _PLAIN.get(found[0], ""), text)
+
+
+def _attach_accent(found: re.Match[str]) -> str:
+    """TeX sets an accent before its letter and a cedilla after it. Other programs set both after."""
+    before, gap_before, accent, gap_after, after = found.groups()
+    if accent == "´" and _is_apostrophe(found):
+        return f"{before}’{after}"
+    fits_before, fits_after = _bears(before, accent), _bears(after, accent)
+    if fits_after and not (fits_before and accent in "¸˛"):
+        starts_word = not gap_after and after.isupper() and not before.isupper()
+        gap = gap_before if starts_word or not before else ""
+        return before + gap + after.replace("ı", "i") + _ACCENTS[accent]
+    if fits_before:
+        gap = gap_after if after.isupper() or not after else ""
+        return before.replace("ı", "i") + _ACCENTS[accent] + gap + after
+    return found[0]
+
+
+def _bears(letter: str, accent: str) -> bool:
+    bearers = _BEARERS.get(accent)
+    if not letter or (bearers and letter.lower() not in bearers):
+        return False
+    return len(unicodedata.normalize("NFC", letter.replace("ı", "i") + _ACCENTS[accent])) == 1
+
+
+def _is_apostrophe(found: re.Match[str]) -> bool:
+    """As in "Alzheimer´s" and "O´Neill"."""
+    text, (before, *_, after) = found.string, found.groups()
+    possessive = after == "s" and not text[found.end() : found.end() + 1].isalpha() and before not in "aeiou"
+    return possessive or (before in ("O", "D") and after.isupper() and text[found.end() : found.end() + 1].islower())
