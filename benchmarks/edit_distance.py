@@ -18,7 +18,7 @@ from citedb.crf.arrays import Doubles
 from citedb.records import full_name
 from training.edit_distance import field_pairs
 from training.edit_variants import mistype
-from training.record_corpus import record_parts
+from training.record_corpus import all_records, record_parts
 from training.reference_corpus import rows
 
 Clusters: TypeAlias = list[list[str]]
@@ -87,7 +87,7 @@ def restaurants(corpus: Path, field: str) -> Clusters:
 def reordered_names(corpus: Path) -> Clusters:
     """400 real names, each with a copy in which half the time the words are reordered, and 40% have a slip."""
     rng = Random(0)
-    people = [name for record in record_parts(corpus)["test"] for name in record.get("author", [])]
+    people = [name for record in record_parts(all_records(corpus))["test"] for name in record.get("author", [])]
     names = sorted({full_name(name) for name in people if len(name.get("given", "").split(".")[0]) > 2})
     clusters = []
     for name in rng.sample(names, 400):

@@ -9,7 +9,7 @@ from citedb.coref.edit_distance.model import Field
 from citedb.coref.edit_distance.training import LabelledPair, fit
 from citedb.models import MODELS
 from training.edit_pairs import author_pairs, duplicate_sets, real_matches, title_pairs, unspaced_pairs, venue_pairs
-from training.record_corpus import record_parts
+from training.record_corpus import all_records, record_parts
 from training.reference_corpus import rows
 
 WIDTHS: dict[Field, int] = {"title": 8, "authors": 12, "venue": 12}
@@ -18,7 +18,7 @@ WIDTHS: dict[Field, int] = {"title": 8, "authors": 12, "venue": 12}
 def field_pairs(corpus: Path, held_out: bool, size: int) -> dict[Field, list[LabelledPair]]:
     """About `size` pairs for each field. The held-out ones share no record, journal or cluster with the others."""
     rng = Random(0)
-    parts = record_parts(corpus)
+    parts = record_parts(all_records(corpus))
     records = parts["test"] if held_out else parts["words"] + parts["train"]
     journals = rows(corpus / "lexicons" / "journals.jsonl.gz")
     kept = [journal for journal in journals if (crc32(journal["name"].lower().encode()) % 5 == 0) == held_out]

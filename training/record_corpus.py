@@ -1,5 +1,6 @@
 """Reads the bibliographic records of a corpus folder, in parts that do not overlap."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, TypeAlias
 from zlib import crc32
@@ -15,9 +16,9 @@ def all_records(corpus: Path) -> list[Record]:
     return [record for path in sorted((corpus / "records").glob("*.jsonl*")) for record in rows(path)]
 
 
-def record_parts(corpus: Path) -> dict[Part, list[Record]]:
+def record_parts(records: Iterable[Record]) -> dict[Part, list[Record]]:
     parts: dict[Part, list[Record]] = {"words": [], "train": [], "test": []}
-    for record in all_records(corpus):
+    for record in records:
         tenth = crc32(record["id"].encode()) % 10
         parts["test" if tenth == 0 else "train" if tenth == 1 else "words"].append(record)
     return parts

@@ -30,7 +30,7 @@ KIND_OF_FIELD = {
 }
 """The fields whose values are chosen by potentials. Dates and names have their own; any other goes by plain vote."""
 
-DOUBTED_FIELDS = (NAME_FIELDS | KIND_OF_FIELD.keys()) - {"DOI", "URL"}
+DOUBTED_FIELDS = (NAME_FIELDS | KIND_OF_FIELD.keys()) - {"DOI", "URL", "edition", "translator"}
 """A wrong parse can invent these, so one that few references give may be left out."""
 
 PRESENCE_FEATURES = ("bias", "log votes", "log share of votes", "is part of another field", "of a journal article")
@@ -48,15 +48,16 @@ class Witness(NamedTuple):
     """How many identical mentions this one stands for."""
 
 
-_Ballot: TypeAlias = tuple[int, bool, Any]
-"""A weight, whether it is cast by the paper's own header, and a value."""
+_Ballot: TypeAlias = tuple[int, bool, Any, Record]
+"""A weight, whether it is cast by the paper's own header, a value, and the record that it is in."""
 
 
 def canonical_record(witnesses: Sequence[Witness], potentials: Potentials | None = None) -> Record:
     """The same record for any order of the witnesses. It shares values with theirs, and changes none."""
     first = witnesses[0].record
     if all(witness.record == first for witness in witnesses):
-        return first
+        is_cited = "year-suffix" in first and all(witness.kind != "record" for witness in witnesses)
+        return {field: value for field, value in first.items() if field != "year-suffix"} if is_cited else first
     potentials = potentials or load_potentials()
     imported = [witness for witness in witnesses if witness.kind == "record"]
     if not imported:
@@ -65,6 +66,9 @@ def canonical_record(witnesses: Sequence[Witness], potentials: Potentials | None
     if len(imported) == len(witnesses):
         return trusted
     rest = _elect([witness for witness in witnesses if witness.kind != "record"], potentials)
+    rest.pop("status", None)
+    if "author" in trusted:
+        _drop_et_al(rest)
     return _complete(trusted, rest)
 
 
@@ -77,6 +81,8 @@ def _complete(trusted: Record, rest: Record) -> Record:
                 record[field] = value
         elif field in NAME_FIELDS:
             record[field] = with_details(trusted[field], value)
+        elif field == "custom" and isinstance(value, dict) and isinstance(trusted[field], dict):
+            record[field] = value | trusted[field]
     return record
 
 
@@ -87,23 +93,42 @@ def _elect(witnesses: Sequence[Witness], potentials: Potentials) -> Record:
         total += weight
         for field, value in record.items():
             if field in ballots:
-                ballots[field].append((weight, is_own, value))
+                ballots[field].append((weight, is_own, value, record))
             else:
-                ballots[field] = [(weight, is_own, value)]
+                ballots[field] = [(weight, is_own, value, record)]
     record = {field: _choose(field, ballots[field], potentials) for field in sorted(ballots)}
     if "type" in record:
         record["type"] = _type(witnesses, record)
-    if len(witnesses) > 1 and witnesses[0].kind != "record":
+    if "custom" in record and any(_lists_all_authors(witness.record, record) for witness in witnesses):
+        _drop_et_al(record)
+    if witnesses[0].kind != "record":
         for field in _invented(record, ballots, total, potentials):
             del record[field]
+        # The letter in "1990a" belongs to one list, and "in press" to the time before there were pages.
+        record.pop("year-suffix", None)
+        if "page" in record or "volume" in record:
+            record.pop("status", None)
     return record
+
+
+def _has_et_al(record: Record) -> bool:
+    return isinstance(custom := record.get("custom"), dict) and "et-al" in custom
+
+
+def _lists_all_authors(mention: Record, paper: Record) -> bool:
+    return not _has_et_al(mention) and len(mention.get("author", ())) >= len(paper.get("author", ()))
+
+
+def _drop_et_al(record: Record) -> None:
+    if _has_et_al(record) and (rest := {key: value for key, value in record.pop("custom").items() if key != "et-al"}):
+        record["custom"] = rest
 
 
 def _weighted(witnesses: Sequence[Witness]) -> Iterator[tuple[int, bool, Record]]:
     for kind, record, confidence, alternatives, copies in witnesses:
-        yield copies * round(VOTE * (1 + confidence) / 2), kind == "header", record
+        yield copies * round(VOTE * (1 + 3 * confidence) / 4), kind == "header", record
         for probability, alternative in alternatives:
-            if weight := round(VOTE * probability / 2):
+            if weight := round(VOTE * probability * 3 / 4):
                 yield copies * weight, False, alternative
 
 
@@ -115,14 +140,24 @@ def _choose(field: str, ballots: list[_Ballot], potentials: Potentials) -> Any:
     else:
         return first
     if field in NAME_FIELDS:
-        return canonical_names([NameList(*ballot) for ballot in ballots], potentials)
+        lists = [
+            NameList(weight, is_own, names, field == "author" and _has_et_al(seen))
+            for weight, is_own, names, seen in ballots
+        ]
+        return canonical_names(lists, potentials)
     if field == "issued":
         return _date(ballots, potentials)
+    if field == "custom" and all(isinstance(ballot[2], dict) for ballot in ballots):
+        keys = sorted({key for ballot in ballots for key in ballot[2]})
+        return {
+            key: _plain_vote([(*ballot[:2], ballot[2][key], ballot[3]) for ballot in ballots if key in ballot[2]])
+            for key in keys
+        }
     if field not in KIND_OF_FIELD:
         return _plain_vote(ballots)
     votes: Votes = {}
     own = []
-    for weight, is_own, value in ballots:
+    for weight, is_own, value, _ in ballots:
         text = str(value)
         votes[text] = votes.get(text, 0) + weight
         if is_own:
@@ -133,7 +168,7 @@ def _choose(field: str, ballots: list[_Ballot], potentials: Potentials) -> Any:
 def _plain_vote(ballots: list[_Ballot]) -> Any:
     """A header's value, else the heaviest, else the longest."""
     standing: dict[bytes, tuple[bool, int, int, bytes]] = {}
-    for weight, is_own, value in ballots:
+    for weight, is_own, value, _ in ballots:
         key = orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
         was_own, votes, _, _ = standing.get(key) or (False, 0, 0, key)
         standing[key] = (was_own or is_own, votes + weight, len(key), key)
@@ -144,7 +179,7 @@ def _date(ballots: list[_Ballot], potentials: Potentials) -> Any:
     """The year is chosen first, then the fullest date in it."""
     dates = [(ballot, (ballot[2].get("date-parts") or [[]])[0]) for ballot in ballots]
     votes: Votes = {}
-    for (weight, _, _), parts in dates:
+    for (weight, *_), parts in dates:
         if parts:
             votes[str(parts[0])] = votes.get(str(parts[0]), 0) + weight
     if not votes:
@@ -171,7 +206,7 @@ def _invented(record: Record, ballots: dict[str, list[_Ballot]], total: int, pot
     for field, cast in ballots.items():
         if field not in DOUBTED_FIELDS:
             continue
-        weights, owns, _ = zip(*cast, strict=True)
+        weights, owns, *_ = zip(*cast, strict=True)
         votes = sum(weights)
         if 3 * votes > 2 * total or any(owns):
             continue

@@ -1,5 +1,6 @@
 """One list of names from several: first who is in it, then the fullest form of each name."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,8 +13,10 @@ from citedb.refine.potentials import Potentials, Votes
 from citedb.text import letters, words
 
 _MOST_LISTS = 16
-_SAME_FAMILY = 0.7
+_SAME_FAMILY = 0.75
 _SPELLING_PARTS = frozenset({"family", "given", "literal", "non-dropping-particle", "dropping-particle"})
+
+_APOSTROPHE = re.compile("['’]")
 
 _key = lru_cache(1 << 16)(letters)
 
@@ -23,6 +26,8 @@ class NameList(NamedTuple):
     is_own: bool
     """Whether it comes from the paper's own header."""
     names: list[Name]
+    is_cut: bool
+    """Whether it ends in "et al."."""
 
 
 def canonical_names(lists: Sequence[NameList], potentials: Potentials) -> list[Name]:
@@ -33,7 +38,10 @@ def canonical_names(lists: Sequence[NameList], potentials: Potentials) -> list[N
     rosters = [", ".join(listed) for listed in families]
     votes: Votes = {}
     for roster, entry in zip(rosters, distinct, strict=True):
-        votes[roster] = votes.get(roster, 0) + entry.weight
+        # A list that is cut short votes for those that go on from it.
+        longer = entry.is_cut and {other for other in rosters if other.lower().startswith(roster.lower() + ", ")}
+        for supported in longer or (roster,):
+            votes[supported] = votes.get(supported, 0) + entry.weight
     own = [roster for roster, entry in zip(rosters, distinct, strict=True) if entry.is_own]
     chosen = families[rosters.index(potentials.choose("names", votes, own))]
     sightings: list[list[tuple[NameList, Name, str]]] = [[] for _ in chosen]
@@ -60,8 +68,11 @@ def _distinct(lists: Sequence[NameList]) -> list[NameList]:
     found: dict[bytes, NameList] = {}
     for entry in lists:
         key = orjson.dumps(entry.names, option=orjson.OPT_SORT_KEYS)
-        seen = found.get(key)
-        found[key] = NameList(seen.weight + entry.weight, seen.is_own or entry.is_own, seen.names) if seen else entry
+        if seen := found.get(key):
+            entry = NameList(
+                seen.weight + entry.weight, seen.is_own or entry.is_own, seen.names, seen.is_cut or entry.is_cut
+            )
+        found[key] = entry
     ranked = sorted([(entry.is_own, entry.weight, len(key), key) for key, entry in found.items()], reverse=True)
     return [found[rank[3]] for rank in ranked[:_MOST_LISTS]]
 
@@ -90,7 +101,7 @@ def _merge(sightings: list[tuple[NameList, Name, str]], potentials: Potentials) 
     givens: Votes = {}
     own: list[str] = []
     plain = True
-    for (weight, is_own, _), name, family in sightings:
+    for (weight, is_own, _, _), name, family in sightings:
         families[family] = families.get(family, 0) + weight
         if given := name.get("given"):
             givens[given] = givens.get(given, 0) + weight
@@ -117,17 +128,28 @@ def _add_details(name: Name, other: Name) -> Name:
 
 
 def _without_initials(givens: Votes) -> Votes:
-    """Initials add nothing to a given name that spells them out."""
+    """Initials are votes for the given names that spell them out, or else for their most fully punctuated form."""
     if len(givens) == 1:
         return givens
-    spelt_out = {_initials(given)[0] for given in givens if _initials(given)[1]}
-    return {
-        given: weight for given, weight in givens.items() if _initials(given)[1] or _initials(given)[0] not in spelt_out
-    }
+    kept: Votes = {}
+    bare: dict[str, list[str]] = {}
+    for given, weight in givens.items():
+        initials, is_spelt_out = _initials(given)
+        if is_spelt_out:
+            kept[given] = weight
+        else:
+            bare.setdefault(initials, []).append(given)
+    spelt_out = list(kept)
+    for initials, forms in bare.items():
+        fuller = [given for given in spelt_out if _initials(given)[0] == initials]
+        weight = sum(map(givens.__getitem__, forms))
+        for given in fuller or [max(forms, key=len)]:
+            kept[given] = kept.get(given, 0) + weight
+    return kept
 
 
 @lru_cache(1 << 16)
 def _initials(given: str) -> tuple[str, bool]:
     """The initials of a given name, and whether it is more than those."""
-    parts = words(given)
+    parts = list(letters(given)) if len(given) < 4 and given.isupper() else words(_APOSTROPHE.sub("", given))
     return "".join(part[0] for part in parts), any(len(part) > 1 for part in parts)

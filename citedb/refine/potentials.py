@@ -4,64 +4,27 @@ The choice has two steps. Values with the same letters and digits share a wordin
 Then the winner's forms, which differ in case, accents and punctuation, compete.
 """
 
-import re
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
-from math import log
 from operator import mul
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
-from rapidfuzz.distance import LCSseq
 
 from citedb.models import MODELS
-from citedb.refine.spelling import commonness
-from citedb.text import letters, words
+from citedb.refine.candidate_features import Features, form_features, wording_features
+from citedb.text import letters
 
 Votes: TypeAlias = dict[str, int]
 """The weight behind each value. Whole numbers, whose sums do not depend on the order of the mentions."""
-
-Features: TypeAlias = tuple[float, ...]
 
 VOTE = 16
 """The weight of one mention that is sure of its parse."""
 
 MODEL = MODELS / "canonical.npz"
-MOST_FORMS = 24
+_MOST_FORMS = 24
 _MOST_WORDINGS = 6
-_LONGEST_COMPARED = 1000
-
-WORDING_FEATURES = (
-    "log votes",
-    "share of votes",
-    "likeness to the others",
-    "votes of shorter forms of it",
-    "votes of longer forms of it",
-    "votes of its beginnings",
-    "votes of its continuations",
-    "log length",
-    "unknown words",
-    "commonness of its rarest word",
-    "digits in disputed words",
-    "in the header",
-    "in the header, by likeness",
-)
-FORM_FEATURES = (
-    "log votes",
-    "in the header",
-    "all capitals",
-    "no capitals",
-    "share of capitals",
-    "accents",
-    "debris",
-    "full stops",
-    "hyphens",
-    "length",
-    "unknown words",
-)
-_DEBRIS = re.compile("- |[ÃÂ][^ A-Za-z]|â€|[¨´`ˆ˜\\\\{}\ufb00-\ufb06\ufffd]| [,.:;]")
-_NOT_CAPITALS = bytes(set(range(256)) - set(range(ord("A"), ord("Z") + 1)))
 
 
 class Potentials:
@@ -71,17 +34,28 @@ class Potentials:
         self.weights = weights
         self.word_table = word_table
 
-    def choose(self, kind: str, votes: Votes, own: Container[str] = ()) -> str:
+    def choose(self, kind: str, votes: Votes, own: Collection[str] = ()) -> str:
         """The best of the values. `own` holds those that come from the paper's own header."""
+        if len(votes) > 1 and any(map(str.isupper, votes)):
+            votes = _without_capitals(votes)
         if len(votes) == 1:
             return next(iter(votes))
         wordings: dict[str, list[str]] = {}
-        for value in heaviest(votes, MOST_FORMS):
-            wordings.setdefault(letters(value), []).append(value)
-        forms = self._best_wording(kind, wordings, votes, own) if len(wordings) > 1 else wordings.popitem()[1]
+        totals: Votes = {}
+        for value in heaviest(votes, _MOST_FORMS):
+            key = letters(value)
+            wordings.setdefault(key, []).append(value)
+            totals[key] = totals.get(key, 0) + votes[value]
+        if len(totals) > 1:
+            keys = heaviest(totals, _MOST_WORDINGS) if len(totals) > _MOST_WORDINGS else list(totals)
+            values = [wordings[key][0] for key in keys]
+            owns = [any(form in own for form in wordings[key]) for key in keys] if own else [False] * len(keys)
+            rows = wording_features(keys, values, [totals[key] for key in keys], owns, kind == "names", self.word_table)
+            key = keys[self.best("wording " + kind, values, rows)]
+        forms = wordings[key]
         if len(forms) == 1:
             return forms[0]
-        return forms[self.best("form " + kind, forms, self._form_features(forms, votes, own))]
+        return forms[self.best("form " + kind, forms, form_features(forms, votes, own, self.word_table))]
 
     def best(self, potential: str, values: Sequence[str], features: Sequence[Features]) -> int:
         """The place of the highest score; the first of equals."""
@@ -89,49 +63,9 @@ class Potentials:
         scores = [sum(map(mul, weights, row)) for row in features]
         return scores.index(max(scores))
 
-    def _best_wording(self, kind: str, wordings: dict[str, list[str]], votes: Votes, own: Container[str]) -> list[str]:
-        totals = {key: sum(map(votes.__getitem__, forms)) for key, forms in wordings.items()}
-        keys = heaviest(totals, _MOST_WORDINGS)
-        values = [wordings[key][0] for key in keys]
-        total = sum(totals.values())
-        shares = [totals[key] / total for key in keys]
-        features = []
-        for key, share, relation, spelling in zip(
-            keys, shares, _relations(keys, shares), self._spellings(values), strict=True
-        ):
-            is_own = bool(own) and any(form in own for form in wordings[key])
-            features.append(
-                (log(totals[key]), share, *relation, log(len(key) + 1), *spelling, is_own, is_own * relation[0])
-            )
-        return wordings[keys[self.best("wording " + kind, values, features)]]
-
-    def _spellings(self, values: list[str]) -> list[tuple[int, int, bool]]:
-        """Of the words that not all the values have: how many are unknown, the rarest one's level, and any digits."""
-        vocabularies = [set(words(value)) for value in values]
-        shared = set.intersection(*vocabularies)
-        table = self.word_table
-        spellings = []
-        for vocabulary in vocabularies:
-            disputed = vocabulary - shared
-            levels = [commonness(table, word) for word in disputed]
-            has_digits = bool(disputed) and not "".join(disputed).isalpha()
-            spellings.append((min(levels.count(0), 3), min(levels, default=5), has_digits))
-        return spellings
-
-    def _form_features(self, forms: list[str], votes: Votes, own: Container[str]) -> list[Features]:
-        same_words = len({form.lower() for form in forms}) == 1
-        unknown = [0] * len(forms) if same_words else [spelling[0] for spelling in self._spellings(forms)]
-        features: list[Features] = []
-        for form, unknown_words in zip(forms, unknown, strict=True):
-            capitals = len(form.encode(errors="replace").translate(None, _NOT_CAPITALS)) / (len(form) + 1)
-            case = (log(votes[form]), form in own, form.isupper(), form.islower(), capitals)
-            if same_words:
-                features.append(case)
-            else:
-                debris = _DEBRIS.search(form) is not None
-                marks = (form.count("."), form.count("-"), len(form), unknown_words)
-                features.append((*case, not (debris or form.isascii()), debris, *marks))
-        return features
+    def save(self, path: Path) -> None:
+        arrays: dict[str, Any] = {name: np.array(weights, np.float32) for name, weights in self.weights.items()}
+        np.savez_compressed(path, words=np.frombuffer(self.word_table, np.uint8), **arrays)
 
 
 def heaviest(votes: Votes, most: int) -> list[str]:
@@ -139,25 +73,13 @@ def heaviest(votes: Votes, most: int) -> list[str]:
     return sorted(sorted(votes), key=votes.__getitem__, reverse=True)[:most]
 
 
-def _relations(keys: list[str], shares: list[float]) -> list[list[float]]:
-    """For each wording: likeness, and the votes of its shorter forms, longer forms, beginnings and continuations."""
-    relations = [[0.0] * 5 for _ in keys]
-    order = sorted(range(len(keys)), key=lambda place: len(keys[place]))
-    for rank, short in enumerate(order):
-        short_key, of_short = keys[short][:_LONGEST_COMPARED], relations[short]
-        for long in order[rank + 1 :]:
-            long_key, of_long = keys[long][:_LONGEST_COMPARED], relations[long]
-            common = LCSseq.similarity(short_key, long_key)
-            likeness = common / len(long_key)
-            of_short[0] += likeness * shares[long]
-            of_long[0] += likeness * shares[short]
-            if common == len(short_key) < len(long_key) - 1:
-                column = 3 if long_key.startswith(short_key) else 1
-                of_long[column] += shares[short]
-                of_short[column + 1] += shares[long]
-    for relation, share in zip(relations, shares, strict=True):
-        relation[0] /= 1 - share
-    return relations
+def _without_capitals(votes: Votes) -> Votes:
+    """A value in capitals is a vote for the same value in mixed case, if there is one."""
+    votes = dict(votes)
+    for value in heaviest(votes, _MOST_FORMS):
+        if (capitals := value.upper()) != value and capitals in votes and not value.islower():
+            votes[value] += votes.pop(capitals)
+    return votes
 
 
 @cache

@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from zlib import crc32
 
+GIVEN_NAME = "<"
+"""Put before a word, it makes the entry that says that the word is far more often a given name than a family name."""
+
 _SLOT_BITS = 21
 _SLOT_MASK = (1 << _SLOT_BITS) - 1
 _LEVEL_BITS = 3
@@ -25,3 +28,7 @@ def commonness(table: bytes, word: str) -> int:
     code = crc32(word.encode())
     entry = table[code & _SLOT_MASK]
     return 0 if (entry ^ code >> _SLOT_BITS) & _FINGERPRINT_MASK else entry & _TOP_LEVEL
+
+
+def is_given_name(table: bytes, word: str) -> bool:
+    return commonness(table, GIVEN_NAME + word) > 0

@@ -55,11 +55,17 @@ def test_two_citations_make_a_record_better_than_either():
         ("issued", {"date-parts": [[1990, 5]]}, [{"date-parts": [[1990]]}, {"date-parts": [[1991, 5, 2]]}]),
         ("DOI", "10.5555/cf.2018.0212", ["10.5555/cf.2018"]),
         ("author", people("Müller, Jörg"), [people("Muller, J.")]),
-        ("author", people("Ames, Ruth", "Bell, Ida", "Cole, Max"), [people("Ames, R.")] * 4),
+        ("author", people("Ames, Ruth", "Bell, Ida", "Cole, Max"), [people("Ames, R.")]),
     ],
 )
 def test_the_best_form_wins(field, best, others):
     assert canonical_record(cited(*({field: value} for value in [*others, best])))[field] == best
+
+
+def test_lists_that_end_in_et_al_do_not_outvote_a_whole_one():
+    cut = {"author": people("Ames, Ruth"), "custom": {"et-al": True, "arxiv": "1502.01689"}, "year-suffix": "b"}
+    record = canonical_record(cited(*[cut] * 50, {"author": people("Ames, R.", "Bell, I.")}))
+    assert record == {"author": people("Ames, Ruth", "Bell, I."), "custom": {"arxiv": "1502.01689"}}
 
 
 def test_given_names_are_gathered_from_several_mentions():

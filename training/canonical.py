@@ -1,0 +1,166 @@
+"""Trains the potentials that choose canonical records, on parsed citations of records that are known."""
+
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz import fuzz
+from scipy.optimize import minimize
+
+from benchmarks.workload import citations, printable_records
+from citedb.crf.arrays import Doubles, offsets_of
+from citedb.models import MODELS
+from citedb.records import Record, family_name, full_name, year_of
+from citedb.refine.candidate_features import FORM_FEATURES, WORDING_FEATURES, Features
+from citedb.refine.canonical import DOUBTED_FIELDS, KIND_OF_FIELD, PRESENCE_FEATURES, Witness, canonical_record
+from citedb.refine.potentials import MODEL, Potentials
+from citedb.refine.spelling import GIVEN_NAME, word_table
+from citedb.segment.model import SHIPPED_MODEL
+from citedb.segment.parser import Parser, load_parser
+from citedb.text import letters, words
+from training.record_corpus import record_parts
+from training.reference_corpus import rows
+
+KINDS = sorted({*KIND_OF_FIELD.values(), "year", "names", "family", "given"})
+_MENTIONS = 60_000
+
+
+class Paper(NamedTuple):
+    truth: Record
+    witnesses: list[Witness]
+
+
+class Choice(NamedTuple):
+    features: Sequence[Features]
+    right: list[bool]
+
+
+class Teacher(Potentials):
+    """Makes each choice by looking at the true record, and remembers it."""
+
+    def __init__(self, table: bytes) -> None:
+        super().__init__({}, table)
+        self.truth: Record = {}
+        self.choices: dict[str, list[Choice]] = defaultdict(list)
+
+    def best(self, potential: str, values: Sequence[str], features: Sequence[Features]) -> int:
+        step, kind = potential.split()
+        if step == "presence":
+            nearness = [100.0 * (kind in self.truth), 100.0 * (kind not in self.truth)]
+        else:
+            plain = letters if step == "wording" else str
+            wanted = [plain(value) for value in _true_values(self.truth, kind)]
+            nearness = [max((fuzz.ratio(plain(value), true) for true in wanted), default=0) for value in values]
+        if max(nearness) >= 60 and min(nearness) < max(nearness):
+            self.choices[potential].append(Choice(features, [near == max(nearness) for near in nearness]))
+        return nearness.index(max(nearness))
+
+
+def cited_papers(records: Sequence[Record], mentions: int, parser: Parser) -> list[Paper]:
+    """The papers of a generated workload that have several mentions, as the parser reads those."""
+    made = list(citations(records, mentions))
+    parses = parser.parse([citation.text for citation in made])
+    papers: dict[str, Paper] = {}
+    for place, citation in enumerate(made):
+        witness = Witness("reference", parses.record(place), float(parses.confidence[place]))
+        papers.setdefault(citation.truth["id"], Paper(citation.truth, [])).witnesses.append(witness)
+    return [paper for paper in papers.values() if len(paper.witnesses) > 1]
+
+
+def learn(papers: Iterable[Paper], table: bytes) -> Potentials:
+    teacher, rng = Teacher(table), Random(0)
+    for truth, witnesses in papers:
+        if any(truth.get(field, "").isupper() and " " in truth[field] for field in ("title", "container-title")):
+            continue
+        teacher.truth = truth
+        canonical_record(witnesses, teacher)
+        if rng.random() < 0.4:
+            canonical_record([_header(truth, rng), *witnesses[: rng.choice([1, 2, 4, 30])]], teacher)
+    weights = {}
+    for step, kinds, features in (
+        ("wording", KINDS, WORDING_FEATURES),
+        ("form", KINDS, FORM_FEATURES),
+        ("presence", sorted(DOUBTED_FIELDS), PRESENCE_FEATURES),
+    ):
+        # Kinds with few examples stay near the weights that suit them all.
+        by_kind = {f"{step} {kind}": teacher.choices[f"{step} {kind}"] for kind in kinds}
+        common = _fit([choice for choices in by_kind.values() for choice in choices[:3000]], np.zeros(len(features)))
+        weights |= {name: _fit(choices, common).tolist() for name, choices in by_kind.items()}
+    return Potentials(weights, table)
+
+
+def word_counts(corpus: Path, records: Iterable[Record]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    parts: dict[str, Counter[str]] = {"given": Counter(), "family": Counter()}
+    for record in records:
+        for part, seen in parts.items():
+            seen.update(words(" ".join([name.get(part, "") for name in record.get("author", [])])))
+        texts = [record.get(field, "") for field in ("title", "container-title", "publisher", "publisher-place")]
+        counts.update(set(words(" ".join(texts + [full_name(name) for name in record.get("author", [])]))))
+    counts.update(GIVEN_NAME + word for word, count in parts["given"].items() if count > 2 + 3 * parts["family"][word])
+    for journal in rows(corpus / "lexicons" / "journals.jsonl.gz"):
+        counts.update(words(journal["name"]))
+    return Counter({word: count for word, count in counts.items() if not word.isdigit()})
+
+
+def train(corpus: Path, out: Path) -> None:
+    """Uses the reference parser in `out`, if there is one."""
+    parts = record_parts(printable_records(corpus))
+    own_parser = out / SHIPPED_MODEL.name
+    papers = cited_papers(parts["train"], _MENTIONS, load_parser(own_parser if own_parser.exists() else None))
+    learn(papers, word_table(word_counts(corpus, parts["words"]))).save(out / MODEL.name)
+
+
+def _true_values(truth: Record, kind: str) -> list[str]:
+    lists = [truth[field] for field in ("author", "editor") if field in truth]
+    if kind == "names":
+        return [", ".join(map(family_name, names)) for names in lists]
+    if kind in ("family", "given"):
+        return [family_name(name) if kind == "family" else name.get(kind, "") for names in lists for name in names]
+    if kind == "year":
+        return [str(year_of(truth))]
+    return [value for field, value in truth.items() if KIND_OF_FIELD.get(field) == kind]
+
+
+def _header(truth: Record, rng: Random) -> Witness:
+    """A paper's own first page, of which about one field in twenty is badly extracted."""
+    title, names, venue = truth["title"], truth.get("author") or truth["editor"], truth.get("container-title", "Draft")
+    if rng.random() < 0.04:
+        first_line = title[: len(title) * 2 // 3].rpartition(" ")[0] or title
+        title = rng.choice([first_line, venue, f"{title} {full_name(names[0])}", f"Research article {title}"])
+    if rng.random() < 0.04:
+        stray = {"family": rng.choice(["University", "Science", "Member", "Department"]), "given": "Applied"}
+        names = rng.choice([names[:-1] or [stray], [*names, stray], names[1:] or [stray]])
+    record = {"title": title.upper() if rng.random() < 0.15 else title, "author": names}
+    if rng.random() < 0.5:
+        record["issued"] = {"date-parts": [[(year_of(truth) or 0) - (rng.random() < 0.05)]]}
+    printed = [field for field in ("container-title", "volume", "page", "DOI") if field in truth and rng.random() < 0.3]
+    return Witness("header", record | {field: truth[field] if rng.random() < 0.95 else "12" for field in printed})
+
+
+def _fit(choices: Sequence[Choice], prior: Doubles) -> Doubles:
+    """A conditional logit. A short row of features is padded with zeros."""
+    if not choices:
+        return prior
+    features = np.array([(*row, *[0.0] * (len(prior) - len(row))) for choice in choices for row in choice.features])
+    right = np.array([flag for choice in choices for flag in choice.right])
+    offsets = offsets_of(len(choice.right) for choice in choices)
+    starts, sizes = offsets[:-1], np.diff(offsets)
+
+    def objective(weights: Doubles) -> tuple[float, Doubles]:
+        scores = features @ weights
+        odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes)) + 1e-30
+        total, of_right = np.add.reduceat(odds, starts), np.add.reduceat(odds * right, starts)
+        errors = odds * (1 / np.repeat(total, sizes) - right / np.repeat(of_right, sizes))
+        away = weights - prior
+        return np.log(total / of_right).sum() + away @ away / 2, errors @ features + away
+
+    return np.asarray(minimize(objective, prior, jac=True, method="L-BFGS-B").x)
+
+
+if __name__ == "__main__":
+    train(Path(sys.argv[1]), MODELS)
