@@ -21,64 +21,86 @@ def viterbi(scores: Floats, offsets: Offsets, transitions: Floats) -> Ids:
     return states
 
 
-def nbest(scores: Floats, offsets: Offsets, transitions: Floats, n: int) -> Paths:
+def nbest(
+    scores: Floats, offsets: Offsets, transitions: Floats, n: int, *, margin: float = np.inf, beam: float = np.inf
+) -> Paths:
+    """Leaves out paths that score over `margin` below the best.
+
+    A finite `beam` makes the search quicker and inexact: it drops a prefix that is so far behind the best one.
+    """
     paths = Paths(np.zeros((n, len(scores)), np.int32), np.full((n, len(offsets) - 1), -np.inf))
-    _nbest(np.ascontiguousarray(scores, np.float32), offsets, np.ascontiguousarray(transitions, np.float32), *paths)
+    scores, transitions = np.ascontiguousarray(scores, np.float32), np.ascontiguousarray(transitions, np.float32)
+    _nbest(scores, offsets, transitions, float(margin), float(beam), *paths)
     return paths
 
 
 @float_kernel
-def best_prefixes(scores: Floats, transitions: Floats, best: Doubles) -> None:
-    """Fills `best` [tokens, states] with the score of the best path that reaches each state of one sequence."""
+def _best_prefixes(scores: Floats, transitions: Floats, beam: float, live: Ids, best: Doubles, counts: Ids) -> None:
+    """Lists in `live` the states that each token can reach, and in `best` the best score that reaches each."""
     length, edge = scores.shape
+    row = np.empty(edge, np.float32)
     for token in range(length):
-        row = best[token]
+        # Scores are taken relative to one prefix, so that float32 keeps its precision along a long sequence.
+        base = best[token - 1, 0] if token and counts[token - 1] else 0.0
         for state in range(edge):
             row[state] = transitions[edge, state] if token == 0 else -np.inf
-        for source in range(edge if token else 0):
-            reached = best[token - 1, source]
-            if reached > -np.inf:
-                for state in range(edge):
-                    step = reached + transitions[source, state]
-                    row[state] = step if step > row[state] else row[state]
+        for place in range(counts[token - 1] if token else 0):
+            reached, steps = np.float32(best[token - 1, place] - base), transitions[live[token - 1, place]]
+            for state in range(edge):
+                step = reached + steps[state]
+                row[state] = step if step > row[state] else row[state]
+        top = np.float32(-1e30)
         for state in range(edge):
             row[state] += scores[token, state]
+            top = row[state] if row[state] > top else top
+        count, floor = 0, np.float32(top - beam)
+        for state in range(edge):
+            live[token, count] = state
+            count += row[state] > floor
+        for place in range(count):
+            best[token, place] = base + row[live[token, place]]
+        counts[token] = count
 
 
 @kernel
-def _nbest(scores: Floats, offsets: Offsets, transitions: Floats, states: Ids, totals: Doubles) -> None:
-    """A beam of n suffixes, grown from the end. It is exact, as each is ranked with its best possible prefix."""
+def _nbest(
+    scores: Floats, offsets: Offsets, transitions: Floats, margin: float, beam: float, states: Ids, totals: Doubles
+) -> None:
+    """Keeps n suffixes, grown from the end. That is exact, as each is ranked with its best possible prefix."""
     n, edge = len(states), scores.shape[1]
+    longest = 0
+    for sequence in range(len(offsets) - 1):
+        longest = max(longest, offsets[sequence + 1] - offsets[sequence])
+    live, best, counts = np.empty((longest, edge), np.int32), np.empty((longest, edge)), np.empty(longest, np.int32)
+    chosen, parent = np.empty((longest + 1, n), np.int32), np.empty((longest + 1, n), np.int32)
+    suffix, bound = np.empty((longest + 1, n)), np.empty(n)
     for sequence in range(len(offsets) - 1):
         first, length = offsets[sequence], offsets[sequence + 1] - offsets[sequence]
-        best = np.empty((length, edge))
-        best_prefixes(scores[first : first + length], transitions, best)
-        chosen = np.full((length + 1, n), edge, np.int32)
-        parent = np.zeros((length + 1, n), np.int32)
-        suffix = np.full((length + 1, n), -np.inf)
-        suffix[length, 0] = 0
-        bound = suffix[length].copy()
+        _best_prefixes(scores[first : first + length], transitions, beam, live, best, counts)
+        chosen[length, 0], suffix[length, 0], bound[0] = edge, 0, 0
+        found, floor = 1, -np.inf
         for token in range(length - 1, -1, -1):
-            bound[:] = -np.inf
-            for rank in range(n):
-                if suffix[token + 1, rank] == -np.inf:
-                    break
-                for state in range(edge):
+            suffixes, found = found, 0
+            for rank in range(suffixes):
+                for index in range(counts[token]):
+                    state = live[token, index]
                     tail = suffix[token + 1, rank] + transitions[state, chosen[token + 1, rank]]
-                    total = best[token, state] + tail
-                    place = n
-                    while place > 0 and total > bound[place - 1]:
-                        place -= 1
-                    if place == n:
+                    total = best[token, index] + tail
+                    if total <= floor or (found == n and total <= bound[n - 1]):
                         continue
-                    for moved in range(n - 1, place, -1):
-                        bound[moved], suffix[token, moved] = bound[moved - 1], suffix[token, moved - 1]
-                        chosen[token, moved], parent[token, moved] = chosen[token, moved - 1], parent[token, moved - 1]
+                    place = min(found, n - 1)
+                    found = place + 1
+                    while place and total > bound[place - 1]:
+                        bound[place], suffix[token, place] = bound[place - 1], suffix[token, place - 1]
+                        chosen[token, place], parent[token, place] = chosen[token, place - 1], parent[token, place - 1]
+                        place -= 1
                     bound[place], suffix[token, place] = total, tail + scores[first + token, state]
                     chosen[token, place], parent[token, place] = state, rank
-        for rank in range(n):
-            totals[rank, sequence] = bound[rank]
-            link = rank
-            for token in range(length if bound[rank] > -np.inf else 0):
-                states[rank, first + token] = chosen[token, link]
-                link = parent[token, link]
+            floor = bound[0] - margin
+        for rank in range(found):
+            if bound[rank] > floor:
+                totals[rank, sequence] = bound[rank]
+                link = rank
+                for token in range(length):
+                    states[rank, first + token] = chosen[token, link]
+                    link = parent[token, link]

@@ -1,0 +1,181 @@
+"""Trains a network by the CRF's likelihood, with Adam and dropout."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citedb.crf import recurrent
+from citedb.crf.arrays import Floats, Ids, Offsets, offsets_of, select
+from citedb.crf.features import spread_rows, sum_rows
+from citedb.crf.labels import bio_transitions
+from citedb.crf.sums import loss
+from citedb.jit import float_kernel
+from citedb.segment.features import FAMILY_BITS, Encoded
+from citedb.segment.labels import LABEL_IDS, OUTSIDE, STATES, Example
+from citedb.segment.network import Network, part_entries
+from citedb.segment.tokens import Tokens
+
+_ONE_HOT = np.eye(len(STATES), dtype=np.bool_)
+_NOISE = 1 << 21
+
+
+class Lessons(NamedTuple):
+    """Labelled references, encoded."""
+
+    encoded: Encoded
+    rows: Ids
+    """The embedding of each key, or -1."""
+    states: Ids
+
+
+class Recipe(NamedTuple):
+    rate: float = 0.004
+    embedding_rate: float = 0.01
+    dropout: float = 0.2
+    hidden_features: tuple[float, ...] = (0.0, 0.1, 0.25, 0.15)
+    """How often a feature of each family is hidden, so that the others learn to stand in for it."""
+    decay: float = 0.05
+
+
+class Gradient(NamedTuple):
+    loss: float
+    dense: list[Floats]
+    """By each layer, the head and the transitions."""
+    rows: Ids
+    by_rows: Floats
+
+
+def gold_states(tokens: Tokens, examples: Sequence[Example]) -> Ids:
+    """A token belongs to the span in which it starts."""
+    spans = [(start, end, LABEL_IDS[label]) for example in examples for start, end, label in example.spans]
+    starts, ends, labels = np.array([*spans, (0, 0, 0)], np.int64).T[:, :-1]
+    shifts = np.repeat(tokens.text_offsets[:-1], [len(example.spans) for example in examples])
+    first, last = np.searchsorted(tokens.starts, starts + shifts), np.searchsorted(tokens.starts, ends + shifts)
+    states = np.full(len(tokens.starts), OUTSIDE, np.int32)
+    inside = offsets_of(last - first)
+    states[np.repeat(first - inside[:-1], last - first) + np.arange(inside[-1])] = np.repeat(
+        2 * labels + 1, last - first
+    )
+    states[first[last > first]] -= 1
+    return states
+
+
+def blank_network(features: int, size: int, widths: Sequence[int], rng: np.random.Generator) -> Network:
+    def noise(scale: float, *shape: int) -> Floats:
+        return rng.normal(0, scale, shape).astype(np.float32)
+
+    embeddings, layers = noise(0.02, features, size), []
+    for width in widths:
+        layers.append(noise(0.8 * (size + width) ** -0.5, 2, size + width + 1, 3 * width))
+        layers[-1][:, -1, :width] = np.linspace(-0.5, 1.5, width)  # memories of many lengths
+        size = 2 * width
+    transitions = np.where(bio_transitions(STATES), 0, -np.inf).astype(np.float32)
+    return Network(embeddings, layers, noise(size**-0.5, size, len(STATES)), transitions)
+
+
+def batches(references: NDArray[np.int64], offsets: Offsets, size: int, rng: np.random.Generator) -> Iterator[Offsets]:
+    """In about the order given, with references of about one length together, which keeps the matrix products full."""
+    for start in range(0, len(references), 8 * size):
+        near = references[start : start + 8 * size]
+        near = near[np.argsort((offsets[near + 1] - offsets[near]) * rng.uniform(0.6, 1.4, len(near)))]
+        for first in rng.permutation(np.arange(0, len(near), size)):
+            yield near[first : first + size]
+
+
+class Learner:
+    """Changes its network in place."""
+
+    def __init__(self, network: Network, lessons: Lessons, recipe: Recipe, rng: np.random.Generator) -> None:
+        self.network, self.lessons, self.recipe, self.rng = network, lessons, recipe, rng
+        self.dense = [*network.layers, network.head, network.transitions]
+        self.moments = [np.zeros((2, array.size), np.float32) for array in self.dense]
+        self.row_moments = np.zeros((len(network.embeddings), 2), np.float32)
+        self.hiding = np.array(recipe.hidden_features, np.float32)[lessons.encoded.keys % (1 << FAMILY_BITS)]
+        self.noise = (rng.random(_NOISE) >= recipe.dropout) / np.float32(1 - recipe.dropout)
+        self.noise = self.noise.astype(np.float32)
+        self.updates = 0
+
+    def learn(self, schedule: Iterable[Offsets]) -> None:
+        """The rate warms up, then falls to nothing."""
+        steps = list(schedule)
+        for step, references in enumerate(steps):
+            pace = min((step + 1) / 30, 1, 1.3 * (1 - step / len(steps)))
+            if (self.lessons.encoded.offsets[references + 1] > self.lessons.encoded.offsets[references]).any():
+                self._update(self.gradient(references), pace)
+
+    def gradient(self, references: Offsets) -> Gradient:
+        network, encoded = self.network, self.lessons.encoded
+        tokens, offsets = select(encoded.offsets, references)
+        packing = recurrent.pack(offsets)
+        distinct, parts = np.unique(encoded.parts.take(tokens[packing.tokens], axis=0), return_inverse=True)
+        entries, starts = select(encoded.starts, distinct)
+        rows = np.where(self.rng.random(len(entries)) < self.hiding[entries], np.int32(-1), self.lessons.rows[entries])
+        sums = part_entries(parts.astype(np.int32))
+        part_vectors = network.part_vectors(rows, starts)
+        vectors = sum_rows(part_vectors, *sums)
+        masks, traces = [self._drop(vectors)], []
+        for layer in network.layers:
+            vectors, trace = recurrent.run(vectors, packing.steps, layer, keep=True)
+            masks.append(self._drop(vectors))
+            traces.append(trace)
+        scores = (vectors @ network.head).take(packing.rows, axis=0)
+        found = loss(scores, offsets, network.transitions, _ONE_HOT.take(self.lessons.states[tokens], axis=0))
+
+        by_scores = found.scores.take(packing.tokens, axis=0)
+        dense = [vectors.T @ by_scores, found.transitions.astype(np.float32)]
+        slope = by_scores @ network.head.T
+        for layer in reversed(network.layers):
+            slope *= masks.pop()
+            slope, by_layer = recurrent.gradients(slope, packing.steps, layer, traces.pop())
+            dense.insert(0, by_layer)
+        slope *= masks.pop()
+        by_parts = np.zeros_like(part_vectors)
+        spread_rows(by_parts, *sums, slope)
+        used, places = np.unique(rows, return_inverse=True)
+        by_rows = np.zeros((len(used), slope.shape[1]), np.float32)
+        spread_rows(by_rows, places.astype(np.int32), np.ones(len(rows), np.float32), starts, by_parts)
+        return Gradient(found.value, dense, used[used >= 0], by_rows[int(used[0] < 0) :])
+
+    def _drop(self, vectors: Floats) -> Floats:
+        """Dropout in place. Slices of one long mask cost much less than fresh random numbers."""
+        if vectors.size >= len(self.noise):
+            self.noise = np.resize(self.noise, 2 * vectors.size)
+        start = self.rng.integers(len(self.noise) - vectors.size)
+        mask: Floats = self.noise[start : start + vectors.size].reshape(vectors.shape)
+        vectors *= mask
+        return mask
+
+    def _update(self, gradient: Gradient, pace: float) -> None:
+        self.updates += 1
+        rate = pace * self.recipe.rate * (1 - 0.99**self.updates) ** 0.5
+        for array, slope, (mean, square) in zip(self.dense, gradient.dense, self.moments, strict=True):
+            _adam(
+                array.ravel(), slope.ravel(), mean, square, np.float32(rate), np.float32(1 - rate * self.recipe.decay)
+            )
+        row_rate = np.float32(pace * self.recipe.embedding_rate)
+        _update_rows(self.network.embeddings, gradient.rows, gradient.by_rows, self.row_moments, row_rate)
+
+
+@float_kernel
+def _adam(values: Floats, slope: Floats, mean: Floats, square: Floats, rate: np.float32, shrink: np.float32) -> None:
+    for index in range(len(values)):
+        mean[index] += np.float32(0.1) * (slope[index] - mean[index])
+        square[index] += np.float32(0.01) * (slope[index] * slope[index] - square[index])
+        values[index] = shrink * values[index] - rate * mean[index] / (np.sqrt(square[index]) + np.float32(1e-6))
+
+
+@float_kernel
+def _update_rows(table: Floats, rows: Ids, slopes: Floats, moments: Floats, rate: np.float32) -> None:
+    """RMSProp with one scale for each row. Its floor keeps a word that was already labelled well from moving far."""
+    for index in range(len(rows)):
+        row, slope, square = table[rows[index]], slopes[index], np.float32(0)
+        for column in range(len(row)):
+            square += slope[column] * slope[column]
+        moment = moments[rows[index]]
+        moment[1] = min(moment[1] + 1, 100)
+        moment[0] += (square / len(row) - moment[0]) / moment[1]
+        step = np.float32(rate / (np.sqrt(moment[0]) + 0.02))
+        for column in range(len(row)):
+            row[column] -= step * slope[column]

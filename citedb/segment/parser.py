@@ -1,0 +1,136 @@
+"""Reference strings to their N best segmentations.
+
+parses = load_parser(None).parse(["J. Doe. On cats. Mind, 12(3):1-9, 1990."])
+parses.spans(0), parses.record(0), parses.confidence[0]
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+
+from citedb.crf.arrays import Floats, Ids, Offsets, offsets_of, select
+from citedb.segment.confidence import confidences
+from citedb.segment.decoding import WHOLE, Decoded, decode
+from citedb.segment.edges import path_spans
+from citedb.segment.features import Encoded, encode
+from citedb.segment.labels import LABEL_IDS, STATES
+from citedb.segment.lexicon import Table
+from citedb.segment.model import SHIPPED_MODEL, Model
+from citedb.segment.network import Network
+from citedb.segment.normalise.line_numbers import blank_line_numbers
+from citedb.segment.parses import Parses, concatenate
+from citedb.segment.tokens import Tokens, tokenise
+
+Hint: TypeAlias = tuple[int, int, str, float]
+"""Start, end, label and weight: each word that starts in the range gains so many nats for the label."""
+
+LONGEST_TEXT = 50_000
+"""Characters past this many are left unlabelled."""
+MOST_ALTERNATIVES = 100
+
+_BATCH_CHARACTERS = 300_000
+_SURE = 0.95
+
+
+class Parser:
+    def __init__(self, model: Model, sure: float = _SURE) -> None:
+        """A reference that the first network gets right with a probability under `sure` goes to the others too."""
+        self.model, self.sure = model, sure
+
+    def parse(self, texts: Sequence[str], nbest: int = 1, settled: Table | None = None) -> Parses:
+        """Up to `nbest` segmentations of each text. `settled` comes from `citedb.segment.lexicon.settled_names`."""
+        return self.parse_given(texts, None, nbest, settled)
+
+    def parse_given(
+        self, texts: Sequence[str], hints: Sequence[Sequence[Hint]] | None, nbest: int = 1, settled: Table | None = None
+    ) -> Parses:
+        """The same, drawn toward each text's hints."""
+        nbest = min(max(nbest, 1), MOST_ALTERNATIVES)
+        return concatenate(
+            [self._parse(texts[batch], hints and hints[batch], nbest, settled) for batch in _batches(texts, nbest)]
+        )
+
+    def _parse(
+        self, texts: Sequence[str], hints: Sequence[Sequence[Hint]] | None, nbest: int, settled: Table | None
+    ) -> Parses:
+        tokens = tokenise([blank_line_numbers(text[:LONGEST_TEXT]) for text in texts])
+        decoded = self.decode(tokens, _hint_scores(tokens, hints) if hints else None, nbest, settled)
+        listed = decoded.probabilities[:nbest].T > 0
+        owners, ranks = (np.ascontiguousarray(axis) for axis in np.nonzero(listed))
+        spans, span_offsets = path_spans(*tokens[:5], decoded.states, owners, ranks)
+        confidence = confidences(decoded, tokens.offsets, self.model.calibration)
+        return Parses(
+            texts,
+            offsets_of(listed.sum(axis=1)),
+            decoded.probabilities[ranks, owners],
+            span_offsets,
+            spans,
+            confidence[:, WHOLE] * [len(text) <= LONGEST_TEXT for text in texts],
+            confidence[:, :WHOLE].astype(np.float32),
+            decoded.log_z,
+        )
+
+    def decode(
+        self, tokens: Tokens, bias: Floats | None = None, nbest: int = 1, settled: Table | None = None
+    ) -> Decoded:
+        model = self.model
+        encoded = encode(tokens, model.roles, [model.names] if settled is None else [model.names, settled])
+        rows, is_year = model.features.find(encoded.keys), tokens.are_years()
+        quick, *careful = model.networks
+        scores = quick.scores(quick.part_vectors(rows, encoded.starts), encoded.parts, encoded.offsets)
+        decoded = decode(scores if bias is None else scores + bias, tokens.offsets, quick.transitions, is_year, nbest)
+        doubtful = np.flatnonzero(decoded.agreement[:, WHOLE] < self.sure)
+        if careful and len(doubtful):
+            chosen, offsets = select(tokens.offsets, doubtful)
+            scores = (scores[chosen] + _summed_scores(careful, encoded, rows, chosen, offsets)) / len(model.networks)
+            transitions = np.mean([network.transitions for network in model.networks], axis=0)
+            again = decode(
+                scores if bias is None else scores + bias[chosen], offsets, transitions, is_year[chosen], nbest
+            )
+            decoded.states[:, chosen], decoded.probabilities[:, doubtful] = again.states, again.probabilities
+            decoded.log_z[doubtful], decoded.agreement[doubtful] = again.log_z, again.agreement
+        return decoded
+
+
+def _summed_scores(
+    networks: Sequence[Network], encoded: Encoded, rows: Ids, tokens: Offsets, offsets: Offsets
+) -> Floats:
+    parts = encoded.parts[tokens]
+    used = np.zeros(len(encoded.starts) - 1, np.bool_)
+    used[parts] = True
+    entries, starts = select(encoded.starts, np.flatnonzero(used))
+    parts = (np.cumsum(used, dtype=np.int32) - 1)[parts]
+    total = np.zeros((len(tokens), len(STATES)), np.float32)
+    for network in networks:
+        total += network.scores(network.part_vectors(rows[entries], starts), parts, offsets)
+    return total
+
+
+def _hint_scores(tokens: Tokens, hints: Sequence[Sequence[Hint]]) -> Floats:
+    scores = np.zeros((len(tokens.starts), len(STATES)), np.float32)
+    origins = tokens.text_offsets.tolist()
+    flat = [(text, *hint) for text, own in enumerate(hints) for hint in own]
+    bounds = [min(origins[text] + max(edge, 0), origins[text + 1]) for text, *edges, _, _ in flat for edge in edges]
+    ranges = np.searchsorted(tokens.starts, bounds).reshape(-1, 2).tolist()
+    for (first, last), (*_, label, weight) in zip(ranges, flat, strict=True):
+        scores[first:last, 2 * LABEL_IDS[label] : 2 * LABEL_IDS[label] + 2] += weight
+    return scores
+
+
+def _batches(texts: Sequence[str], nbest: int) -> Iterator[slice]:
+    """At least one, each small enough that memory does not grow with the input."""
+    sizes = np.cumsum([min(len(text), LONGEST_TEXT) + 20 for text in texts]) * (1 + nbest // 10)
+    start = 0
+    for end in (np.flatnonzero(np.diff(sizes // _BATCH_CHARACTERS)) + 1).tolist():
+        yield slice(start, end)
+        start = end
+    yield slice(start, len(texts))
+
+
+@lru_cache(maxsize=4)
+def load_parser(path: Path | None = None) -> Parser:
+    """The shipped parser, or one that `citedb train` made."""
+    return Parser(Model.load(Path(path or SHIPPED_MODEL)))
