@@ -1,0 +1,65 @@
+"""Labelled lines -> reference strings."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from citedb.extract.footnotes import citations_in_notes
+from citedb.extract.lines import RAISED, Indices, Label, Lines
+
+_NUMBER = re.compile(r"(\[|\(|)(\d{1,4})(\]|\)|\.)\s")
+_RAISED_MARKER = re.compile(r"\d+(?=[^\W\d])")
+_WORD = re.compile(r"[^\W\d]{2}")
+_MIN_LISTED = 4
+
+
+class Entry(NamedTuple):
+    text: str
+    """With its marker, and with a line feed wherever the page breaks it."""
+    lines: list[int]
+    in_footnote: bool = False
+
+
+def find_entries(lines: Lines) -> list[Entry]:
+    """The entries of every reference list. A document that has no list to speak of cites in its notes."""
+    rows = lines.having(Label.REFERENCE_START, Label.REFERENCE_MORE)
+    listed = [entry for entry in entries_of(lines, rows) if _WORD.search(entry.text)]
+    noted = [] if len(listed) >= _MIN_LISTED else citations_in_notes(lines)
+    return [*_with_run_on_entries_split(listed), *(Entry(_clean(text), members, True) for text, members in noted)]
+
+
+def entries_of(lines: Lines, rows: Indices) -> Iterator[Entry]:
+    """Joins the given lines, starting anew at each that is not labelled as a continuation."""
+    opens = np.flatnonzero(lines.labels[rows[1:]] != Label.REFERENCE_MORE) + 1
+    members, starts, ends = rows.tolist(), lines.starts[rows].tolist(), (lines.starts[rows + 1] - 1).tolist()
+    texts = [lines.text[start:end] for start, end in zip(starts, ends, strict=True)]
+    for first, end in pairwise([0, *opens.tolist(), len(rows)] if len(rows) else []):
+        text = "\n".join(texts[first:end])
+        if lines.typeset and lines.style[starts[first]] & RAISED and (marker := _RAISED_MARKER.match(text)):
+            text = f"{marker[0]} {text[marker.end() :]}"
+        yield Entry(_clean(text), members[first:end])
+
+
+def _clean(text: str) -> str:
+    return unicodedata.normalize("NFC", text.replace("\t", " "))
+
+
+def _with_run_on_entries_split(entries: list[Entry]) -> Iterator[Entry]:
+    """Some lists start entries in mid-line. The numbers that such a list seems to skip show where."""
+    for index, entry in enumerate(entries):
+        text, marker = entry.text, _NUMBER.match(entry.text)
+        following = _NUMBER.match(entries[index + 1].text) if index + 1 < len(entries) else None
+        if marker:
+            for number in range(int(marker[2]) + 1, int(following[2]) if following else 10_000):
+                inner = re.search(
+                    rf"(?<=[.)\]]\s){re.escape(f'{marker[1]}{number}{marker[3]}')}\s(?=[^\W\d_a-z].{{15}})", text, re.S
+                )
+                if not inner:
+                    break
+                yield entry._replace(text=text[: inner.start()].rstrip())
+                text = text[inner.start() :]
+        yield entry._replace(text=text)

@@ -1,0 +1,89 @@
+"""Labels every line of a document."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from citedb.crf.features import Features
+from citedb.crf.sums import marginals
+from citedb.crf.tagger import Tagger
+from citedb.errors import InputError
+from citedb.extract.labels.covers import cover_lines
+from citedb.extract.labels.starts import start_features
+from citedb.extract.labels.wording import Wording, read_wording, wording_features
+from citedb.extract.labels.zones import zone_features
+from citedb.extract.lines import MAX_CHARACTERS, Floats, Indices, Label, Lines
+
+MODELS = Path(__file__).parent.parent / "models"
+REFERENCE = [Label.REFERENCE_START, Label.REFERENCE_MORE]
+_MAX_LINES = 250_000
+_LIST_GAP = 60
+"""In lines: reference lines further apart than this belong to different lists, which may differ in style."""
+
+
+class LineModel(NamedTuple):
+    """The states of the first two chains are the labels up to FURNITURE; the third has the two reference labels."""
+
+    wording: Tagger
+    zones: Tagger
+    starts: Tagger
+
+
+class Opinion(NamedTuple):
+    """What the first chain makes of a document."""
+
+    wording: Wording
+    scores: Floats
+    chances: Floats
+
+
+@cache
+def load_line_model(folder: Path = MODELS) -> LineModel:
+    return LineModel(*(Tagger.load(folder / f"lines_{name}.npz") for name in LineModel._fields))
+
+
+def label_lines(lines: Lines, model: LineModel | None = None) -> None:
+    """Fills `lines.labels`. Furniture that the reader marked stays, and the chains do not see it."""
+    model = model or load_line_model()
+    rows = unlabelled_rows(lines)
+    if not len(rows):
+        return
+    if len(rows) > _MAX_LINES or len(lines.text) > MAX_CHARACTERS:
+        raise InputError(f"the document has more than {_MAX_LINES:,} lines or {MAX_CHARACTERS:,} characters")
+    text = lines.take(rows)
+    opinion = opinion_of(text, model.wording)
+    text.labels[:] = model.zones.states(zone_features(text, *opinion))
+    for members in lists_among(text.having(*REFERENCE)):
+        text.labels[members] = model.starts.states(list_features(text, members, opinion, model.wording)) + REFERENCE[0]
+    lines.labels[rows] = text.labels
+
+
+def unlabelled_rows(lines: Lines) -> Indices:
+    """Marks a cover sheet, and returns the lines that are left for the chains."""
+    lines.labels[cover_lines(lines)] = Label.COVER
+    return np.flatnonzero(lines.labels < Label.FURNITURE)
+
+
+def opinion_of(lines: Lines, tagger: Tagger) -> Opinion:
+    wording = read_wording(lines)
+    scores = tagger.scores(wording_features(wording))
+    return Opinion(wording, scores, marginals(scores, np.array([0, len(lines)]), tagger.transitions))
+
+
+def lists_among(references: Indices) -> list[Indices]:
+    return np.split(references, np.flatnonzero(np.diff(references) > _LIST_GAP) + 1) if len(references) else []
+
+
+def list_features(lines: Lines, members: Indices, opinion: Opinion, tagger: Tagger) -> Features:
+    listed = lines.take(members)
+    interrupted = np.diff(members, prepend=members[0]) > 1
+    return start_features(listed, read_wording(listed), start_chances(opinion.scores[members], tagger), interrupted)
+
+
+def start_chances(scores: Floats, tagger: Tagger) -> Floats:
+    """The first chain's chance that each line starts an entry, given that all of them are references."""
+    transitions = np.zeros((3, 3), np.float32)
+    transitions[:2, :2] = tagger.transitions[np.ix_(REFERENCE, REFERENCE)]
+    return marginals(np.ascontiguousarray(scores[:, REFERENCE]), np.array([0, len(scores)]), transitions)[:, 0]

@@ -1,0 +1,1 @@
+"""Glyphs -> fragments -> lines in reading order, with the page furniture marked."""
