@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-_SMALL = frozenset("a an and as at by for from in of on or the to with de der des du et für la und y".split())
+_SMALL_WORDS = "a an and as at by for from in of on or the to with de der des du et für la und y"
+_SMALL = frozenset(_SMALL_WORDS.split())
 _ENDINGS = re.compile(r"^(.{2,}?[aeiouy][^aeiouy]{1,2})[aeiouy].{2,}$")
 _SHORT = {
     "Journal": "J.",
@@ -51,7 +52,7 @@ def journal_name(name: str, short: str, form: str) -> str:
     if form == "dotted" and short and "." not in short:
         whole = set(name.split())
         return " ".join(
-            word if word in whole or word.isupper() and word != "J" else f"{word}." for word in short.split()
+            word if word in whole or (word.isupper() and word != "J") else f"{word}." for word in short.split()
         )
     dotted = short or abbreviated(name)
     if form == "capitals":

@@ -36,9 +36,10 @@ _KINDS_OF_FAMILY = {
     "source_line": {"article-journal": 9.0, "paper-conference": 1.0},
 }
 _REAL_TYPES = ("article-journal", "paper-conference", "book", "chapter", "thesis", "report", "article")
-_REMARKS = """in Russian; in Chinese; in Japanese; in German; in French with English summary; to appear; in press; abstract;
-    and references therein; Special issue; Original work published 1923; Reprinted in 1988; electronic; Paper I; Review;
-    Suppl; 2 vols; Extended version; With an appendix by the author; Invited talk; Best paper award; forthcoming"""
+_REMARKS = """in Russian; in Chinese; in Japanese; in German; in French with English summary; to appear;
+    in press; abstract; and references therein; Special issue; Original work published 1923; Reprinted in 1988; electronic;
+    Paper I; Review; Suppl; 2 vols;
+    Extended version; With an appendix by the author; Invited talk; Best paper award; forthcoming"""
 _STATUSES = ("in press", "in press", "submitted", "to appear", "forthcoming", "accepted", "Advance online publication")
 _UNPUBLISHED = """unpublished; Unpublished manuscript; private communication; personal communication; in preparation;
     Manuscript submitted for publication; preprint; Preprint; to be published; Mimeo; Ms; submitted"""

@@ -12,8 +12,8 @@ _MEETING = re.compile(
 )
 _ACRONYM = re.compile(r"[A-Z]{3}")
 _WORDINGS = {
-    "thesis": r"th[eè]s[ie]|diss(?:\b|ert)|\btes[ie]s?\b|ph\.? ?d|doctora|master|arbeit|habilit"
-    r"|mémoire|дис|学位|학위",
+    "thesis": r"mémoire|дис|学位|학위|"
+    r"th[eè]s[ie]|diss(?:\b|ert)|\btes[ie]s?\b|ph\.? ?d|doctora|master|arbeit|habilit",
     "patent": r"patent|\bpat\b|brevet|特許|专利",
     "dataset": r"data ?(?:set|file|base)\b|\[data\]",
     "software": r"software|computer program|package version|source code",

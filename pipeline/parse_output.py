@@ -1,0 +1,73 @@
+"""Prints the results of `citedb parse`."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+import orjson
+
+from citedb.records import Record, family_name
+
+from .output import note, print_json, say
+
+_NAME_WIDTH = 18
+
+
+def print_results(batches: Iterable[list[dict[str, Any]]], format: str) -> None:
+    if format in ("csl-json", "bibtex", "ris"):
+        from citedb.formats import writers
+
+        write = {"csl-json": writers.write_csl_json, "bibtex": writers.write_bibtex, "ris": writers.write_ris}[format]
+        write(_records(chain.from_iterable(batches)), sys.stdout)
+        sys.stdout.flush()
+        return
+    for rows in batches:
+        if format == "jsonl" and not sys.stdout.isatty():
+            sys.stdout.buffer.write(b"".join([orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows]))
+        else:
+            for row in rows:
+                (print_json if format == "jsonl" else _print_table)(row)
+        sys.stdout.flush()
+
+
+def _records(rows: Iterable[dict[str, Any]]) -> Iterator[Record]:
+    """These formats have no place for a failure, so it goes to standard error."""
+    for row in rows:
+        if "error" in row:
+            note(f"citedb: row {row['id']} is left out: {row['error']}")
+        else:
+            yield {"id": row["id"], **row["record"]} if isinstance(row["id"], str) else row["record"]
+
+
+def _print_table(row: dict[str, Any]) -> None:
+    """The string, a line for each field, and for each alternative the fields in which it differs."""
+    width = max(shutil.get_terminal_size((100, 24)).columns, 2 * _NAME_WIDTH)
+    say(textwrap.fill(f"{row['id']}  {row['text']}", width, subsequent_indent="  "))
+    best = _cells(row["record"])
+    lines = [*best.items(), ("error", row["error"]) if "error" in row else ("confidence", f"{row['confidence']:.2f}")]
+    for rank, alternative in enumerate(row["alternatives"], 2):
+        cells = _cells(alternative["record"])
+        lines.append((f"reading {rank}", f"probability {alternative['probability']:.2g}"))
+        lines += [(f"  {key}", cells.get(key, "-")) for key in cells | best if cells.get(key) != best.get(key)]
+    for name, value in lines:
+        indent = f"  {name} ".ljust(_NAME_WIDTH + 2)
+        say(textwrap.fill(value, width, initial_indent=indent, subsequent_indent=" " * len(indent)))
+    say()
+
+
+def _cells(record: Record) -> dict[str, str]:
+    custom = record.get("custom", {})
+    cells = {key: _cell(value) for key, value in (record | custom).items() if key not in ("custom", "et-al")}
+    if custom.get("et-al") and "author" in cells:
+        cells["author"] += "; et al."
+    return cells
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list):
+        names = ((family_name(name), name.get("given"), name.get("suffix")) for name in value)
+        return "; ".join(", ".join(filter(None, parts)) for parts in names)
+    return "-".join(f"{part:02}" for part in value["date-parts"][0]) if isinstance(value, dict) else str(value)
