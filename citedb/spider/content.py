@@ -1,0 +1,83 @@
+"""Policy: what a download is, judged by its bytes. Servers' declared types are too often wrong."""
+
+import gzip
+import hashlib
+import re
+import zlib
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from citedb.extract.archives import is_archive
+from citedb.formats.detect import detect
+from citedb.spider.markup import first_tag
+from citedb.spider.memory import Kind, Link, Page
+from citedb.spider.reply import Reply
+from citedb.spider.report import Dropped, Reason
+from citedb.spider.sitemaps import is_sitemap, sitemap_links
+from citedb.spider.webpages import read_webpage
+
+_GZIP = b"\x1f\x8b"
+_POSTSCRIPT = re.compile(rb"[\x04\s]*%!|\x1b%-12345X")
+_HTML = re.compile(rb"<(!doctype html|html|body|meta|frameset|a\s+[^<>]{0,200}href)\b", re.IGNORECASE)
+_HEAD = 8192
+
+
+def read_page(reply: Reply, max_bytes: int) -> Page:
+    if reply.location:
+        return Page(reply.url, Kind.REDIRECT, links=(Link(reply.location),))
+    body = reply.body
+    # Some repositories send the protocol's own errors under an HTTP error.
+    if (tag := first_tag(body)) == "oai-pmh":
+        return Page(reply.url, Kind.REPOSITORY)
+    reply.require_success()
+    if body.startswith(_GZIP) and is_sitemap(_gunzip(body, _HEAD)):
+        if len(body := _gunzip(body, max_bytes + 1)) > max_bytes:
+            raise Dropped(Reason.SIZE, "larger than spider.max_megabytes when decompressed")
+        return _page(reply, Kind.SITEMAP, body, sitemap_links(reply.url, body))
+    if tag == "html":
+        return _webpage(reply)
+    # An archive may hold a PDF uncompressed in its first bytes.
+    if b"%PDF-" in body[:1024] and not body.startswith(b"PK") and body[257:262] != b"ustar":
+        if reply.length_unknown and b"%%EOF" not in body[-_HEAD:]:
+            raise Dropped(Reason.CUT_OFF, "the PDF was cut off")
+        return _page(reply, Kind.DOCUMENT, body)
+    if _POSTSCRIPT.match(body):
+        return _page(reply, Kind.DOCUMENT, body)
+    if is_sitemap(body):
+        return _page(reply, Kind.SITEMAP, body, sitemap_links(reply.url, body))
+    looks_like_html = _HTML.search(body, endpos=_HEAD)
+    if not (tag and looks_like_html) and _is_archive_or_bibliography(body):
+        return _page(reply, Kind.DOCUMENT, body)
+    if looks_like_html or (tag and "html" in reply.headers.get("content-type", "")):
+        return _webpage(reply)
+    return _page(reply, Kind.OTHER, body)
+
+
+def _page(reply: Reply, kind: Kind, essence: bytes, links: list[Link] | None = None) -> Page:
+    digest = hashlib.sha256(essence).hexdigest()
+    return Page(reply.url, kind, digest, tuple(dict.fromkeys(links or ())), ingest=kind is Kind.DOCUMENT)
+
+
+def _webpage(reply: Reply) -> Page:
+    links, is_article, wording, refresh = read_webpage(reply.url, reply.body, reply.headers.get("content-type"))
+    if refresh and not is_article and {link.url for link in links} <= {refresh}:
+        return Page(reply.url, Kind.REDIRECT, links=(Link(refresh),))
+    if refresh:
+        links.append(Link(refresh))
+    return _page(reply, Kind.ARTICLE if is_article else Kind.PAGE, wording.encode(), links)
+
+
+def _gunzip(body: bytes, limit: int) -> bytes:
+    try:
+        return gzip.GzipFile(fileobj=BytesIO(body)).read(limit)
+    except (OSError, EOFError, zlib.error):
+        raise Dropped(Reason.CUT_OFF, "the gzip file is cut off or damaged") from None
+
+
+def _is_archive_or_bibliography(body: bytes) -> bool:
+    with TemporaryDirectory() as folder:
+        # No extension, like the kept copy that is read later.
+        path = Path(folder, "download")
+        path.write_bytes(body)
+        return is_archive(path) or detect(path) is not None

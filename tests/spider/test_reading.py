@@ -1,0 +1,61 @@
+import gzip
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from citedb.spider.content import read_page
+from citedb.spider.oai import read_listing
+from citedb.spider.reply import Reply
+from citedb.spider.report import Dropped
+from citedb.spider.urls import normalised
+from tests.spider.site import article, page, sitemap
+
+SAMPLES = [
+    article("A title", "a.pdf", head='<base href="/x/"><meta http-equiv=refresh content="1;url=b">'),
+    sitemap({"http://a.example/": "2020-01-01"}),
+    gzip.compress(sitemap({"http://a.example/": None})),
+    b"<OAI-PMH><ListRecords><record><header><identifier>a</identifier></header>&x;</record></ListRecords></OAI-PMH>",
+]
+URL_PIECES = [*"/:@[]%?#.\\ \0é\ud800a1;", "..", "%2e", "//", "::1", ":80", ";jsessionid=1", "xn--"]
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("HTTP://ada:pw@Lab.Example:80#top", "http://lab.example/"),
+        ("https://bücher.example:8443/a b/../é.pdf?q=é", "https://xn--bcher-kva.example:8443/%C3%A9.pdf?q=%C3%A9"),
+        ("http://lab.example/a;jsessionid=F00?C=N;O=D", "http://lab.example/a"),
+        ("http://lab.example/web/2020/http://a.example//b", "http://lab.example/web/2020/http://a.example//b"),
+    ],
+)
+def test_a_url_has_one_spelling(url, expected):
+    assert normalised(url) == expected
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.sampled_from(["http://", "http://a.example/"]), st.lists(st.sampled_from(URL_PIECES), max_size=8))
+def test_any_url_is_dropped_or_settles(start, pieces):
+    try:
+        url = normalised(start + "".join(pieces))
+    except Dropped:
+        return
+    assert url.isascii() and url.isprintable()
+    assert normalised(url) == url
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(st.sampled_from(SAMPLES), st.integers(0, 200), st.integers(0, 40), st.binary(max_size=6))
+def test_a_damaged_answer_is_read_or_dropped(sample, start, length, noise):
+    reply = Reply("http://a.example/", 200, sample[:start] + noise + sample[start + length :])
+    with suppress(Dropped):
+        assert all(isinstance(link.url, str) for link in read_page(reply, 10**6).links)
+    with suppress(Dropped):
+        assert all(record.digest for record in read_listing(reply).records)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_links_are_read_in_any_encoding(encoding):
+    reply = Reply("http://a.example/", 200, page("café.pdf").decode().encode(encoding))
+    assert [link.url for link in read_page(reply, 10**6).links] == ["http://a.example/café.pdf"]
