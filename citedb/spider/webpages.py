@@ -37,7 +37,7 @@ def read_webpage(url: str, body: bytes, content_type: str | None) -> Webpage:
     links = [Link(absolute(base, value), Role.FULL_TEXT) for value in full_texts][:_MAX_FULL_TEXTS]
     links += _links(root, base, nofollow)
     refresh = next((match[1] for name, value in tags if name == "refresh" and (match := _REFRESH.match(value))), None)
-    etree.strip_elements(root, "script", "style", etree.Comment, with_tail=False)  # type: ignore[arg-type]
+    etree.strip_elements(root, "script", "style", etree.Comment, with_tail=False)
     citation = [value for name, value in tags if "citation_" in name]
     return Webpage(
         links,
