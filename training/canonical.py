@@ -9,10 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import fuzz
-from scipy.optimize import minimize
 
 from benchmarks.workload import citations, printable_records
-from citedb.crf.arrays import Doubles, offsets_of
 from citedb.models import MODELS
 from citedb.records import Record, family_name, full_name, year_of
 from citedb.refine.candidate_features import FORM_FEATURES, WORDING_FEATURES, Features
@@ -22,6 +20,7 @@ from citedb.refine.spelling import GIVEN_NAME, word_table
 from citedb.segment.model import SHIPPED_MODEL
 from citedb.segment.parser import Parser, load_parser
 from citedb.text import letters, words
+from training.choices import Choice, fit_choices
 from training.record_corpus import record_parts
 from training.reference_corpus import rows
 
@@ -32,11 +31,6 @@ _MENTIONS = 60_000
 class Paper(NamedTuple):
     truth: Record
     witnesses: list[Witness]
-
-
-class Choice(NamedTuple):
-    features: Sequence[Features]
-    right: list[bool]
 
 
 class Teacher(Potentials):
@@ -88,8 +82,10 @@ def learn(papers: Iterable[Paper], table: bytes) -> Potentials:
     ):
         # Kinds with few examples stay near the weights that suit them all.
         by_kind = {f"{step} {kind}": teacher.choices[f"{step} {kind}"] for kind in kinds}
-        common = _fit([choice for choices in by_kind.values() for choice in choices[:3000]], np.zeros(len(features)))
-        weights |= {name: _fit(choices, common).tolist() for name, choices in by_kind.items()}
+        common = fit_choices(
+            [choice for choices in by_kind.values() for choice in choices[:3000]], np.zeros(len(features))
+        )
+        weights |= {name: fit_choices(choices, common).tolist() for name, choices in by_kind.items()}
     return Potentials(weights, table)
 
 
@@ -107,11 +103,15 @@ def word_counts(corpus: Path, records: Iterable[Record]) -> Counter[str]:
     return Counter({word: count for word, count in counts.items() if not word.isdigit()})
 
 
+def parser_in(out: Path) -> Parser:
+    """The reference parser that was just trained into the folder, or else the shipped one."""
+    path = out / SHIPPED_MODEL.name
+    return load_parser(path if path.exists() else None)
+
+
 def train(corpus: Path, out: Path) -> None:
-    """Uses the reference parser in `out`, if there is one."""
     parts = record_parts(printable_records(corpus))
-    own_parser = out / SHIPPED_MODEL.name
-    papers = cited_papers(parts["train"], _MENTIONS, load_parser(own_parser if own_parser.exists() else None))
+    papers = cited_papers(parts["train"], _MENTIONS, parser_in(out))
     learn(papers, word_table(word_counts(corpus, parts["words"]))).save(out / MODEL.name)
 
 
@@ -140,26 +140,6 @@ def _header(truth: Record, rng: Random) -> Witness:
         record["issued"] = {"date-parts": [[(year_of(truth) or 0) - (rng.random() < 0.05)]]}
     printed = [field for field in ("container-title", "volume", "page", "DOI") if field in truth and rng.random() < 0.3]
     return Witness("header", record | {field: truth[field] if rng.random() < 0.95 else "12" for field in printed})
-
-
-def _fit(choices: Sequence[Choice], prior: Doubles) -> Doubles:
-    """A conditional logit. A short row of features is padded with zeros."""
-    if not choices:
-        return prior
-    features = np.array([(*row, *[0.0] * (len(prior) - len(row))) for choice in choices for row in choice.features])
-    right = np.array([flag for choice in choices for flag in choice.right])
-    offsets = offsets_of(len(choice.right) for choice in choices)
-    starts, sizes = offsets[:-1], np.diff(offsets)
-
-    def objective(weights: Doubles) -> tuple[float, Doubles]:
-        scores = features @ weights
-        odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes)) + 1e-30
-        total, of_right = np.add.reduceat(odds, starts), np.add.reduceat(odds * right, starts)
-        errors = odds * (1 / np.repeat(total, sizes) - right / np.repeat(of_right, sizes))
-        away = weights - prior
-        return np.log(total / of_right).sum() + away @ away / 2, errors @ features + away
-
-    return np.asarray(minimize(objective, prior, jac=True, method="L-BFGS-B").x)
 
 
 if __name__ == "__main__":
