@@ -17,9 +17,9 @@ def checked(line: int, build: Callable[[_Raw], Entry], raw: _Raw) -> Entry | Pro
     """Builds an entry and makes its records well formed. `build` raises ValueError to say why it cannot."""
     try:
         entry = build(raw)
-        if not _tidy(entry):
-            return Problem(line, "the entry has no title, author or other field that describes a publication")
         entry.references = list(filter(_tidy, entry.references))
+        if not _tidy(entry) and not entry.references:
+            return Problem(line, "the entry has no title, author or other field that describes a publication")
     except ValueError as error:
         return Problem(line, str(error))
     except RecursionError:
@@ -28,6 +28,8 @@ def checked(line: int, build: Callable[[_Raw], Entry], raw: _Raw) -> Entry | Pro
 
 
 def _tidy(entry: Entry) -> bool:
+    if entry.external_id:
+        entry.external_id = entry.external_id.replace("\x00", "\ufffd")
     if entry.record is not None:
         record = well_formed(entry.record)
         entry.record = record if len(record) > ("type" in record) + ("id" in record) else None

@@ -6,6 +6,9 @@ from typing import Any
 from citedb.formats.dates import date_of
 from citedb.formats.names import name_of, names_of
 from citedb.records import Name, Record
+from citedb.segment.normalise.addresses import find_doi
+from citedb.segment.normalise.identifiers import find_arxiv
+from citedb.segment.normalise.pages import clean_pages
 
 NAME_FIELDS = frozenset(
     """author chair collection-editor compiler composer container-author contributor curator director editor
@@ -14,7 +17,7 @@ NAME_FIELDS = frozenset(
 )
 DATE_FIELDS = frozenset(("accessed", "available-date", "event-date", "issued", "original-date", "submitted"))
 TEXT_FIELDS = frozenset(
-    """abstract annote archive archive_collection archive_location archive-place arxiv authority call-number
+    """abstract annote archive archive_collection archive_location archive-place authority call-number
     chapter-number citation-key citation-label citation-number collection-number collection-title container-title
     container-title-short dimensions division DOI edition event event-place event-title genre id ISBN ISSN issue
     journalAbbreviation jurisdiction keyword language medium note number number-of-pages number-of-volumes
@@ -39,6 +42,8 @@ _CROSSREF_TYPES = {
     "posted-content": "article",
 }
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_DOI = re.compile(r"10\.\d{4,9}/[\w./()-]*\w")
+_FORMATTING = re.compile(r"</?(?:i|em|su[bp]|inf|scp?|span|jats:[\w-]+|mml:\w+)(?: [^<>]*)?>|(?<=&)amp;")
 _DEEPEST = 32
 
 
@@ -66,6 +71,8 @@ def well_formed(fields: dict[str, Any]) -> Record:
     """Coerces the fields that CSL defines, drops the empty ones and keeps all others."""
     record: Record = {}
     for key, value in fields.items():
+        if not value and value != 0:
+            continue
         if key in TEXT_FIELDS:
             many = key in _LISTS and isinstance(value, list)
             value = ", ".join(dict.fromkeys(filter(None, map(text_of, value)))) if many else text_of(value)
@@ -73,6 +80,10 @@ def well_formed(fields: dict[str, Any]) -> Record:
             value = _names(value)
         elif key in DATE_FIELDS:
             value = date_of(value)
+        elif key == "custom" and not isinstance(value, dict):
+            value = {"value": _storable(value, _DEEPEST)}
+        elif key == "custom":
+            value = {name: text_of(v) if name == "arxiv" else v for name, v in _storable(value, _DEEPEST).items()}
         elif key == "funder":
             value = [funder for funder in map(_funder, as_list(value)) if funder]
         else:
@@ -81,7 +92,28 @@ def well_formed(fields: dict[str, Any]) -> Record:
             record[key] = value
     if record.get("type") in _CROSSREF_TYPES:
         record["type"] = _CROSSREF_TYPES[record["type"]]
+    if "issued" not in record and isinstance(fields.get("issued"), str) and " " in fields["issued"].strip("- "):
+        record.setdefault("status", clean(fields["issued"]))
+    _normalise(record)
     return record
+
+
+def _normalise(record: Record) -> None:
+    """Brings what coreference compares into the form that parsed references have."""
+    for key in ("title", "container-title", "abstract"):
+        if "<" in record.get(key, "") or "&amp;" in record.get(key, ""):
+            record[key] = clean(_FORMATTING.sub("", record[key])) or record[key]
+    if "page" in record:
+        record["page"] = clean_pages(record["page"][:500]) or record["page"]
+    if "DOI" in record and not _DOI.fullmatch(record["DOI"]):
+        written = record.pop("DOI")
+        if doi := find_doi(written):
+            record["DOI"] = doi
+        else:
+            record.setdefault("custom", {})["not-a-doi"] = written
+    if "arxiv" in record and (number := find_arxiv(f"arxiv:{text_of(record['arxiv'])}")):
+        del record["arxiv"]
+        record.setdefault("custom", {})["arxiv"] = number
 
 
 def as_list(value: Any) -> list[Any]:

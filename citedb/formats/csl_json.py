@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, TextIO
 
 from citedb.formats.checked import checked
-from citedb.formats.csl import as_list, text_of
+from citedb.formats.csl import DATE_FIELDS, NAME_FIELDS, TEXT_FIELDS, as_list, text_of
 from citedb.formats.entry import Entry, Problem
 from citedb.formats.window import Window
 
@@ -14,6 +14,7 @@ _WRAPPER = re.compile(r'\s*\{.*?"items"\s*:\s*\[', re.DOTALL)
 _VALUE = re.compile(r"[^\s,\[]")
 _OPENING = re.compile(r'\{[ \t\n]{0,80}"[\w-]{1,40}"|')
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_DESCRIBING = (TEXT_FIELDS | NAME_FIELDS | DATE_FIELDS) - {"id", "type", "source", "version"}
 _CROSSREF_REFERENCE = {
     "DOI": "DOI",
     "volume-title": "container-title",
@@ -93,6 +94,8 @@ def _identifier(value: object) -> str | None:
 
 
 def _item(item: dict[str, Any]) -> Entry:
+    if _DESCRIBING.isdisjoint(item):
+        raise ValueError('the object has no "text", no "record" and no field of CSL-JSON such as "title"')
     cited = [_reference(work) for work in as_list(item.pop("reference", None)) if isinstance(work, dict)]
     if "subtitle" in item and (subtitle := text_of(item.pop("subtitle"))):
         item["title"] = f"{text_of(item.get('title'))}: {subtitle}"

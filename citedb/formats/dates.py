@@ -4,10 +4,10 @@ import re
 from functools import lru_cache
 from typing import Any
 
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+from citedb.segment.normalise.dates import read_date
+
 _YEAR_FIRST = re.compile(r"(?<!\d)(1\d{3}|2[01]\d\d)(?:([-/.]?)(\d\d?)(?:\2(\d\d?))?)?(?!\d)", re.ASCII)
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})\b", re.ASCII)
-_MONTH = re.compile(rf"(?:\b(\d\d?)\w{{0,2}}[-. ]+)?\b({'|'.join(MONTHS)})[a-z]*(?:[-./ ]+(\d\d?)(?!\d))?", re.ASCII)
 _INTEGER = re.compile(r"-?\d{1,4}(\.0)?", re.ASCII)
 
 
@@ -19,8 +19,8 @@ def date_parts(text: str) -> tuple[int, ...]:
         return _valid([year, min(first, second), max(first, second)] if max(first, second) > 12 else [year])
     if not (found := _YEAR_FIRST.search(text)):
         return ()
-    if month := _MONTH.search(text.lower()):
-        return _valid([found[1], MONTHS.index(month[2]) + 1, month[3] or month[1]])
+    if not found[3] and (worded := read_date(text)):
+        return worded.parts
     return _valid([found[1], found[3], found[4]])
 
 

@@ -1,6 +1,7 @@
 """The one way in to every reader."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -25,6 +26,8 @@ READERS = {
     "wos": "wos",
 }
 """Each format's module, which is imported only when a file needs it."""
+_EMPTY_BYTES = 16
+"""Room for a byte-order mark, an empty list and a line end."""
 
 
 def read(path: Path, format: str) -> Iterator[Entry | Problem]:
@@ -32,6 +35,14 @@ def read(path: Path, format: str) -> Iterator[Entry | Problem]:
     reader = import_module(f"citedb.formats.{READERS[format]}").read
     try:
         with open_text(path) as stream:
-            yield from reader(stream)
+            count = 0
+            for count, item in enumerate(reader(stream), 1):
+                if isinstance(item, Entry) and not item.text and not item.record:
+                    # References under a header that says nothing are a bare list.
+                    yield from (replace(cited, source=item.external_id or str(count)) for cited in item.references)
+                else:
+                    yield item
+        if not count and format != "oai-pmh" and path.stat().st_size > _EMPTY_BYTES:
+            raise InputError(f"it holds no entry in the format {format}")
     except OSError as error:
         raise InputError(error.strerror or str(error)) from error

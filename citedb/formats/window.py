@@ -1,6 +1,7 @@
 """A moving part of a text stream, for formats whose entries do not keep to lines."""
 
 import re
+from collections.abc import Iterator
 from typing import TextIO
 
 from citedb.formats.checked import LARGEST_ENTRY
@@ -38,3 +39,24 @@ class Window:
                 return None
         self.advance(found.start())
         return found
+
+
+def pieces(stream: TextIO, opening: re.Pattern[str]) -> Iterator[tuple[int, str | None]]:
+    """Cuts the text before each match, so that a broken entry spoils no other.
+
+    Gives each piece's first line and its text, which is None if too long. What precedes the first match is a piece.
+    """
+    window = Window(stream)
+    window.grow()
+    while window.start < len(window.text):
+        found = opening.search(window.text, window.start + 1)
+        if not found and window.grow():
+            continue
+        if found or len(window.text) - window.start < LARGEST_ENTRY:
+            end = found.start() if found else len(window.text)
+            yield window.line, window.text[window.start : end]
+            window.advance(end)
+        else:
+            yield window.line, None
+            if not window.seek(opening, skip=1):
+                return

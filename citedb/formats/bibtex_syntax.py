@@ -1,0 +1,98 @@
+"""BibTeX's syntax: entries, `@string` macros and `#`. Values stay LaTeX."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple, TextIO
+
+from citedb.formats.checked import TOO_LARGE
+from citedb.formats.entry import Problem
+from citedb.formats.latex import BALANCED
+from citedb.formats.window import pieces
+
+_LINE_WITH_ENTRY = re.compile(r"\n[ \t]{0,40}@\w+ ?[{(]")
+_OPENING = re.compile(r"%.*|@(?<!\w@)[ \t]*(\w+)\s*([{(])")
+_KEY = re.compile(r"\s*([^,={}\n]*?)\s*(?:,|(?=\}))|")
+_GAP = r"(?:[\s,]++|%.*+)*+"
+_PART = rf'(?:\{{({BALANCED})\}}|"((?:[^"{{}}\\]++|\\"?|\{{{BALANCED}\}})*+)"|([^\s,#{{}}")]++))\s*+(#\s*+)?'
+_FIELD = re.compile(rf'{_GAP}([^\s=,{{}}"]++(?: [^\s=,{{}}"]++){{0,3}})\s*+=\s*+(?:{_PART}|(?=[,}}]))')
+_MORE = re.compile(_PART)
+_CLOSING = re.compile(rf"{_GAP}([}})])?")
+_GROUP = re.compile(BALANCED)
+_LONGEST_MACRO = 10_000
+
+
+class RawEntry(NamedTuple):
+    line: int
+    type: str
+    key: str
+    fields: dict[str, str]
+
+
+def raw_entries(stream: TextIO) -> Iterator[RawEntry | Problem]:
+    macros: dict[str, str] = {}
+    for line, text in pieces(stream, _LINE_WITH_ENTRY):
+        if text is None:
+            yield Problem(line, TOO_LARGE)
+        else:
+            yield from _entries(line, _without_lone_braces(text), macros)
+
+
+def _without_lone_braces(text: str) -> str:
+    """BibTeX counts escaped braces too, but some programs write them as if it did not."""
+    if text.count("\\{") == text.count("\\}") or text.count("{") == text.count("}"):
+        return text
+    return text.replace("\\{", "{\\textbraceleft}").replace("\\}", "{\\textbraceright}")
+
+
+def _entries(line: int, text: str, macros: dict[str, str]) -> Iterator[RawEntry | Problem]:
+    position = counted = 0
+    while opening := _OPENING.search(text, position):
+        position, kind = opening.end(), (opening[1] or "").lower()
+        if kind in ("comment", "preamble"):
+            position = _end(_GROUP, text, position) if opening[2] == "{" else position
+        elif kind:
+            line, counted = line + text.count("\n", counted, position), position
+            key = _KEY.match(text, position)
+            assert key
+            try:
+                pairs, position = fields_at(text, key.end(), macros)
+                if kind == "string":
+                    macros.update(map(_macro, pairs))
+                else:
+                    yield RawEntry(line, kind, key[1] or "", dict(reversed(pairs)))
+            except ValueError as error:
+                yield Problem(line, f"@{kind} {(key[1] or '')[:60]}: {error}")
+
+
+def fields_at(text: str, position: int, macros: dict[str, str]) -> tuple[list[tuple[str, str]], int]:
+    """The names and values up to the entry's closing brace, and the position after it."""
+    pairs = []
+    while field := _FIELD.match(text, position):
+        name, braced, quoted, word, more = field.groups()
+        value, position = _value(braced, quoted, word, macros), field.end()
+        while more and (part := _MORE.match(text, position)):
+            value, position, more = value + _value(part[1], part[2], part[3], macros), part.end(), part[4]
+            if len(value) > len(text) + 10 * _LONGEST_MACRO:
+                raise ValueError(f"the macros in {name} expand to too long a text")
+        pairs.append((name.lower(), value))
+    closing = _CLOSING.match(text, position)
+    if not closing or not closing[1]:
+        place = f"after the field {pairs[-1][0][:40]}" if pairs else "in the first field"
+        raise ValueError(f"a brace, quotation mark or equals sign is missing {place}")
+    return pairs, closing.end()
+
+
+def _value(braced: str | None, quoted: str | None, word: str | None, macros: dict[str, str]) -> str:
+    """A macro that is defined in another file stands for itself."""
+    return macros.get(word.lower(), word) if word else braced or quoted or ""
+
+
+def _macro(pair: tuple[str, str]) -> tuple[str, str]:
+    if len(pair[1]) > _LONGEST_MACRO:
+        raise ValueError(f"the macro {pair[0][:40]} is longer than {_LONGEST_MACRO:,} characters")
+    return pair
+
+
+def _end(pattern: re.Pattern[str], text: str, position: int) -> int:
+    found = pattern.match(text, position)
+    return found.end() if found else position

@@ -1,0 +1,73 @@
+"""Cited references, as the Web of Science, Scopus and Dimensions pack them into one field."""
+
+import re
+
+from citedb.formats.csl import clean
+from citedb.formats.entry import Entry
+from citedb.formats.names import name_of, names_of
+from citedb.records import Record
+
+_WOS = re.compile(r"(?:(?P<author>[^,]*(?:, (?:[A-Z]\.? ?){1,3}|, Jr\.?)?), )??(?P<year>[12]\d{3})(?:, (?P<rest>.*))?")
+_WOS_PART = re.compile(r"(?:^|, )(?:V(?=[A-Z]{0,2}\d|[IVXLC]+\b)|[Pp](?=[A-Za-z]{0,3}\d)|ARTN |UNSP |PII |DOI )")
+_WOS_FIELDS = {"V": "volume", "P": "page", "p": "page", "ARTN ": "page", "UNSP ": "page", "DOI ": "DOI"}
+_YEAR_LAST = re.compile(r"\(\d{4}\)$")
+_STARTS_WITH_AUTHOR = re.compile(r"[^\W\d][^,;:.]{0,40},? (?:[^\W\da-z]\.[ -]?){1,4}(?:,|$)")
+_DIMENSIONS = re.compile(r"\[([^\]]*)\]\|\[[^\]]*\]\|([^|]*)\|(\d*)\|([^|]*)\|([^|]*)\|([^|]*)\|([^|]*)\|")
+_DIMENSIONS_FIELDS = ("container-title", "issued", "volume", "issue", "page", "DOI")
+
+
+def wos_reference(text: str) -> Entry:
+    """`Doe J, 1999, J CAT RES, V12, P34, DOI 10.1/x`. It names only the first author, and no article's title."""
+    text = clean(text)
+    found = _WOS.fullmatch(text)
+    author, year, rest = found.groups("") if found else (*text.partition(", ")[:1], "", text.partition(", ")[2])
+    if not rest and not year:
+        return Entry(text)
+    record: Record = {"issued": year}
+    marks = list(_WOS_PART.finditer(rest))
+    for mark, end in zip(marks, [*(mark.start() for mark in marks[1:]), len(rest)], strict=False):
+        if field := _WOS_FIELDS.get(mark[0].lstrip(", ")):
+            record.setdefault(field, rest[mark.end() : end].split(", ")[0].strip("[]"))
+    # With no volume, page or DOI, the source is most likely a book's title.
+    record["container-title" if len(record) > 1 else "title"] = rest[: marks[0].start()] if marks else rest
+    if author.startswith("*"):
+        record["author"] = [{"literal": author[1:]}]
+    elif author and not author.startswith("["):
+        record["author"] = [name_of(author)]
+        record["custom"] = {"et-al": True}
+    return Entry(text, record)
+
+
+def packed_references(text: str) -> list[Entry]:
+    """References parted by line ends or semicolons, which new Scopus exports also put between authors."""
+    if _DIMENSIONS.match(text):
+        return [_dimensions_reference(found) for found in _DIMENSIONS.finditer(text)]
+    lines = [line for line in map(str.strip, text.split("\n")) if line]
+    if len(lines) > 1 and (";" not in text or all(line.endswith(";") for line in lines[:-1])):
+        return [Entry(clean(line).removesuffix(";")) for line in lines]
+    parts = [part for part in clean(text).removesuffix(";").split("; ") if part]
+    if 2 * sum(1 for part in parts if _WOS.fullmatch(part) and "(" not in part) > len(parts):
+        return list(map(wos_reference, parts))
+    year_last = 8 * sum(1 for part in parts if _YEAR_LAST.search(part)) > len(parts) or text.endswith(")")
+    references: list[list[str]] = []
+    for part in parts:
+        if references and _continues(references[-1][-1], part, year_last):
+            references[-1].append(part)
+        else:
+            references.append([part])
+    return [Entry("; ".join(reference)) for reference in references]
+
+
+def _continues(before: str, part: str, year_last: bool) -> bool:
+    if _YEAR_LAST.search(before):
+        return False
+    if len(before) < 45 and before.count(",") < 2 and (year_last or _STARTS_WITH_AUTHOR.fullmatch(before)):
+        return "/" not in before
+    if _STARTS_WITH_AUTHOR.match(part):
+        return False
+    return year_last or (part[0].islower() and " " in part)
+
+
+def _dimensions_reference(found: re.Match[str]) -> Entry:
+    record: Record = dict(zip(_DIMENSIONS_FIELDS, found.groups()[1:], strict=True))
+    return Entry(record={"author": names_of(found[1] + ";"), **record})

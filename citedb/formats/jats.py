@@ -1,0 +1,159 @@
+"""JATS and NLM XML, from PubMed Central and publishers: an article with its reference list."""
+
+from collections.abc import Iterator
+from typing import Any, TextIO
+
+from citedb.formats.entry import Entry, Problem
+from citedb.formats.fields import pages
+from citedb.formats.kinds import type_of
+from citedb.formats.markup import Element, children_text, read_elements, text_in, texts_in
+from citedb.formats.names import name_of, person
+from citedb.records import Name, Record
+
+_IDENTIFIERS = {"doi": "DOI", "pmid": "PMID", "pmc": "PMCID", "pmcid": "PMCID", "arxiv": "arxiv"}
+_CITATIONS = ("element-citation", "mixed-citation", "citation", "nlm-citation")
+_CITED_FIELDS = {
+    "volume": "volume",
+    "issue": "issue",
+    "year": "issued",
+    "edition": "edition",
+    "series": "collection-title",
+    "publisher-name": "publisher",
+    "publisher-loc": "publisher-place",
+    "isbn": "ISBN",
+    "comment": "note",
+}
+_NAMES = ("name", "string-name", "collab")
+_NOT_ADDRESS = ("label", "sup", "institution-id", "email")
+
+
+def read(stream: TextIO) -> Iterator[Entry | Problem]:
+    is_list = "<ref-list" in (head := stream.read(1 << 16)) and "<front" not in head
+    stream.seek(0)
+    return read_elements(stream, "ref-list" if is_list else "article", entry_of)
+
+
+def entry_of(article: Element) -> Entry:
+    references = [entry for reference in article.iter("ref") for entry in _cited(reference)]
+    meta = article.find("front/article-meta")
+    if meta is None:
+        return Entry(references=references)
+    dates = [children_text(date) for date in meta.iterfind("pub-date")]
+    record: Record = {
+        "type": "article-journal",
+        "title": ": ".join(texts_in(meta, "title-group/article-title") + texts_in(meta, "title-group/subtitle")),
+        "author": _authors(meta),
+        "container-title": text_in(article, "front/journal-meta//journal-title"),
+        "container-title-short": text_in(article, "front/journal-meta/journal-id[@journal-id-type='nlm-ta']"),
+        "ISSN": texts_in(article, "front/journal-meta/issn"),
+        "publisher": text_in(article, "front/journal-meta//publisher-name"),
+        "issued": "-".join(dates[0].get(part, "") for part in ("year", "month", "day")) if dates else None,
+        "volume": text_in(meta, "volume"),
+        "issue": text_in(meta, "issue"),
+        "page": pages(text_in(meta, "fpage"), text_in(meta, "lpage")) or text_in(meta, "elocation-id"),
+        "abstract": " ".join(text_in(part) for abstract in meta.findall("abstract")[:1] for part in abstract.iter("p")),
+        "keyword": texts_in(meta, "kwd-group/kwd"),
+        "funder": list(map(_funder, meta.iter("award-group"))),
+        **_identifiers(meta, "article-id"),
+    }
+    return Entry(record=record, external_id=record.get("DOI"), references=references)
+
+
+def _identifiers(element: Element, tag: str) -> Record:
+    numbers = ((_IDENTIFIERS.get(number.get("pub-id-type", "")), text_in(number)) for number in element.iterfind(tag))
+    return {field: f"PMC{text}" if field == "PMCID" and text.isdigit() else text for field, text in numbers if field}
+
+
+def _name(element: Element) -> Name:
+    if element.tag == "collab":
+        return {"literal": element.text if element.find("contrib-group") is not None else text_in(element)}
+    parts = children_text(element)
+    if "surname" not in parts:
+        return name_of(text_in(element))
+    return person(parts["surname"], parts.get("given-names", ""), parts.get("suffix", ""))
+
+
+def _authors(meta: Element) -> list[Name]:
+    addresses = {place.get("id"): _address(place) for place in meta.iter("aff")}
+    authors = []
+    for contributor in meta.iterfind("contrib-group/contrib"):
+        named = next(contributor.iter(*_NAMES), None)
+        if named is None or contributor.get("contrib-type", "author") != "author":
+            continue
+        links = [key for link in contributor.iterfind("xref") for key in link.get("rid", "").split()]
+        places = [addresses[key] for key in links if key in addresses] + list(map(_address, contributor.iter("aff")))
+        orcid = text_in(contributor, "contrib-id[@contrib-id-type='orcid']")
+        sole = list(addresses.values()) if len(meta.findall(".//aff") if not places else ()) == 1 else []
+        authors.append({**_name(named), "affiliation": places or sole, "ORCID": orcid})
+    return authors
+
+
+def _address(place: Element) -> str:
+    return ", ".join(filter(None, (part.strip(" ,;.\n\t") for part in _address_parts(place))))
+
+
+def _address_parts(element: Element) -> Iterator[str]:
+    yield element.text or ""
+    for child in element:
+        if child.tag not in _NOT_ADDRESS:
+            yield from _address_parts(child)
+        yield child.tail or ""
+
+
+def _funder(group: Element) -> dict[str, Any]:
+    name = text_in(group, "funding-source//institution") or text_in(group, "funding-source")
+    return {"name": name, "award": texts_in(group, "award-id")}
+
+
+def _cited(reference: Element) -> list[Entry]:
+    """One numbered reference may cite several works, or give one work in two forms."""
+    citations = list(reference.iter(*_CITATIONS))
+    if not citations:
+        return [Entry(" ".join(text_in(part) for part in reference if part.tag != "label"))]
+    if reference.find("citation-alternatives") is not None or len({citation.tag for citation in citations}) > 1:
+        return [max(map(_citation, citations), key=lambda entry: len(entry.record or ()))]
+    return list(map(_citation, citations))
+
+
+def _citation(citation: Element) -> Entry:
+    parts = children_text(citation)
+    title = (
+        parts.get("article-title") or parts.get("chapter-title") or parts.get("data-title") or parts.get("part-title")
+    )
+    source = parts.get("source") or parts.get("conf-name")
+    loose_words = sum(
+        len((text or "").split())
+        for text in (citation.text, *(child.tail for child in citation))
+        if text and any(map(str.isalpha, text))
+    )
+    text = text_in(citation, between=" ").replace(" ,", ",").replace(" .", ".")
+    if (
+        not (title or source)
+        or (loose_words > 5 and not title)
+        or not any(True for _ in citation.iter("year", *_NAMES))
+    ):
+        return Entry(text)
+    kind = type_of(citation.get("publication-type") or citation.get("citation-type"))
+    whole = not title and kind != "article-journal" and "volume" not in parts
+    record: Record = {
+        "type": "chapter" if kind == "book" and title and source else kind,
+        "title": source if whole else title,
+        "container-title": None if whole else source,
+        "page": pages(parts.get("fpage"), parts.get("lpage")) or parts.get("page-range") or parts.get("elocation-id"),
+        **{field: parts.get(tag) for tag, field in _CITED_FIELDS.items()},
+        **_links(citation),
+        **_identifiers(citation, "pub-id"),
+    }
+    for element in citation.iter(*_NAMES):
+        group = element.getparent()
+        role = "author" if group is None else group.get("person-group-type", "author")
+        record.setdefault(role if role in ("editor", "translator") else "author", []).append(_name(element))
+    return Entry(text if citation.tag == "mixed-citation" else None, record)
+
+
+def _links(citation: Element) -> Record:
+    links = {}
+    for link in citation.iter("ext-link", "uri"):
+        address = next((str(value) for key, value in link.items() if str(key).endswith("href")), text_in(link))
+        links["DOI" if link.get("ext-link-type") == "doi" or "doi.org/" in address else "URL"] = address
+    return links

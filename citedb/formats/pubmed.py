@@ -1,0 +1,90 @@
+"""PubMed XML, from the E-utilities or the yearly baseline."""
+
+from collections.abc import Iterator
+from typing import TextIO
+
+from citedb.formats.entry import Entry, Problem
+from citedb.formats.markup import Element, children_text, read_elements, text_in, texts_in
+from citedb.formats.medline import plain_title
+from citedb.formats.names import person
+from citedb.records import Name, Record
+
+_IDENTIFIERS = {"doi": "DOI", "pubmed": "PMID", "pmc": "PMCID"}
+
+
+def read(stream: TextIO) -> Iterator[Entry | Problem]:
+    return read_elements(stream, "PubmedArticle|PubmedBookArticle", _entry)
+
+
+def _entry(root: Element) -> Entry:
+    article = next(root.iter("Article", "BookDocument"), root)
+    date = children_text(next(article.iter("PubDate"), None))
+    record: Record = {
+        "title": plain_title(text_in(article, "ArticleTitle") or text_in(article, "VernacularTitle")),
+        "issued": date.get("MedlineDate") or "-".join(date.get(part, "") for part in ("Year", "Month", "Day")),
+        "page": text_in(article, "Pagination/MedlinePgn") or text_in(article, "Pagination/StartPage"),
+        "DOI": text_in(article, "ELocationID[@EIdType='doi']"),
+        "PMID": text_in(root, "*/PMID"),
+        "abstract": " ".join(map(_section, article.iterfind("Abstract/AbstractText"))),
+        "language": text_in(article, "Language"),
+        "keyword": [text_in(word) for tag in ("Keyword", "DescriptorName") for word in root.iter(tag)],
+        "funder": [{"name": text_in(g, "Agency"), "award": texts_in(g, "GrantID")} for g in article.iter("Grant")],
+    }
+    for people in article.iter("AuthorList"):
+        record["editor" if people.get("Type") == "editors" else "author"] = list(map(_name, people))
+    record |= _journal(article) if article.tag == "Article" else _book(article, record["title"])
+    record |= _identifiers(root, "*/ArticleIdList/ArticleId")
+    return Entry(
+        record=record, external_id=record["PMID"] or None, references=list(map(_cited, root.iter("Reference")))
+    )
+
+
+def _journal(article: Element) -> Record:
+    return {
+        "type": "article-journal",
+        "container-title": text_in(article, "Journal/Title"),
+        "container-title-short": text_in(article, "Journal/ISOAbbreviation"),
+        "ISSN": text_in(article, "Journal/ISSN"),
+        "volume": text_in(article, "Journal/JournalIssue/Volume"),
+        "issue": text_in(article, "Journal/JournalIssue/Issue"),
+    }
+
+
+def _book(document: Element, chapter: str) -> Record:
+    return {
+        "type": "chapter" if chapter else "book",
+        "container-title" if chapter else "title": text_in(document, "Book/BookTitle"),
+        "publisher": text_in(document, "Book/Publisher/PublisherName"),
+        "publisher-place": text_in(document, "Book/Publisher/PublisherLocation"),
+        "ISBN": texts_in(document, "Book/Isbn"),
+    }
+
+
+def _section(part: Element) -> str:
+    return f"{part.get('Label')}: {text_in(part)}" if part.get("Label") else text_in(part)
+
+
+def _name(author: Element) -> Name:
+    parts = children_text(author)
+    if "CollectiveName" in parts:
+        return {"literal": parts["CollectiveName"]}
+    name = person(
+        parts.get("LastName", ""), parts.get("ForeName") or parts.get("Initials", ""), parts.get("Suffix", "")
+    )
+    name["affiliation"] = [text_in(place).removesuffix(".") for place in author.iter("Affiliation")]
+    if "Identifier" in parts:
+        name["ORCID"] = text_in(author, "Identifier[@Source='ORCID']")
+    return name
+
+
+def _identifiers(element: Element, path: str) -> Record:
+    numbers = ((_IDENTIFIERS.get(number.get("IdType", "")), text_in(number)) for number in element.iterfind(path))
+    return {field: text for field, text in numbers if field and text}
+
+
+def _cited(reference: Element) -> Entry:
+    text, numbers = text_in(reference, "Citation"), _identifiers(reference, "ArticleIdList/ArticleId")
+    if not text:
+        return Entry(record=numbers)
+    missing = [f"{field}: {numbers[field]}" for field in ("DOI", "PMID") if numbers.get(field, "") not in text]
+    return Entry(" ".join([text, *missing]))

@@ -1,0 +1,94 @@
+"""CSV and TSV: the exports of Scopus, the Web of Science and other databases, and tables that people make."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
+from typing import TextIO
+
+from citedb.errors import InputError
+from citedb.formats import wos
+from citedb.formats.cells import from_text_cell
+from citedb.formats.checked import LARGEST_ENTRY, checked
+from citedb.formats.columns import Header, find_header
+from citedb.formats.csl import clean
+from citedb.formats.entry import Entry, Problem
+from citedb.formats.table_rows import entry_of
+
+_REFERENCE = re.compile(r"(?=.*\b(?:1[5-9]|20)\d\d)(?:.*?[^\W\d]{2}\b){4}")
+_NO_HEADER = (
+    "no header names a column of titles, DOIs or references; call the columns title, author and year, or reference"
+)
+
+csv.field_size_limit(max(csv.field_size_limit(), LARGEST_ENTRY))
+
+
+def read(stream: TextIO) -> Iterator[Entry | Problem]:
+    lines = iter(partial(stream.readline, LARGEST_ENTRY), "")
+    top = list(islice(lines, 30))
+    header = find_header(top)
+    if header is None:
+        filled = [line for line in top if line.strip(' ,;\t\n"')]
+        if 3 * sum(1 for line in filled if _REFERENCE.match(line[:400])) < 2 * len(filled):
+            raise InputError(_NO_HEADER)
+        header = Header(-1, ",", ["text"], {"text": [0]})
+    for line, cells in _rows(chain(top[header.line + 1 :], lines), header):
+        if cells is None:
+            yield Problem(line, "a quotation mark is not closed")
+        elif any(cells) and cells != header.names:
+            yield checked(line, partial(_entry, header), cells)
+
+
+def _rows(lines: Iterable[str], header: Header) -> Iterator[tuple[int, list[str] | None]]:
+    """After a stray quotation mark, the lines that it swallowed are read again."""
+    source, again, taken = iter(lines), deque[str](), list[str]()
+
+    def feed() -> Iterator[str]:
+        while line := again.popleft() if again else next(source, ""):
+            taken.append(line)
+            yield line
+
+    number, width = header.line + 2, len(header.names)
+    while True:
+        try:
+            for cells in csv.reader(feed(), delimiter=header.separator, strict=True, skipinitialspace=True):
+                if width == 1 and len(cells) > 1 and not taken[0].startswith('"'):
+                    cells = [taken[0].strip(",\n")]
+                yield number, [cell.strip() for cell in cells]
+                number += len(taken)
+                taken.clear()
+            return
+        except csv.Error:
+            yield number, _loosely(taken[0], header)
+            again.extendleft(reversed(taken[1:]))
+            number += 1
+            taken.clear()
+
+
+def _loosely(line: str, header: Header) -> list[str] | None:
+    """A row whose quotation marks are part of its text, as in `"Cats" and dogs`, if it has the header's width."""
+    if len(header.names) == 1:
+        return [line.strip()]
+    plain = line.rstrip("\n").split(header.separator)
+    quoted = line.strip()[1:-1].split(f'"{header.separator}"')
+    fitting = (cells for cells in (quoted, plain) if len(cells) == len(header.names))
+    return next(([cell.strip() for cell in cells] for cells in fitting if line.count('"') % 2 == 0), None)
+
+
+def _entry(header: Header, cells: list[str]) -> Entry:
+    if any(cells[len(header.names) :]):
+        raise ValueError(
+            f"the row has {len(cells)} cells but the header has {len(header.names)};"
+            f" put quotation marks around text that holds {header.separator!r}"
+        )
+    cells += [""] * (len(header.names) - len(cells))
+    if header.is_wos:
+        return wos.entry_of_row({tag: cells[places[0]] for tag, places in header.columns.items()})
+    row = {field: [from_text_cell(cells[place]) for place in places] for field, places in header.columns.items()}
+    entry = entry_of(row)
+    if entry.record is None:
+        sources = [clean(cells[place]) for place, name in enumerate(header.names) if name.lower() == "source"]
+        entry.source = sources[0] if sources else ""
+    return entry
