@@ -1,11 +1,30 @@
 """The one way that kernels are compiled."""
 
+import logging
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class _FirstRunNotice(event.Listener):
+    """numba announces a compilation only when the cache has missed."""
+
+    given = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.given and started.data["dispatcher"].py_func.__module__.startswith("citedb."):
+            self.given = True
+            logging.getLogger("citedb").warning("Compiling for this machine. Only the first run has to wait for it.")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _FirstRunNotice())  # type: ignore[no-untyped-call]
 
 
 def kernel(function: _Function) -> _Function:

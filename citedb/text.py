@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
+from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
 
 _COMBINING = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W_]+")
+_MARKS = bytes(set(range(256)) - set((ascii_letters + digits).encode()))
+_LOWER = bytes.maketrans(ascii_uppercase.encode() + _MARKS, ascii_lowercase.encode() + b" " * len(_MARKS))
 _WITHOUT_DECOMPOSITION = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -17,7 +20,12 @@ def fold(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(fold(text))
+    return text.encode().translate(_LOWER).decode().split() if text.isascii() else _WORD.findall(fold(text))
+
+
+def letters(text: str) -> str:
+    """The folded letters and digits alone."""
+    return text.encode().translate(_LOWER, _MARKS).decode() if text.isascii() else "".join(words(text))
 
 
 def printable(text: str) -> str:

@@ -1,10 +1,13 @@
 import os
 import uuid
+from contextlib import contextmanager
 
 import pytest
 from sqlalchemy import create_engine, make_url
 
 from citedb.store.address import url_of
+
+DATABASES = ["sqlite", "postgresql"]
 
 
 @pytest.fixture(autouse=True)
@@ -15,8 +18,11 @@ def away_from_settings(tmp_path, monkeypatch):
         monkeypatch.delenv(variable)
 
 
-@pytest.fixture
-def postgres_db():
+@contextmanager
+def empty_database(kind, folder):
+    if kind == "sqlite":
+        yield str(folder / "papers.db")
+        return
     server = os.environ.get("TEST_POSTGRES_URL")
     if not server:
         pytest.skip("set TEST_POSTGRES_URL to a PostgreSQL server on which the tests may create databases")
@@ -29,7 +35,17 @@ def postgres_db():
     engine.dispose()
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=DATABASES)
 def db(request, tmp_path):
     """The address of an empty database of each kind."""
-    return str(tmp_path / "papers.db") if request.param == "sqlite" else request.getfixturevalue("postgres_db")
+    with empty_database(request.param, tmp_path) as address:
+        yield address
+
+
+@pytest.fixture(params=DATABASES, scope="module")
+def shared_db(request, tmp_path_factory):
+    """The same, for a whole file of tests that only read."""
+    folder = tmp_path_factory.mktemp("shared")
+    with empty_database(request.param, folder) as address, pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        yield address

@@ -2,16 +2,36 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import orjson
-from sqlalchemy import ColumnElement, Connection, Table, TypeDecorator, bindparam, func, select
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    ColumnElement,
+    Connection,
+    Row,
+    Select,
+    Table,
+    TableValuedAlias,
+    TypeDecorator,
+    bindparam,
+    func,
+    select,
+)
 from sqlalchemy.engine import Dialect
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 from sqlalchemy.types import NullType
 
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Query: TypeAlias = Select[*tuple[Any, ...]]
+AnyRow: TypeAlias = Row[*tuple[Any, ...]]
+
+_PAIRS_AT_ONCE = 200_000
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -39,6 +59,32 @@ def update_rows(connection: Connection, table: Table, columns: Sequence[str], ro
     mark = "?" if connection.dialect.name == "sqlite" else "%s"
     assignments = ", ".join(f'"{column}" = {mark}' for column in columns)
     _driver_cursor(connection).executemany(f"UPDATE {table.name} SET {assignments} WHERE id = {mark}", rows)
+
+
+def insert_missing_pairs(connection: Connection, table: Table, first: "NDArray[Any]", second: "NDArray[Any]") -> None:
+    """For a table of two integers that together are its key. Pairs that are there already are passed over."""
+    cursor = _driver_cursor(connection)
+    for start in range(0, len(first), _PAIRS_AT_ONCE):
+        columns = [column[start : start + _PAIRS_AT_ONCE].tolist() for column in (first, second)]
+        if connection.dialect.name == "sqlite":
+            cursor.executemany(f"INSERT OR IGNORE INTO {table.name} VALUES (?, ?)", zip(*columns, strict=True))
+        else:
+            pairs = "SELECT * FROM unnest(%b::bigint[], %b::bigint[])"
+            cursor.execute(f"INSERT INTO {table.name} {pairs} ON CONFLICT DO NOTHING", columns)
+
+
+def refresh_statistics(connection: Connection, *tables: Table) -> None:
+    """PostgreSQL's planner would otherwise take a table that this transaction has filled for a small one."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(f"ANALYZE {', '.join(table.name for table in tables)}")
+
+
+def table_of(connection: Connection, values: list[int]) -> TableValuedAlias:
+    """The values as a table with the one column `value`."""
+    parameter = bindparam(None, values, type_=_Values())
+    if connection.dialect.name == "sqlite":
+        return func.json_each(parameter).table_valued("value")
+    return func.unnest(parameter.cast(ARRAY(BigInteger))).table_valued("value").render_derived()
 
 
 def next_id(connection: Connection, *columns: ColumnElement[int]) -> int:

@@ -129,6 +129,7 @@ all_papers = Table(
     Column("work_id", Id, nullable=False),
     Column("n_mentions", Integer, nullable=False),
     Column("n_citations", Integer, nullable=False),
+    Column("expected_citations", Double, nullable=False),
     Column("removed", Boolean, nullable=False),
     Column("confidence", Double, nullable=False),
     Column("year", Integer),
@@ -175,7 +176,7 @@ citations = Table(
     Column("is_self", Boolean, nullable=False),
     Index("citations_by_citing", "citing_id"),
     Index("citations_by_list", "list_id"),
-    Index("citations_by_cited", "cited_id", "citing_id"),
+    Index("citations_by_cited", "cited_id", "citing_id", "confidence"),
 )
 
 canopy_keys = Table(

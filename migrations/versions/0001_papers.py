@@ -11,7 +11,7 @@ ID = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 VIEWS = {
     "papers": """
         SELECT id, type, title, authors, venue, year, volume, issue, pages, doi, work_id, n_mentions, n_citations,
-               confidence, record
+               expected_citations, confidence, record
         FROM all_papers WHERE NOT removed""",
     "mentions": """
         SELECT id, document_id, external_id, kind, text, spans, paper_id, confidence, record, citing_mention_id,
@@ -113,6 +113,7 @@ def upgrade() -> None:
         sa.Column("work_id", ID, nullable=False),
         sa.Column("n_mentions", sa.Integer, nullable=False),
         sa.Column("n_citations", sa.Integer, nullable=False),
+        sa.Column("expected_citations", sa.Double, nullable=False),
         sa.Column("removed", sa.Boolean, nullable=False),
         sa.Column("confidence", sa.Double, nullable=False),
         sa.Column("year", sa.Integer),
@@ -153,7 +154,7 @@ def upgrade() -> None:
         sa.Column("confidence", sa.Double, nullable=False),
         sa.Column("is_self", sa.Boolean, nullable=False),
     )
-    op.create_index("citations_by_cited", "citations", ["cited_id", "citing_id"])
+    op.create_index("citations_by_cited", "citations", ["cited_id", "citing_id", "confidence"])
     op.create_index("citations_by_citing", "citations", ["citing_id"])
     op.create_index("citations_by_list", "citations", ["list_id"])
     op.create_table(

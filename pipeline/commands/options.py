@@ -15,6 +15,11 @@ Set = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", hel
 Workers = Annotated[int | None, typer.Option("--workers", min=0, help="Worker processes.", show_default="all cores")]
 Scheduler = Annotated[str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster.")]
 RowFormat = Annotated[Literal["table", "csv", "jsonl"], typer.Option("--format", help="How to print the rows.")]
+Years = Annotated[str | None, typer.Option("--years", help="Only papers of 2015, 2010-2020, 2010- or -1999.")]
+Venue = Annotated[str | None, typer.Option("--venue", help="Only papers in this venue, by name or id.")]
+Person = Annotated[str | None, typer.Option("--person", help="Only papers by this person, by name or id.")]
+Limit = Annotated[int, typer.Option("--limit", min=1, max=10**9, help="How many rows.")]
+DetailFormat = Annotated[Literal["table", "json", "jsonl"], typer.Option("--format", help="Text or one line of JSON.")]
 
 
 def settings_from(config: Path | None, overrides: Sequence[str] | None, **flags: Any) -> "Settings":

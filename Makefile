@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+CORPUS ?= ../shared/data
+
+.PHONY: demo test lint models benchmark
+
+demo: .venv/installed-base
+	rm -rf demo.db demo.db-* demo.db.*
+	$(BIN)/citedb ingest fixtures --db demo.db
+
+test: .venv/installed-test
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+models: .venv/installed-train
+	$(BIN)/python -m training $(CORPUS)
+
+benchmark: .venv/installed-benchmark
+	$(BIN)/python -m benchmarks $(CORPUS)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.$(if $(filter base,$*),,[$*])'
+	touch $@

@@ -1,0 +1,117 @@
+"""Clusters the names of venues, institutions or grants, with the canopies and clustering that papers use."""
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+from zlib import crc32
+
+import numpy as np
+
+from citedb.coref.canopies import Indexes, candidate_pairs, canopies_of
+from citedb.coref.clustering import APART, Weights, connected, correlation_clusters
+from citedb.entities.abbreviations import cost
+from citedb.entities.people import pairs_within
+from citedb.entities.titles import Title, Words, content_words, title_fullness, title_keys, title_of, title_weight
+from citedb.text import letters, words
+
+_Form = TypeVar("_Form", bound=Hashable)
+
+SURE = 1.5
+"""A lesser weight counts only where it points to one cluster alone: an acronym often fits several names."""
+
+_LARGEST_GROUP = 150
+_COUNTRIES = {
+    **dict.fromkeys(("us", "a", "states", "america"), "usa"),
+    **dict.fromkeys(("k", "kingdom", "england", "scotland", "wales", "britain"), "uk"),
+    **{"prc": "china", "deutschland": "germany", "brasil": "brazil", "espana": "spain", "italia": "italy"},
+    **{"federation": "russia", "holland": "netherlands", "schweiz": "switzerland", "turkiye": "turkey"},
+}
+
+
+class Naming(NamedTuple, Generic[_Form]):
+    """How one kind of name is compared. A name is a text and a qualifier: a country, or a grant's funder."""
+
+    form: Callable[[str, str], _Form]
+    keys: Callable[[_Form], Iterable[str]]
+    weight: Callable[[_Form, _Form], float]
+    fullness: Callable[[_Form], int]
+
+
+class Award(NamedTuple):
+    number: str
+    funder: Words
+
+
+def _institution(name: str, country: str) -> Title:
+    return title_of(name, tuple(_COUNTRIES.get(word, word) for word in words(country)[-1:]))
+
+
+def _award(number: str, funder: str) -> Award:
+    return Award(
+        letters(re.sub(r"(?i)^(grant|award|project|no\b|number|\W)+", "", number)), content_words(funder[:300])
+    )
+
+
+def _award_weight(a: Award, b: Award) -> float:
+    """A long number is a grant's own, whatever its funder is called; a short one needs the same funder."""
+    short, full = sorted((a.number, b.number), key=len)
+    is_long = sum(map(str.isdigit, short)) >= 6 and (len(short) > 6 or not short.isdigit())
+    is_same_funder = cost(a.funder, b.funder) < 2
+    return 4.0 if (short == full and is_same_funder) or (is_long and full.endswith(short)) else -5.0
+
+
+NAMINGS: dict[str, Naming[Any]] = {
+    "venue": Naming(lambda name, _: title_of(name), title_keys, title_weight, title_fullness),
+    "institution": Naming(_institution, title_keys, title_weight, title_fullness),
+    "grant": Naming(_award, lambda award: [award.number[-7:]], _award_weight, lambda award: len(award.number)),
+}
+
+
+def name_keys(kind: str, forms: Sequence[Any]) -> tuple[Indexes, Indexes]:
+    """Places among the forms, and their canopy keys."""
+    keys = [[f"{kind} {key}".encode(errors="replace") for key in NAMINGS[kind].keys(form)] for form in forms]
+    hashes = [crc32(key[::-1]) << 31 ^ crc32(key) for own in keys for key in own]
+    return np.repeat(np.arange(len(forms)), [len(own) for own in keys]), np.array(hashes, np.int64)
+
+
+def cluster_names(
+    kind: str, forms: Sequence[Any], keys: tuple[Indexes, Indexes], apart: Sequence[tuple[int, int]] = ()
+) -> Indexes:
+    """Labels each form with the lowest one of its cluster."""
+    naming, barred = NAMINGS[kind], {frozenset(pair) for pair in apart}
+
+    def weigh(first: Indexes, second: Indexes) -> Weights:
+        pairs = list(zip(first.tolist(), second.tolist(), strict=True))
+        return np.array([APART if barred and {a, b} in barred else naming.weight(forms[a], forms[b]) for a, b in pairs])
+
+    first, second = candidate_pairs(canopies_of(*keys, len(forms)))
+    weights = weigh(first, second)
+    label = _clusters(len(forms), first[weights >= SURE], second[weights >= SURE], weigh)
+
+    # The shorter name of a doubtful pair joins the cluster that it fits best, if no other fits as well.
+    offers: dict[int, dict[int, float]] = {}
+    for edge in np.flatnonzero((weights > 0) & (weights < SURE) & (label[first] != label[second])).tolist():
+        short, full = sorted((first[edge], second[edge]), key=lambda place: len(str(forms[place][0])))
+        offered = offers.setdefault(label[short], {})
+        offered[label[full]] = max(offered.get(label[full], 0), weights[edge])
+    joins = []
+    for short, offered in offers.items():
+        best, *others = sorted(offered, key=offered.__getitem__, reverse=True)
+        if not others or offered[others[0]] < offered[best] - 0.2:
+            joins.append((short, best))
+    joined: Indexes = connected(len(forms), *np.array(joins, np.int64).reshape(-1, 2).T.copy())[label]
+    rejoined = [joined[a] for a, b in apart if joined[a] == joined[b]]
+    return np.where(np.isin(joined, rejoined), label, joined)
+
+
+def _clusters(count: int, first: Indexes, second: Indexes, weigh: Callable[[Indexes, Indexes], Weights]) -> Indexes:
+    group = connected(count, first, second)
+    # Only names of little meaning chain into a large group. It is judged in parts, to bound the pairs.
+    order = np.argsort(group, kind="stable")
+    part = np.empty(count, np.int64)
+    part[order] = (np.arange(count) - np.searchsorted(group[order], group[order])) // _LARGEST_GROUP
+    first, second = pairs_within(group + part * count)
+    weights = weigh(first, second)
+    # Sharpened, so that a name goes with its best match and not with the larger number of fair ones.
+    sharpened = np.where(weights > 0, (weights.clip(0) / 4) ** 8, np.where(weights > APART, -1.0, APART))
+    return correlation_clusters(count, first, second, sharpened)

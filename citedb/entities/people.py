@@ -1,0 +1,93 @@
+"""Profiles -> people, by rounds of canopies and correlation clustering.
+
+In a round, each profile proposes its best match, all pairs within what the proposals connect are scored, and the
+clusters become the next round's profiles. So evidence adds up as a person grows, and since a merged profile has the
+fullest of its names, "J. Smith" cannot bridge John and Jane.
+"""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from citedb.coref.canopies import Indexes, candidate_pairs, canopies_of, distinct_pairs, pair_codes
+from citedb.coref.clustering import Weights, connected, correlation_clusters
+from citedb.entities.profiles import COUNT_BITS, HASH_BITS, Clue, Profiles, chosen_of, given_clue, merged
+
+Scorer: TypeAlias = Callable[[Profiles, Indexes, Indexes], Weights]
+
+_SELF_CITATION = 4.0
+"""Log-odds for citing a namesake. Set by hand, as the labelled people come without citations."""
+_MOST_ROUNDS = 12
+_MOST_PROPOSALS = 12
+_CANDIDATES = 5
+_PROFILES_AT_ONCE = 100_000
+_MIXER = np.int64(0x2545F4914F6CDD1D)
+
+
+def cluster_people(profiles: Profiles, cites: Indexes, score: Scorer) -> Indexes:
+    """Labels each profile with the lowest one of its person. `cites` are (pairs, 2): one cites the other."""
+    label = np.arange(len(profiles))
+    parts = 1 + len(profiles) // _PROFILES_AT_ONCE
+    for part in range(parts):
+        _cluster(chosen_of(profiles, np.flatnonzero(profiles.blocks % parts == part)), label, cites, score)
+    return label
+
+
+def _cluster(profiles: Profiles, label: Indexes, cites: Indexes, score: Scorer) -> None:
+    unsettled = profiles.blocks
+    for _ in range(_MOST_ROUNDS):
+        blocks, block_of, sizes = np.unique(profiles.blocks, return_inverse=True, return_counts=True)
+        active = np.flatnonzero(((sizes > 1) & np.isin(blocks, unsettled))[block_of])
+        if not len(active):
+            return
+        profiles = chosen_of(profiles, active)
+        places = profiles.origins
+        ends = label[cites][np.isin(label[cites], places).all(axis=1)]
+        lowest = _round(profiles, distinct_pairs(*np.searchsorted(places, ends).T), score)
+        renamed = np.arange(len(label))
+        renamed[places] = places[lowest]
+        label[:] = renamed[label]
+        unsettled = profiles.blocks[lowest != np.arange(len(lowest))]
+        profiles = merged(profiles, np.unique(lowest, return_inverse=True)[1])
+
+
+def _round(profiles: Profiles, cites: tuple[Indexes, Indexes], score: Scorer) -> Indexes:
+    def weigh(first: Indexes, second: Indexes) -> Weights:
+        return score(profiles, first, second) + _SELF_CITATION * np.isin(pair_codes(first, second), pair_codes(*cites))
+
+    first, second = np.concatenate([_candidates(profiles), cites], axis=1)
+    group = connected(len(profiles), *_proposals(first, second, weigh(first, second)))
+    first, second = pairs_within(group)
+    return correlation_clusters(len(profiles), first, second, weigh(first, second))
+
+
+def _candidates(profiles: Profiles) -> tuple[Indexes, Indexes]:
+    everyone = np.arange(len(profiles))
+    clues = profiles.entries.astype(np.int64) >> COUNT_BITS
+    telling = clues >> HASH_BITS != Clue.RIVAL
+    names = {given: given_clue(given) for given in set(profiles.givens)}
+    owners = np.r_[np.repeat(everyone, np.diff(profiles.offsets))[telling], everyone, everyone]
+    clues = np.r_[clues[telling], [names[given] for given in profiles.givens], np.zeros_like(everyone)]
+    canopies = canopies_of(owners, profiles.blocks[owners] + clues * _MIXER, len(profiles))
+    first, second = candidate_pairs(canopies, _CANDIDATES)
+    same_block = profiles.blocks[first] == profiles.blocks[second]
+    return first[same_block], second[same_block]
+
+
+def _proposals(first: Indexes, second: Indexes, weights: Weights) -> tuple[Indexes, Indexes]:
+    """Each item's best positive edge. An item takes only so many, which keeps the groups small."""
+    order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights > 0)]
+    source, target = np.c_[first[order], second[order]].ravel(), np.c_[second[order], first[order]].ravel()
+    best = np.sort(np.unique(source, return_index=True)[1])
+    best = best[np.argsort(target[best], kind="stable")]
+    taken = best[np.arange(len(best)) - np.searchsorted(target[best], target[best]) < _MOST_PROPOSALS]
+    return source[taken], target[taken]
+
+
+def pairs_within(group: Indexes) -> tuple[Indexes, Indexes]:
+    order = np.argsort(group, kind="stable")
+    later = np.searchsorted(group[order], group[order], side="right") - np.arange(len(order)) - 1
+    first = np.repeat(np.arange(len(order)), later)
+    second = first + 1 + np.arange(len(first)) - np.repeat(np.cumsum(later) - later, later)
+    return order[first], order[second]

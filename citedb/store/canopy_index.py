@@ -1,0 +1,65 @@
+"""The stored canopy keys, through which new mentions and names find their old neighbours."""
+
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from sqlalchemy import Connection, Table, select
+
+from citedb.store.bulk import among, insert_missing_pairs, table_of
+from citedb.store.schema import canopy_keys, paper_redirects
+
+Ints = NDArray[np.int64]
+
+CROWDED = 20
+"""A key that more share says too little to be worth reading."""
+NEIGHBOURS = 3
+SHARE_OF_BEST = 0.3
+
+
+def add_keys(connection: Connection, index: Table, keys: Ints, owners: Ints) -> None:
+    order = np.lexsort((owners, keys))
+    keys, owners = keys[order], owners[order]
+    distinct = np.ones(len(keys), bool)
+    distinct[1:] = (keys[1:] != keys[:-1]) | (owners[1:] != owners[:-1])
+    insert_missing_pairs(connection, index, keys[distinct], owners[distinct])
+
+
+def neighbours(connection: Connection, mentions: Ints, keys: Ints, known: set[int]) -> set[int]:
+    """For each mention, the few papers outside `known` with which it shares the most telling keys."""
+    found_keys, papers = postings(connection, canopy_keys, keys)
+    r = paper_redirects.c
+    ids, places = np.unique(papers, return_inverse=True)
+    moved = dict(connection.execute(select(r.old_id, r.new_id).where(among(r.old_id, ids.tolist()))).all())
+    papers = np.array([moved.get(paper, paper) for paper in ids.tolist()], np.int64)[places]
+    outside = ~np.isin(papers, list(known))
+    return nearest(mentions, keys, found_keys[outside], papers[outside], NEIGHBOURS)
+
+
+def postings(connection: Connection, index: Table, keys: Ints) -> tuple[Ints, Ints]:
+    """The stored pairs of a key and its owner, for those of the keys that are not crowded."""
+    if connection.execute(select(index).limit(1)).first() is None:
+        return np.empty(0, np.int64), np.empty(0, np.int64)
+    wanted, other = table_of(connection, np.unique(keys).tolist()), index.alias()
+    one_too_many = select(other.c.key).where(other.c.key == wanted.c.value).offset(CROWDED).limit(1)
+    usable = select(wanted.c.value).where(one_too_many.scalar_subquery().is_(None))
+    flat = np.fromiter(chain.from_iterable(connection.execute(select(index).where(index.c.key.in_(usable)))), np.int64)
+    return flat[0::2], flat[1::2]
+
+
+def nearest(items: Ints, keys: Ints, found_keys: Ints, owners: Ints, most: int) -> set[int]:
+    """The owners that are among the `most` nearest to some item. A rare key counts for more."""
+    if not len(owners):
+        return set()
+    distinct, key_numbers = np.unique(keys, return_inverse=True)
+    rows = np.searchsorted(distinct, found_keys)
+    ids, columns = np.unique(owners, return_inverse=True)
+    by_key = csr_array((1 / np.bincount(rows)[rows], (rows, columns)), shape=(len(distinct), len(ids)))
+    by_item = csr_array((np.ones(len(keys)), (items, key_numbers)), shape=(items.max() + 1, len(distinct)))
+    overlap = (by_item @ by_key).tocoo()
+    order = np.lexsort((overlap.col, -overlap.data, overlap.row))
+    row, score = overlap.row[order], overlap.data[order]
+    best = np.searchsorted(row, row)
+    near = (np.arange(len(row)) - best < most) & (score >= SHARE_OF_BEST * score[best])
+    return set(ids[overlap.col[order][near]].tolist())

@@ -1,0 +1,19 @@
+"""What one pass of resolution did to the papers."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True)
+class Changes:
+    created: set[int] = field(default_factory=set)
+    edited: set[int] = field(default_factory=set)
+    """Older papers whose record changed, or that were removed or restored."""
+    merged: dict[int, int] = field(default_factory=dict)
+    """Each id that is gone, with the paper that took its place."""
+    regrouped: set[int] = field(default_factory=set)
+    """Papers that gained, lost, hid or revealed mentions that were already stored."""
+    citing: set[int] = field(default_factory=set)
+    """Papers whose outgoing citations were written again. Incoming ones were, for `regrouped`."""
+    recounted: set[int] = field(default_factory=set)
+    """Papers whose `n_citations` or `n_mentions` may have changed."""
+    moved_mentions: int = 0

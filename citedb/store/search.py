@@ -1,0 +1,76 @@
+"""Ranked full-text search, on FTS5 in SQLite and on a GIN index in PostgreSQL.
+
+Both index words that were folded here, so they find the same papers and no typed text is ever query syntax.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from sqlalchemy import Connection, column, delete, func, literal_column, select, table
+
+from citedb.records import Record, full_name, year_of
+from citedb.store.bulk import Query, among, insert_rows
+from citedb.store.schema import Id
+from citedb.store.views import papers
+from citedb.text import words
+
+_index: Any = table(
+    "search_index", column("rowid", Id), column("title"), column("names"), column("about"), column("words")
+)
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+_PLURAL = re.compile(r"(?<=\w\w[^\Ws])s\b")
+_PLURAL_OF_Y = re.compile(r"(?<=\w\w)ies?\b")
+_MOST_WORDS = 40
+_LONGEST_WORD = 100
+_LONGEST_TEXT = 20_000
+_FAME = 10.0
+"""A paper with this many citations gets half of the most that citations can add to its rank."""
+
+
+def terms(text: str) -> str:
+    """Folded, singular and separated by spaces. In scripts without spaces, each character is a word."""
+    text = text[:_LONGEST_TEXT]
+    found = " ".join(words(text if text.isascii() else _UNSPACED.sub(r" \g<0> ", text)))
+    return _PLURAL.sub("", _PLURAL_OF_Y.sub("y", found) if "ie" in found else found)
+
+
+def index_row(paper_id: int, record: Record) -> tuple[int, str, str, str]:
+    people = map(full_name, (*record.get("author", ()), *record.get("editor", ())))
+    names = *people, record.get("container-title", ""), str(year_of(record) or ""), record.get("DOI", "")
+    about = f"{record.get('keyword', '')} {record['abstract']}" if "abstract" in record else record.get("keyword", "")
+    return paper_id, terms(record.get("title", "")), terms(" ".join(names)), about and terms(about)
+
+
+def add_to_index(connection: Connection, rows: Iterable[tuple[int, str, str, str]]) -> None:
+    insert_rows(connection, _index, ("rowid", "title", "names", "about"), rows)
+
+
+def drop_from_index(connection: Connection, ids: set[int]) -> None:
+    connection.execute(delete(_index).where(among(_index.c.rowid, ids)))
+
+
+def ranked(connection: Connection, text: str, *columns: Any) -> Query:
+    """A query for the papers that have every word, best first. If none has, the words count as beginnings."""
+    wanted = list(dict.fromkeys(word[:_LONGEST_WORD] for word in terms(text).split()))[:_MOST_WORDS]
+    matches, score = _matching(connection, wanted, as_prefixes=False)
+    if wanted and connection.execute(select(_index.c.rowid).where(matches).limit(1)).first() is None:
+        matches, score = _matching(connection, wanted, as_prefixes=True)
+    fame = papers.c.n_citations / (papers.c.n_citations + _FAME)
+    query = select(*columns).join_from(_index, papers, papers.c.id == _index.c.rowid)
+    return query.where(matches, papers.c.n_mentions > 0).order_by((score * (1 + fame)).desc(), papers.c.id)
+
+
+def search(connection: Connection, text: str, limit: int | None = None) -> list[int]:
+    return list(connection.scalars(ranked(connection, text, papers.c.id).limit(limit)))
+
+
+def _matching(connection: Connection, wanted: list[str], as_prefixes: bool) -> tuple[Any, Any]:
+    is_prefix = [as_prefixes and len(word) > 2 for word in wanted]
+    if connection.dialect.name == "sqlite":
+        query = " ".join(f'"{word}"{"*" * prefix}' for word, prefix in zip(wanted, is_prefix, strict=True))
+        whole: Any = literal_column("search_index")
+        return whole.op("MATCH")(query or '""'), -func.bm25(whole, 5.0, 2.0, 1.0)
+    query = " & ".join(f"'{word}'{':*' * prefix}" for word, prefix in zip(wanted, is_prefix, strict=True))
+    parsed = func.to_tsquery(literal_column("'simple'"), query)
+    return _index.c.words.op("@@")(parsed), func.ts_rank(_index.c.words, parsed, 1)

@@ -1,0 +1,55 @@
+"""The stage after the papers are settled: their people, venues, institutions and grants, and the search index."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import Connection
+
+from citedb.entities.mentioned import Use, uses_in
+from citedb.entities.profiles import profiles_of
+from citedb.store import entities, links, search
+from citedb.store.changes import Changes
+
+from .name_linking import link_names
+from .people_linking import Authors, link_people
+from .session import Session
+
+_PAPERS_AT_ONCE = 200_000
+
+
+def link_entities(session: Session, connection: Connection, changes: Changes) -> None:
+    stale = changes.edited | changes.merged.keys()
+    recounted = entities.entities_of(connection, stale)
+    blocks = {person: block for _, block, person in links.author_blocks(connection, stale)}
+    before = links.unlink_papers(connection, stale)
+    search.drop_from_index(connection, stale)
+    # The changed papers go first: a later part could merge away the people whom they had.
+    papers = [*sorted(changes.edited), *sorted(changes.created)]
+    size = max(_PAPERS_AT_ONCE, len(changes.edited))
+    grown: set[int] = set()
+    for start in range(0, max(len(papers), 1), size):
+        citing = changes.citing if start + size >= len(papers) else set()
+        grown |= _link(session, connection, papers[start : start + size], Authors(before, blocks), citing)
+
+    grown |= entities.apply_decisions(connection)
+    rewritten = entities.papers_by(connection, set(entities.live_ids(connection, grown).values())) | changes.edited
+    entities.mark_self_citations(connection, changes.citing | rewritten, changes.regrouped | rewritten)
+    entities.recount_entities(
+        connection, recounted | grown | entities.entities_of(connection, changes.recounted | rewritten)
+    )
+
+
+def _link(session: Session, connection: Connection, papers: list[int], authors: Authors, citing: set[int]) -> set[int]:
+    uses: list[tuple[int, Use]] = []
+    indexed = []
+
+    def read() -> Iterator[Any]:
+        for paper, record in links.paper_records(connection, papers):
+            uses.extend((paper, use) for use in uses_in(record))
+            indexed.append(search.index_row(paper, record))
+            yield authors.take(paper, record)
+
+    grown = link_people(connection, authors, profiles_of(read()), citing)
+    link_names(session, connection, uses)
+    search.add_to_index(connection, indexed)
+    return grown

@@ -1,0 +1,47 @@
+"""The report of a run, which is printed at its end and kept in `runs`."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from citedb.store.changes import Changes
+
+EXAMPLES = 20
+
+
+class Remark(NamedTuple):
+    uri: str
+    reason: str
+
+
+@dataclass(slots=True)
+class Report:
+    documents: Counter[str] = field(default_factory=Counter)
+    """How many were `new`, `changed`, `unchanged` and `failed`."""
+    failed: list[Remark] = field(default_factory=list)
+    """Files, and entries of files, that could not be read."""
+    set_aside: list[Remark] = field(default_factory=list)
+    """Documents that are no papers or that need OCR."""
+    dead_links: list[Remark] = field(default_factory=list)
+    """Links that gave nothing. Most sites have some, so they do not fail a run as a dead seed does."""
+    crawl: Counter[str] = field(default_factory=Counter)
+    new_mentions: int = 0
+    moved_mentions: int = 0
+    new_papers: int = 0
+    edited_papers: int = 0
+    merged_papers: int = 0
+    examples: list[str] = field(default_factory=list)
+    """A few of the changes to papers that were already there."""
+    seconds: dict[str, float] = field(default_factory=dict)
+
+    def count(self, changes: Changes) -> None:
+        self.moved_mentions += changes.moved_mentions
+        self.new_papers += len(changes.created)
+        self.edited_papers += len(changes.edited)
+        self.merged_papers += len(changes.merged)
+        examples = [
+            *(f"paper {gone} is merged into {heir}" for gone, heir in sorted(changes.merged.items())[:EXAMPLES]),
+            *(f"paper {paper} is split off" for paper in sorted(changes.created & changes.regrouped)[:EXAMPLES]),
+            *(f"paper {paper} has a changed record" for paper in sorted(changes.edited)[:EXAMPLES]),
+        ]
+        self.examples = (self.examples + examples)[:EXAMPLES]

@@ -1,0 +1,55 @@
+"""The files below the paths that a user names."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from citedb.settings.loading import DEFAULT_FILE
+from citedb.store.address import sqlite_path
+
+from .session import Session
+
+_SYSTEM_FILES = ("Thumbs.db", "desktop.ini", "__MACOSX", DEFAULT_FILE.name)
+_BESIDE_THE_DATABASE = ("-wal", "-shm", "-journal", ".lock", ".backup-")
+
+
+class Source(NamedTuple):
+    uri: str
+    path: Path
+    sha256: str | None = None
+    """If it is known without reading the file."""
+    problem: str | None = None
+    is_unpacked: bool = False
+
+
+def local_sources(paths: Iterable[Path], session: Session) -> list[Source]:
+    """Sorted, so that the order of the arguments does not matter."""
+    database = sqlite_path(session.settings.db)
+    own = {session.files.resolve(), database}
+    own_prefixes = tuple(f"{database}{suffix}" for suffix in _BESIDE_THE_DATABASE) if database else ()
+    found = (source for path in paths for source in _below(Path(os.path.abspath(path)), own))  # noqa: PTH100
+    return sorted({source.uri: source for source in found if not str(source.path).startswith(own_prefixes)}.values())
+
+
+def uri_of(path: Path) -> str:
+    """A name that is not valid UTF-8 keeps its odd bytes as escapes."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def _below(path: Path, seen: set[Path | None]) -> Iterator[Source]:
+    try:
+        real = Path(os.path.realpath(path))
+        if real in seen:
+            return
+        if not path.is_dir():
+            is_special = path.exists() and not path.is_file()
+            yield Source(uri_of(path), path, problem="it is not a regular file" if is_special else None)
+            return
+        # Links are followed, but to each folder once.
+        seen.add(real)
+        for child in sorted(path.iterdir()):
+            if not child.name.startswith((".", "~$")) and child.name not in _SYSTEM_FILES:
+                yield from _below(child, seen)
+    except OSError as error:
+        yield Source(uri_of(path), path, problem=error.strerror)

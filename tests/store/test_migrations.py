@@ -1,0 +1,35 @@
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from citedb.pipeline import api
+from sqlalchemy import create_engine, inspect
+
+from citedb.store import crawl_schema, entity_schema
+from citedb.store.address import url_of
+from citedb.store.database import reading, writing
+from citedb.store.migrate import VERSION_TABLE, migrate, revisions, stored_revision
+
+
+def test_the_migrations_build_the_schema(db):
+    def is_declared(name, kind, _):
+        return kind != "table" or not name.startswith("search_index")
+
+    with writing(db), reading(db) as connection:
+        options = {"version_table": VERSION_TABLE, "include_name": is_declared}
+        assert compare_metadata(MigrationContext.configure(connection, opts=options), crawl_schema.metadata) == []
+        for name, view in entity_schema.views.tables.items():
+            assert {column["name"] for column in inspect(connection).get_columns(name)} == set(view.c.keys())
+
+
+@pytest.mark.parametrize("revision", revisions()[:-1])
+def test_an_older_file_is_backed_up_and_migrated(revision):
+    engine = create_engine(url_of("old.db"))
+    migrate(engine, Path("old.db"), revision)
+    with engine.begin() as connection:
+        connection.exec_driver_sql("INSERT INTO lists VALUES (1, 1, 'kept')")
+    assert api.sql("SELECT name FROM lists", "old.db") == [{"name": "kept"}]
+    with reading("old.db") as connection, create_engine(url_of(f"old.db.backup-{revision}")).connect() as backup:
+        assert (stored_revision(connection), stored_revision(backup)) == (revisions()[-1], revision)
+        assert backup.exec_driver_sql("SELECT name FROM lists").all() == [("kept",)]
