@@ -99,9 +99,9 @@ def reordered_names(corpus: Path) -> Clusters:
 
 
 def shipped_models(corpus: Path) -> None:
-    peers = {"Levenshtein": Levenshtein.normalized_similarity, "token set ratio": fuzz.token_set_ratio}
+    peers = {"Levenshtein": fixed(Levenshtein.normalized_similarity), "token set ratio": fixed(fuzz.token_set_ratio)}
     for field, pairs in field_pairs(corpus, held_out=True, size=4000).items():
-        scorers = {label: fixed(measure) for label, measure in peers.items()} | {"CRF": load_edit_model(field).log_odds}
+        scorers = peers | {"CRF": load_edit_model(field).log_odds}
         for label, scorer in scorers.items():
             scorer(["warm"], ["up"])
             start = time.process_time()

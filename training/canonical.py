@@ -74,7 +74,7 @@ def learn(papers: Iterable[Paper], table: bytes) -> Potentials:
         canonical_record(witnesses, teacher)
         if rng.random() < 0.4:
             canonical_record([_header(truth, rng), *witnesses[: rng.choice([1, 2, 4, 30])]], teacher)
-    weights = {}
+    weights: dict[str, list[float]] = {}
     for step, kinds, features in (
         ("wording", KINDS, WORDING_FEATURES),
         ("form", KINDS, FORM_FEATURES),

@@ -3,24 +3,26 @@
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
-from citedb.records import Record, Span, full_name, year_of
+from citedb.records import Record, Span, full_name
 from citedb.text import words
 
 Claims: TypeAlias = dict[str, float]
 """The weight behind each claim of a `Segment`."""
 
-FAMILIES = ("author", "title", "venue", "numbers", "other")
+FAMILIES = ("author", "title", "venue", "other")
 """The attributes of a family share their potentials."""
 
-_ATTRIBUTE_OF_LABEL = {"journal": "venue", "booktitle": "venue", "institution": "publisher"}
-_FAMILY_OF_ATTRIBUTE = {"author": 0, "title": 1, "venue": 2, "date": 3, "volume": 3, "issue": 3, "pages": 3}
+_ATTRIBUTE_OF_LABEL = {
+    **{label: label for label in ("author", "editor", "title", "series", "publisher", "location", "genre")},
+    **{"journal": "venue", "booktitle": "venue", "institution": "publisher"},
+}
+"""Agreement on dates, volumes and pages tells nothing more: they lie between these."""
+
+_FAMILY_OF_ATTRIBUTE = {family: number for number, family in enumerate(FAMILIES)}
 _ATTRIBUTE_OF_FIELD = {
     "title": "title",
     "container-title": "venue",
     "collection-title": "series",
-    "volume": "volume",
-    "issue": "issue",
-    "page": "pages",
     "publisher": "publisher",
     "publisher-place": "location",
 }
@@ -40,18 +42,21 @@ class Segment(NamedTuple):
 def segment_of(attribute: str, text: str) -> Segment:
     found = words(text) or [""]
     claims = f"{attribute}={''.join(found)}", f"{attribute}^{found[0][:_STEM]}", f"{attribute}${found[-1][:_STEM]}"
-    return Segment(attribute, _FAMILY_OF_ATTRIBUTE.get(attribute, 4), found, claims)
+    return Segment(attribute, _FAMILY_OF_ATTRIBUTE.get(attribute, len(FAMILIES) - 1), found, claims)
 
 
-def span_segment(text: str, span: Span) -> Segment:
-    start, end, label = span
-    return segment_of(_ATTRIBUTE_OF_LABEL.get(label, label), text[start:end])
+def span_segments(text: str, spans: Iterable[Span]) -> dict[Span, Segment]:
+    """Of the spans that are attributes."""
+    return {
+        span: segment_of(attribute, text[span[0] : span[1]])
+        for span in spans
+        if (attribute := _ATTRIBUTE_OF_LABEL.get(span[2]))
+    }
 
 
 def record_segments(record: Record) -> list[Segment]:
     values = {attribute: record.get(field) for field, attribute in _ATTRIBUTE_OF_FIELD.items()}
     values |= {role: " ".join(map(full_name, record.get(role, ()))) for role in ("author", "editor")}
-    values["date"] = year_of(record)
     return [segment_of(attribute, str(value)) for attribute, value in values.items() if value]
 
 

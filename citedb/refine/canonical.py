@@ -33,6 +33,10 @@ KIND_OF_FIELD = {
 DOUBTED_FIELDS = (NAME_FIELDS | KIND_OF_FIELD.keys()) - {"DOI", "URL", "edition", "translator"}
 """A wrong parse can invent these, so one that few references give may be left out."""
 
+_STRAY = 0.03
+"""What less than this share of the references give is debris, even in a field that no potential doubts."""
+_STRAY_IDENTIFIER = 0.002
+
 PRESENCE_FEATURES = ("bias", "log votes", "log share of votes", "is part of another field", "of a journal article")
 
 
@@ -176,7 +180,7 @@ def _plain_vote(ballots: list[_Ballot]) -> Any:
 
 
 def _date(ballots: list[_Ballot], potentials: Potentials) -> Any:
-    """The year is chosen first, then the fullest date in it."""
+    """The year is chosen first, then the fullest date in it that is no stray."""
     dates = [(ballot, (ballot[2].get("date-parts") or [[]])[0]) for ballot in ballots]
     votes: Votes = {}
     for (weight, *_), parts in dates:
@@ -186,6 +190,11 @@ def _date(ballots: list[_Ballot], potentials: Potentials) -> Any:
         return _plain_vote(ballots)
     year = potentials.choose("year", votes, [str(parts[0]) for ballot, parts in dates if ballot[1] and parts])
     dates = [(ballot, parts) for ballot, parts in dates if parts and str(parts[0]) == year]
+    by_date: Votes = {}
+    for ballot, parts in dates:
+        by_date[str(parts)] = by_date.get(str(parts), 0) + ballot[0]
+    least = min(_STRAY * votes[year], max(by_date.values()))
+    dates = [(ballot, parts) for ballot, parts in dates if ballot[1] or by_date[str(parts)] >= least]
     fullest = max(len(parts) for _, parts in dates)
     return _plain_vote([ballot for ballot, parts in dates if len(parts) == fullest])
 
@@ -204,11 +213,12 @@ def _invented(record: Record, ballots: dict[str, list[_Ballot]], total: int, pot
     """The fields that few references give, and that are more likely a wrong parse than a detail the rest left out."""
     invented = []
     for field, cast in ballots.items():
-        if field not in DOUBTED_FIELDS:
+        votes = sum([ballot[0] for ballot in cast])
+        if 3 * votes > 2 * total or any(ballot[1] for ballot in cast):
             continue
-        weights, owns, *_ = zip(*cast, strict=True)
-        votes = sum(weights)
-        if 3 * votes > 2 * total or any(owns):
+        if field not in DOUBTED_FIELDS:
+            if votes < total * (_STRAY_IDENTIFIER if field in ("DOI", "custom") else _STRAY):
+                invented.append(field)
             continue
         misplaced = _is_part_of_another(field, record[field], record)
         present = (1.0, log(votes / VOTE), log(votes / total), misplaced, record.get("type") == "article-journal")

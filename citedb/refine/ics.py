@@ -19,7 +19,7 @@ from rapidfuzz import fuzz
 from citedb.crf.arrays import Doubles, Offsets, offsets_of
 from citedb.models import MODELS
 from citedb.records import Record, Span
-from citedb.refine.attributes import FAMILIES, Claims, Segment, add_claims, record_segments, span_segment
+from citedb.refine.attributes import FAMILIES, Claims, Segment, add_claims, record_segments, span_segments
 from citedb.refine.readings import Reading, suspects
 from citedb.segment.normalise.record import to_record
 from citedb.segment.parser import Hint, Parser
@@ -65,8 +65,8 @@ class Doubt:
         for spans, probability in zip(self.parses, self.probabilities, strict=True):
             for span in spans:
                 shares[span] = shares.get(span, 0.0) + probability / total
-        self.segments = {span: span_segment(self.text, span) for span in shares}
-        return list(zip(self.segments.values(), shares.values(), strict=True))
+        self.segments = span_segments(self.text, shares)
+        return [(segment, shares[span]) for span, segment in self.segments.items()]
 
 
 def revise(papers: Sequence[Sequence[Reading]], parser: Parser, weights: Doubles | None = None) -> list[Revision]:
@@ -98,7 +98,7 @@ def candidate_parses(papers: Sequence[Sequence[Reading]], parser: Parser) -> lis
         for (doubt, _), spans in zip(hinted, again.best_spans(), strict=True):
             if spans not in doubt.parses:
                 doubt.parses.append(spans)
-                doubt.segments |= {span: span_segment(doubt.text, span) for span in spans}
+                doubt.segments |= span_segments(doubt.text, spans)
     return doubts
 
 
@@ -115,8 +115,9 @@ def parse_features(doubts: Sequence[Doubt]) -> tuple[Doubles, Offsets]:
         families += [segment.family for segment in doubt.segments.values()]
         support += [votes.get(c, 0.0) - own.get(c, 0.0) for segment in doubt.segments.values() for c in segment.claims]
         for rank, spans in enumerate(doubt.parses):
-            used += map(place.__getitem__, spans)
-            sizes.append(len(spans))
+            places = [place[span] for span in spans if span in place]
+            used += places
+            sizes.append(len(places))
             priors.append((log(doubt.probabilities[min(rank, listed - 1)]), rank >= listed))
     agreement = np.log1p(np.maximum(support, 0).reshape(-1, 3) / _PRIOR_VOTES)[used]
     cells = np.repeat(np.arange(len(sizes)), sizes) * FEATURES + 3 * np.array(families, np.int64)[used]
@@ -148,12 +149,12 @@ def _count_votes(readings: Sequence[Reading], doubts: dict[int, Doubt]) -> list[
     weighted = {member: doubt.weighted_segments() for member, doubt in doubts.items()}
     for member in ranked[:_MOST_WITNESSES]:
         kind, text, spans, record, confidence, _ = readings[member]
-        weight = (1 + confidence) / 2 if kind == "reference" else 2.0
+        weight = confidence if kind == "reference" else 2.0
         if member in doubts:
             segments = weighted[member]
             add_claims(doubts[member].own, segments, weight)
         else:
-            certain = [span_segment(text, span) for span in spans] if text and spans else record_segments(record)
+            certain = span_segments(text, spans).values() if text and spans else record_segments(record)
             segments = [(segment, 1.0) for segment in certain]
         add_claims(votes, segments, weight)
         values += [segment for segment, _ in segments if segment.attribute in _HINTED_LABELS]

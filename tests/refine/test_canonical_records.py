@@ -103,6 +103,13 @@ def test_a_field_that_one_wrong_parse_invents_is_left_out():
     assert "publisher" not in canonical_record(cited(stray, *[SECOND_LAUREL] * 30))
 
 
+def test_debris_of_a_few_citations_does_not_gather_on_a_much_cited_paper():
+    debris = {"URL": "https://example.org", "edition": "20l0", "issued": {"date-parts": [[1990, 4, 3]]}}
+    many = Witness("reference", SECOND_LAUREL, copies=200)
+    record = canonical_record([many, *cited(SECOND_LAUREL | debris | {"DOI": "10.5555/1"})])
+    assert record == SECOND_LAUREL | {"DOI": "10.5555/1"}
+
+
 def test_lower_ranked_parses_vote():
     unsure = Witness("reference", {"volume": "13"}, 0.5, [(0.45, {"volume": "31"})])
     assert canonical_record([unsure, Witness("reference", {"volume": "31"}, 0.4)])["volume"] == "31"

@@ -3,6 +3,7 @@ import math
 import pytest
 
 from citedb.refine.attributes import FAMILIES
+from citedb.refine.canonical import Witness, canonical_record
 from citedb.refine.ics import candidate_parses, parse_features, revise
 from citedb.refine.readings import Reading, suspects
 from citedb.segment.normalise.record import to_record
@@ -47,6 +48,23 @@ def test_other_citations_mend_a_parse_and_then_nothing_changes(parser):
 def test_an_imported_record_mends_a_parse_and_is_left_alone(parser):
     (revision,) = revise([[Reading("record", None, None, RECORD), misread(MURKY)]], parser)
     assert (revision.member, revision.record["title"]) == (1, TITLE)
+
+
+def test_two_citations_as_printed_make_one_whole_record(parser):
+    texts = [
+        "Laurel, B. Interface Agents: Metaphors with Character, in The Art of Human-Computer Interface Design, "
+        "T. Smith (ed), Addison-Wesley, 1990.",
+        "Brenda Laurel. Interface Agents: Metaphors with Character, in Smith, The Art of Human-Computr Interface "
+        "Design, 355-366, 1990.",
+    ]
+    paper = read(parser, texts)
+    for revision in revise([paper], parser):
+        paper[revision.member] = paper[revision.member]._replace(record=revision.record)
+    record = canonical_record([Witness("reference", reading.record) for reading in paper])
+    assert record["author"] == [{"family": "Laurel", "given": "Brenda"}]
+    assert record["editor"] == [{"family": "Smith", "given": "T."}]
+    assert record["container-title"] == "The Art of Human-Computer Interface Design"
+    assert (record["page"], record["publisher"]) == ("355-366", "Addison-Wesley")
 
 
 def test_order_and_company_do_not_matter(parser):
