@@ -93,7 +93,7 @@ def test_features_agree_with_a_plain_sum(parser):
     for doubt, start in zip(doubts, offsets, strict=False):
         for rank, spans in enumerate(doubt.parses):
             expected = [0.0] * 3 * len(FAMILIES)
-            for segment in map(doubt.segments.get, spans):
+            for segment in filter(None, map(doubt.segments.get, spans)):
                 for column, claim in enumerate(segment.claims, 3 * segment.family):
                     expected[column] += math.log(1 + (doubt.votes.get(claim, 0) - doubt.own.get(claim, 0)) / 0.3)
             assert features[start + rank, :-2] == pytest.approx(expected, abs=1e-9)
