@@ -144,6 +144,12 @@ def _annotation(text: str, rng: Random) -> str:
     return f"{text.rstrip('.')}. {labelled('note', sentence)}"
 
 
+def _stray_tail(text: str, rng: Random) -> str:
+    """The end of the entry before."""
+    year, page = rng.randint(1960, 2025), rng.randint(1, 900)
+    return f"{rng.choice((f'{year}.', f'{page}-{page + 9}.', f'{page}, {year}.', f'{page} ({year}).'))} {text}"
+
+
 def _back_references(text: str, rng: Random) -> str:
     pages = ", ".join(map(str, sorted(rng.sample(range(1, 15), rng.randint(1, 3)))))
     return f"{text.rstrip('.')}. " + labelled("note", rng.choice((pages, pages, f"Cited on page {pages}")))
@@ -154,6 +160,7 @@ KINDS: tuple[tuple[Callable[[str, Random], str], float], ...] = (
     (_annotation, 0.008),
     (_footer, 0.012),
     (_back_references, 0.006),
+    (_stray_tail, 0.003),
     (_spoil_separator, 0.07),
     (_break_word, 0.12),
     (_break_address, 0.12),

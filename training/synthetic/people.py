@@ -35,6 +35,9 @@ def name_list(label: str, names: Sequence[Name], style: Style, with_parts: bool 
     """One span for the whole list, "et al." included."""
     if not names:
         return ""
+    group = ""
+    if len(names) > 1 and "literal" in names[-1] and "family" in names[0] and style["GROUP"]:
+        names, group = names[:-1], style["GROUP"].replace("@", names[-1]["literal"])
     first = style["NAME" if label == "author" else "EDITOR_NAME"]
     later = style["LATER_NAME"] if label == "author" else first
     if later == "reversed":
@@ -55,6 +58,7 @@ def name_list(label: str, names: Sequence[Name], style: Style, with_parts: bool 
         text = between.join(printed[:-1]) + (last.upper() if capitals == "all" else last) + printed[-1]
     else:
         text = printed[0]
+    text += group[1:] if text.endswith(".") and group.startswith(".") else group
     if text.endswith(".") and not _KEEPS_PERIOD.search(text[-6:]):
         return f"{OPEN[label]}{text[:-1]}{CLOSE}."
     return f"{OPEN[label]}{text}{CLOSE}"

@@ -32,6 +32,7 @@ _COPIED = {
     "cited": ("locator", "pages"),
     "city": ("city", "location"),
     "subject": ("subject", "note"),
+    "sent_to": ("sent_to", "note"),
     "status": ("status", "note"),
     "remark": ("note", "note"),
     "version": ("version", "note"),
@@ -69,7 +70,8 @@ def _author(values: Values) -> str:
         return values.names("author")
     editors = name_list("author", record["editor"], style, values.with_name_parts)
     values["editor"] = ""
-    cue = f" ({values['eds']})" if "(" in style["EDITORS"] else f", {values['eds']}"
+    word = values["eds"] if style["PP"] != "pages " else "editors" if len(record["editor"]) > 1 else "editor"
+    cue = f" ({word})" if "(" in style["EDITORS"] and style["PP"] != "pages " else f", {word}"
     return OPEN["editor"] + editors[1:] + cue
 
 
@@ -153,6 +155,11 @@ def _key(values: Values) -> str:
     return labelled("marker", letters + values.rng.choice((str(year_of(values.record) or "")[2:], "", "1", "2")))
 
 
+def _dated_key(values: Values) -> str:
+    gap = ("", "-", " ")[len(values.style["MONTHS"] + values.style["AND"]) % 3]
+    return labelled("marker", f"{_surnames(values)[0]}{gap}{str(year_of(values.record) or 1990)[2:]}")
+
+
 def _label(values: Values) -> str:
     names = _surnames(values)
     who = f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
@@ -171,6 +178,8 @@ _COMPUTED: dict[str, Callable[[Values], str]] = {
     "number": lambda v: labelled("marker", str(1 + int(v.rng.expovariate(1 / 30)))),
     "key": _key,
     "label": _label,
+    "dated_key": _dated_key,
+    "length": lambda v: labelled("note", f"{v.record['number-of-pages']} pp.") if v["extent"] else "",
     "author": _author,
     "editor": lambda v: v.names("editor"),
     "translator": lambda v: v.names("translator"),
@@ -183,6 +192,7 @@ _COMPUTED: dict[str, Callable[[Values], str]] = {
     "late_year": lambda v: "" if "year" in v else _date(v, "Y"),
     "date": lambda v: _date(v, v.style["DATE_FORM"]),
     "day": lambda v: _date(v, v.style["DAY_FORM"]),
+    "month": lambda v: _date(v, "M Y"),
     "days": _days,
     "accessed": _accessed,
     "pages": _pages,

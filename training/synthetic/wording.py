@@ -25,6 +25,7 @@ _SHORT = {
     "Workshop": "Workshop",
 }
 _ACRONYM = re.compile(r"\b[A-Z][A-Za-z]?[A-Z]{2,}(?:[-/][A-Z]+)?(?: ?['’]?\d\d(?:\d\d)?\b)?")
+_FULL_YEAR = re.compile(r" ?(19|20)(\d\d)$")
 _SPONSORS = ("IEEE", "ACM", "USA", "SIAM", "IFIP")
 
 
@@ -64,7 +65,10 @@ def journal_name(name: str, short: str, form: str) -> str:
 def meeting_name(name: str, form: str) -> str:
     if form == "acronym":
         acronyms = [found for found in _ACRONYM.findall(name) if not found.startswith(_SPONSORS)]
-        return ("", "", "Proc. ", "Proceedings of ", "Proc. of ")[len(name) % 5] + acronyms[-1] if acronyms else name
+        if not acronyms:
+            return name
+        short = _FULL_YEAR.sub((r" \1\2", r" \1\2", r" '\2", r"’\2", r"-\2", r" \2", "")[len(name) % 7], acronyms[-1])
+        return ("", "", "Proc. ", "Proceedings of ", "Proc. of ")[len(name) % 5] + short
     return name if form == "full" else journal_name(name, "", "capitals" if form == "capitals" else "dotted")
 
 

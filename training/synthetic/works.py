@@ -37,8 +37,8 @@ _KINDS_OF_FAMILY = {
 }
 _REAL_TYPES = ("article-journal", "paper-conference", "book", "chapter", "thesis", "report", "article")
 _REMARKS = """in Russian; in Chinese; in Japanese; in German; in French with English summary; to appear;
-    in press; abstract; and references therein; Special issue; Original work published 1923; Reprinted in 1988; electronic;
-    Paper I; Review; Suppl; 2 vols;
+    in press; abstract; Special issue; Original work published 1923; Reprinted in 1988; electronic;
+    and references therein; Paper I; Review; Suppl; 2 vols;
     Extended version; With an appendix by the author; Invited talk; Best paper award; forthcoming"""
 _STATUSES = ("in press", "in press", "submitted", "to appear", "forthcoming", "accepted", "Advance online publication")
 _UNPUBLISHED = """unpublished; Unpublished manuscript; private communication; personal communication; in preparation;
@@ -89,10 +89,16 @@ def _vary_authors(record: Record, library: Library, rng: Random) -> None:
         record["author"] = [_body(library, rng)]
     elif draw < (0.5 if is_grey else 0.018):
         record.pop("author", None)
-    elif draw > 0.985:
+    elif draw > 0.975:
         word = rng.choice(record["title"].split()).strip(":,.")
-        group = {"literal": f"{rng.choice((word.upper()[:6], word.title()))} {rng.choice(_GROUPS)}"}
-        record["author"] = [*record.get("author", [])[: rng.choice((0, 0, 1, 3))], group]
+        topic = " ".join(record["title"].title().split()[-3:])
+        name = rng.choice(
+            (word.upper()[:6], word.upper()[:6], word.title(), f"{word.title()} {rng.randint(2, 300)}", topic)
+        )
+        group = {"literal": f"{name} {rng.choice(_GROUPS)}"}
+        record["author"] = [*record.get("author", [])[: rng.choice((0, 0, 1, 3, 12, 12))], group]
+    elif draw > 0.85 and record["type"] == "book" and "author" in record:
+        record["editor"] = record.pop("author")
     record["repeated"] = rng.random() < 0.15
 
 
@@ -155,6 +161,9 @@ def _article(record: Record, library: Library, rng: Random) -> None:
     if library.journals and rng.random() < 0.35:
         journal = rng.choice(library.journals)
         record["container-title"], record["container-title-short"] = journal["name"], journal["abbreviation"]
+    if (name := record.get("container-title", "")).startswith("IEEE ") and serial % 8 == 0:
+        kind, on, subject = name.partition(" on ")
+        record["container-title"] = f"{subject}, {kind} on" if on else f"{name[5:]}, IEEE"
     if serial % 10:
         record.setdefault("volume", str(1 + serial % 97))
         if "page" not in record or (serial % 3 == 0 and "-" not in record["page"]):
@@ -167,9 +176,12 @@ def _article(record: Record, library: Library, rng: Random) -> None:
     _borrow(record, "publisher-place", 0.5, "book", library, rng)
     record["city"] = record.pop("publisher-place", "")
     draw = rng.random()
-    if draw < 0.015:
+    if draw < 0.02:
         _forget(record, rng, volume=1, issue=1, page=1)
-        record["status"] = rng.choice(_STATUSES)
+        if serial % 3:
+            record["status"] = rng.choice(_STATUSES)
+        else:
+            record["sent_to"] = rng.choice(("submitted to", "to appear in", "to be published in", "accepted by"))
     elif draw < 0.06:
         cue = rng.choice(("Erratum ibid.", "Erratum-ibid.", "Erratum:", "erratum, ibid.", "Addendum ibid.", "E:"))
         form = rng.choice(("{} {}, {} ({})", "{0} {1} ({3}) {2}"))
@@ -177,7 +189,9 @@ def _article(record: Record, library: Library, rng: Random) -> None:
     elif draw < 0.075:
         record["issue"] = rng.choice(("Suppl 1", "Suppl. 2", "Pt 3", "1-2", "3/4", "5–6", "4 Suppl", "S1", "1/2"))
     elif draw < 0.083:
-        record["volume"] = rng.choice(("II", "IV", "XII", "XXIII", "LVI", "IX", "XLV", "12A", "34-35"))
+        record["volume"] = rng.choice(
+            ("II", "IV", "XII", "XXIII", "LVI", "IX", "XLV", "12A", "34-35", "IT-14", "AC-23")
+        )
     elif draw < 0.11:
         record["page"] = rng.choice(("e{}", "L{}", "R{}", "A{}", "S{0}-S{0}9", "e100{}", "0{}01")).format(serial % 999)
     if draw > 0.5:
@@ -192,7 +206,13 @@ def _meeting(record: Record, library: Library, rng: Random) -> None:
 def _book(record: Record, library: Library, rng: Random) -> None:
     _borrow(record, "publisher", 0.95, "book", library, rng)
     _borrow(record, "publisher-place", 0.75, "book", library, rng)
-    _forget(record, rng, collection_title=0.5)
+    _forget(record, rng, collection_title=0.5, publisher_place=0.1)
+    if rng.random() < 0.08:
+        _borrow(record, "collection-title", 1, "book", library, rng)
+        record.setdefault("volume", str(rng.randint(1, 300)))
+    if rng.random() < 0.15 and "publisher" in record:
+        first = record["publisher"].split()[0].rstrip(",")
+        record["publisher"] = record["publisher"] if first == "The" or first.startswith("Univ") else first
     serial = rng.getrandbits(40)
     record["ISBN"] = f"{('978-', '')[serial % 2]}{serial % 4}-{serial % 997:03}-{serial % 99991:05}-{serial % 9}"
     record["number-of-pages"] = str(60 + serial % 700)

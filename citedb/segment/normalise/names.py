@@ -8,23 +8,22 @@ from citedb.segment.normalise.name_words import word_class
 from citedb.segment.normalise.repair import repair
 
 _OTHERS = re.compile(
-    r"\bet\.? ?al(?:ii|\b)\.?|(?:and|&) (?:\d+ )?(?:others|co-?authors|colleagues)|\bet coll\b\.?|\bu\. ?a\."
-    r"|\be\. ?a\.?$|\bи др\b\.?|\by (?:otros|cols?\b\.?)|\be (?:outros|altri)|\bm\. ?fl\.?"
+    r"(?i:\bet\.? ?al(?:ii|\b)\.?)|(?:and|&) (?:\d+ )?(?:others|co-?authors|colleagues)|\bet coll\b\.?|\bu\. ?a\b\.?"
+    r"|\be\. ?a\.?$|\bи др\b\.?|\by (?:otros|cols?\b\.?)|\be (?:outros|altri)|\bm\. ?fl\b\.?"
     r"|(?:等人?|ほか|[ ,]他| 외)\.?$|\.\.\.+|\. \. \.( \.)?"
-    r"|\bET\.? AL\b\.?|\bEt\.? [Aa]l\b\.?"
 )
-_ROLE = re.compile(
-    r"\((?:[Ee]ds?|[Ee]ditors?|Hrsg|Hg|[Dd]irs?|[Cc]oords?|[Oo]rgs?|éds?)\.?\)?|\b(?:[eé]ds?|editors?|Eds)\b\.?"
-)
-_SAME_AGAIN = re.compile(
-    r"^(?:[Ii]dem|[Ee]adem|[Ii]d\.|[Ee]ad\.|[Dd]ers\.|[Dd]ies\.|[Ii]bid\w*|[Ee]bd|Ders$|Id$)(?!\w)\.?"
-)
-_BRACKET = re.compile(r"[()\[\]{}:，；、]")
-_MARK = re.compile(r"(?<=[^\W\d_]{2})[\d*†‡§¶#]+(?=[ ,]|$)|[*†‡§¶\"“”]")
-_UNGLUE = re.compile(r"(?<=[^\W\d_]\.)(?=[^\W\d_]{2})")
-_LOOSE_DOT = re.compile(r"(?<=\w) (?=\.(?! ?\.))|(?<=\.) (?=-\w)")
-_UNTIDY = re.compile("[gxlH]|&[pP]|CP")
-_WORDS_AT_MOST = 20_000
+_ROLE = re.compile(r"\((?i:[eé]ds?|editors?|hrsg|hg|dirs?|coords?|orgs?)\.?\)?|(?<![\w-])(?:[eé]ds?|editors?|Eds)\b\.?")
+_SAME_AGAIN = re.compile(r"^(?i:idem|eadem|ibid\w*|ebd|(?:id|ead|ders|dies)(?=\.|$))(?!\w)\.?")
+_BRACKETED_INITIALS = re.compile(r"\(((?:[^\W\d_]\.[ -]?){1,4})\)")
+_SEPARATOR = re.compile(r"[()\[\]{}:，；、・]|(?<=[^\W\d_]{3})\.(?= [^\W\d_]\.)|(?<=[\w.]{2})[/·](?=\w)")
+_MARK = re.compile(r"(?<=[^\W\d_]{2})\d{1,2}(?=[ ,]|$)|[*†‡§¶#\"“”]")
+_UNGLUE = re.compile(r"(?<=[^\W\d_]\.)(?=[^\W\d_]{2})|(?<=[a-z.])(?=&)|(?<=[. ]&)(?=\w)")
+_LOOSE_DOT = re.compile(r"(?<=\w) (?=\.(?! ?\.))|(?<=\.) (?=-\w)|(?<=\.)\.")
+_UNTIDY = re.compile("[gxlH]|&[pPQ]|CQ")
+_BRANDED = re.compile(r"[^,;.()]{2,200} \([A-Z][\w&-]*[A-Z]\)|[A-Z][a-z]+[A-Z]{2,}")
+_CAPITALISED_PARTICLE = re.compile(r"\b(?:And|Et Al|Et|Van|Von|De[nr]?|Of|For|The)\b")
+_MOST_WORDS = 20_000
+_LONGEST_CACHED_SHAPE = 60
 
 
 def split_names(text: str) -> list[Name]:
@@ -36,18 +35,21 @@ def read_names(text: str) -> tuple[list[Name], bool]:
     """The names in repaired text, and whether "et al." or an ellipsis stands for more."""
     words = _words(text)
     shape = "".join(map(word_class, words))
-    if _UNTIDY.search(shape):
+    if _UNTIDY.search(shape) or shape == "W":
+        if _is_one_body(text, shape):
+            return [{"literal": text}], False
         words = _words(_tidied(text))
         shape = "".join(map(word_class, words)).replace("g", "W")
+    find_parts = parts_of if len(shape) <= _LONGEST_CACHED_SHAPE else parts_of.__wrapped__
     names: list[Name] = []
-    for family, given, suffix, is_body in parts_of(shape):
+    for family, given, suffix, is_body in find_parts(shape):
         if is_body:
             names.append({"literal": " ".join(words[family]).replace(" ,", ",").rstrip(".")})
             continue
         name = {"family": " ".join(words[family]).rstrip(".")}
         if given:
             first = " ".join(words[given])
-            name["given"] = first.rstrip(".") if shape[given.stop - 1] == "W" else first
+            name["given"] = first if shape[given.stop - 1] == "I" else first.rstrip(".")
         if suffix:
             name["suffix"] = words[suffix.start]
         names.append(name)
@@ -55,12 +57,20 @@ def read_names(text: str) -> tuple[list[Name], bool]:
 
 
 def _words(text: str) -> list[str]:
-    return text.replace(",", " , ").replace(";", " ; ").replace("et al.", " … ").split()[:_WORDS_AT_MOST]
+    return text.replace(",", " , ").replace(";", " ; ").replace("et al.", " … ").split()[:_MOST_WORDS]
+
+
+def _is_one_body(text: str, shape: str) -> bool:
+    """As in "OpenAI" and "Ministry of Economy, Trade and Industry (METI)"."""
+    is_qualified = text.endswith(")") and "B" in shape[:3] and not {"I", "i", "e", ";"} & set(shape)
+    return is_qualified or (bool(_BRANDED.fullmatch(text)) and "i" not in shape)
 
 
 def _tidied(text: str) -> str:
     text = _OTHERS.sub(" … ", _ROLE.sub(" ", _SAME_AGAIN.sub("", text)))
-    text = _MARK.sub("", _BRACKET.sub(" , ", text))
+    if text.islower():
+        text = _CAPITALISED_PARTICLE.sub(lambda found: found[0].lower(), text.title())
+    text = _MARK.sub("", _SEPARATOR.sub(" , ", _BRACKETED_INITIALS.sub(r"\1", text)))
     return _UNGLUE.sub(" ", _LOOSE_DOT.sub("", text))
 
 

@@ -4,8 +4,8 @@ import re
 
 from citedb.records import Record
 
-_DASH = r"(?:[-‐-―−~～〜_?=±\ufffd]+|to|à|bis)"
-_RANGE = re.compile(rf"([A-Za-z]{{0,3}})(\d{{1,9}})([A-Za-z]?)( ?{_DASH} ?| )([A-Za-z]{{0,3}})(\d{{1,9}})(?!\d)(.*)")
+_DASH = r"(?:[-‐-―−~～〜_?=±\ufffd]+|to|à|bis|e)"
+_RANGE = re.compile(rf"([A-Za-z]{{0,3}})(\d{{1,9}})([A-Za-z]??)( ?{_DASH} ?| )([A-Za-z]{{0,3}})(\d{{1,9}})(?!\d)(.*)")
 _CUE = re.compile(r"(?:pp?|pages?|pgs?|[Ss]|[Сс])\. ?|(?:pp|pages?) ?(?=\d)", re.IGNORECASE)
 _LENGTH = re.compile(r" ?\(\d+ ?pp?\.?\)?$|(?<=\d) ?(?:ff?\.?|\+)$")
 _DASHES = re.compile(r" ?[-‐-―−]+ ?")
@@ -13,7 +13,7 @@ _DASHES = re.compile(r" ?[-‐-―−]+ ?")
 
 def clean_pages(text: str) -> str:
     """ "pp. 115–32" gives "115-132". An article number such as "e1004" stays as it is."""
-    if text.isalnum() and text[-1].isdecimal():
+    if text.isdecimal():
         return text
     first, _, last = text.replace("–", "-").partition("-")
     if first.isdecimal() and last.isdecimal():
@@ -24,7 +24,8 @@ def clean_pages(text: str) -> str:
     text = _LENGTH.sub("", text)
     if found := _RANGE.fullmatch(text):
         prefix, first, letter, dash, last_prefix, last, rest = found.groups()
-        if dash != " " or int(last) > int(first):
+        # Some fonts put an "e" in place of the dash.
+        if dash not in (" ", "e") or int(last) > int(first):
             return f"{prefix}{first}{letter}-{last_prefix or prefix}{_in_full(first, last)}{plain_dashes(rest)}"
     return plain_dashes(text)
 

@@ -14,6 +14,8 @@ _ACCENTS = dict(
     zip("´`¨ˆ˜ˇ˘˙˚˝¯¸˛", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u0307\u030a\u030b\u0304\u0327\u0328", strict=True)
 )
 _BEARERS = {"´": "aeiouycnszı", "`": "aeiouı", "¨": "aeiouyı", "¸": "cst", "˛": "ae", "˜": "ano", "˚": "au"}
+# A middle dot is the accent of "ż" inside a word, or before a surname after its initials. Elsewhere it parts names.
+_DOT_ACCENT = re.compile(r"·(?= ?z)|(?<=\b[A-Z]\. )·(?= ?Z[a-z])")
 _DETACHED = re.compile(f"([^\\W\\d_]?)( ?)([{''.join(_ACCENTS)}])( ?)([^\\W\\d_]?)")
 
 _PLAIN: dict[str, str] = {
@@ -23,7 +25,7 @@ _PLAIN: dict[str, str] = {
 }
 _NOT_PLAIN = re.compile(f"[{''.join(_PLAIN)}\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff]")
 _SOFT_BREAK = re.compile("[\xad\x02\ufffe]\\s*")
-_DAMAGE = re.compile(f"[{''.join(_ACCENTS)}Â-ÅÎ-Ñâ-í‚√\u0300-\u036f]")
+_DAMAGE = re.compile(f"[{''.join(_ACCENTS)}·Â-ÅÎ-Ñâ-í‚√\u0300-\u036f]")
 
 
 def repair(text: str) -> str:
@@ -45,6 +47,7 @@ def _repair_characters(text: str) -> str:
             from ftfy import fix_encoding
 
             text = fix_encoding(text)
+        text = _DOT_ACCENT.sub("˙", text)
         text = unicodedata.normalize("NFC", _DETACHED.sub(_attach_accent, text))
     if not text.isprintable():
         text = " ".join(_SOFT_BREAK.sub("", text).split())

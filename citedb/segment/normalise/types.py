@@ -18,7 +18,8 @@ _WORDINGS = {
     "dataset": r"data ?(?:set|file|base)\b|\[data\]",
     "software": r"software|computer program|package version|source code",
     "standard": r"standard|\b(?:rfc|iso|std|3gpp|astm)\b",
-    "report": r"\brep(?:or)?t?\b|\brpt\b|\btr\b|(?:working|discussion|white) paper|\bmemo|bericht|rapport|informe|tech\w* note",
+    "report": r"\brep(?:or)?t?\b|\brpt\b|\btr\b|(?:working|discussion|white) paper|\bmemo"
+    r"|bericht|rapport|informe|tech\w* note",
     "article": r"preprint|e-?print|rxiv",
     "personal_communication": r"(?:personal|private) comm",
     "manuscript": r"manuscript|unpublished|\bms\b|mimeo",
