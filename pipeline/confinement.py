@@ -26,7 +26,7 @@ class Failure(NamedTuple):
 
 
 class Limits(NamedTuple):
-    """The clock time of one task, and the memory that a worker may add to what it started with."""
+    """The clock time of one task (0 for no limit), and the memory that a worker may add to what it started with."""
 
     seconds: float
     memory_mb: int

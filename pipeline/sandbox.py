@@ -15,7 +15,7 @@ from citedb.errors import CitedbError
 from . import confinement
 from .confinement import Failure, Limits
 
-__all__ = ["Failure", "Limits", "run_isolated"]
+__all__ = ["Failure", "Limits", "cores", "run_isolated"]
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
@@ -42,7 +42,7 @@ def run_isolated(
     `workers` is 0 for one on each core. `prepare` loads models and compiles kernels, outside the limits, and must
     be cheap to call again. Functions, tasks and results must pickle. Closing the iterator ends the workers.
     """
-    job, workers = _Job(function, limits, prepare), workers or _cores()
+    job, workers = _Job(function, limits, prepare), workers or cores()
     waiting = enumerate(tasks)
     idle: list[_Worker] = []
     busy: dict[Connection, tuple[_Worker, int]] = {}
@@ -70,7 +70,7 @@ def run_isolated(
             worker.stop()
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

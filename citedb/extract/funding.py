@@ -1,0 +1,76 @@
+"""Funders and grant numbers, from the acknowledgements and the notes."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from citedb.extract.lines import Label, Lines
+from citedb.extract.spans.tagging import find_spans, shipped_tagger
+from citedb.records import Record, Span
+from citedb.segment.normalise.repair import repair
+
+_MONEY = re.compile(r"upport|[Ff]und|[Gg]rant|inanc|ponsor|ellowship|cholarship|ward|ontract|örder")
+# Outside the acknowledgements, only a sentence that is plainly about this work's funding counts.
+_STATEMENT = re.compile(
+    r"(?:\b(?:[Tt]his|[Oo]ur|[Tt]he present) (?:\w+ )?(?:work|research|study|project|paper|material|trial)"
+    r"\b[^.]{0,60}\b(?:supported|funded|financed|sponsored|funding|support)\b[^.]{0,30}\b(?:by|from|through|under)\b"
+    r"|^\W*(?:Funding|FUNDING|Financial [Ss]upport|Grant [Ss]upport|Sources? of [Ss]upport)\b)"
+)
+_HINT = re.compile(r"upported|unded|unding|UNDING|inanc|ponsored|f [Ss]upport")
+_LONGEST_PASSAGE = 25
+_MOST_PASSAGES = 20
+
+
+def read_funders(lines: Lines) -> list[Record]:
+    """`[{"name", "award": []}]`, as Crossref has them."""
+    return funders_in([text for text in _passages(lines) if _MONEY.search(text)][:_MOST_PASSAGES])
+
+
+def funders_in(texts: list[str]) -> list[Record]:
+    awards: dict[str, dict[str, None]] = {}
+    for text, spans in zip(texts, find_spans(shipped_tagger("funding"), texts), strict=True):
+        funders = [span for span in spans if span[2] == "funder"]
+        for start, end, _ in funders:
+            awards.setdefault(text[start:end], {})
+        for number in (span for span in spans if span[2] == "grant_number" and funders):
+            start, end, _ = _giver(text, number, funders)
+            awards[text[start:end]][text[number[0] : number[1]]] = None
+    return [{"name": name, "award": list(numbers)} for name, numbers in awards.items()]
+
+
+def _giver(text: str, number: Span, funders: list[Span]) -> Span:
+    """The funder before the number, unless it reads "grant 12 from the ..."."""
+    before = [funder for funder in funders if funder[0] < number[0]]
+    after = funders[len(before) :]
+    if after and (
+        not before
+        or re.fullmatch(r"(?:[^a-z(]|and)*(?:\w+ )?(?:from|of|by) (?:the )?", text[number[1] : after[0][0]][:100])
+    ):
+        return after[0]
+    return before[-1]
+
+
+def _passages(lines: Lines) -> Iterator[str]:
+    thanks = lines.having(Label.ACKNOWLEDGEMENT)
+    for run in np.split(thanks, np.flatnonzero(np.diff(thanks) > 1) + 1):
+        yield _text_of(lines, run[: 4 * _LONGEST_PASSAGE].tolist())
+    hints = lines.starts.searchsorted([found.start() for found in _HINT.finditer(lines.text)], "right") - 1
+    done = -1
+    for row in hints.tolist():
+        if row <= done or lines.labels[row] in (Label.ACKNOWLEDGEMENT, Label.REFERENCE_START, Label.REFERENCE_MORE):
+            continue
+        near = [max(row - 1, 0), row, min(row + 1, len(lines) - 1)]
+        if _STATEMENT.match(lines.line(row)) or _STATEMENT.search(" ".join(map(lines.line, near))):
+            done = _paragraph_end(lines, row)
+            text = _text_of(lines, list(range(row if lines.line(row)[0].isupper() else near[0], done + 1)))
+            yield text[found.start() :] if (found := _STATEMENT.search(text)) else text
+
+
+def _paragraph_end(lines: Lines, row: int) -> int:
+    last = min(row + _LONGEST_PASSAGE, len(lines)) - 1
+    return next((end for end in range(row, last) if lines.line(end).endswith(".")), last)
+
+
+def _text_of(lines: Lines, rows: list[int]) -> str:
+    return repair(" ".join(map(lines.line, rows)).replace("\t", " "))

@@ -1,0 +1,84 @@
+"""Any kind of document -> lines. The kind is told by content, as stored and fetched files have no suffix."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from citedb.errors import InputError
+from citedb.extract.conversion import can_ocr, postscript_to_pdf, scan_to_pdf
+from citedb.extract.lines import Label, Lines
+from citedb.extract.pdf import read_pdf
+from citedb.extract.plain import text_lines
+from citedb.formats.encoding import decode, read_text
+from citedb.records import Record
+from citedb.settings.extract import ExtractSettings
+
+NEEDS_OCR = "its pages hold no text that can be read; for OCR, install Tesseract and citedb[ocr]"
+
+_POSTSCRIPT = re.compile(rb"[\x04\s]*%!|\x1b%-12345X.*?%!PS|\xc5\xd0\xd3\xc6", re.DOTALL)
+_HTML = re.compile(
+    r"\s*(?:<\?xml[^>]*>\s*|<!--(?:(?!-->).)*+-->\s*)*+<(?:!doctype html|html|head|body|meta)\b", re.I | re.S
+)
+_UNSUPPORTED = {
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf"): "an Office or e-book file; save it as PDF",
+    (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*"): "an image",
+    (b"\x1f\x8b", b"\x1f\x9d", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!"): "a packed file; unpack it first",
+    (b"\xf7\x02",): "a DVI file; convert it to PDF",
+}
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x19]")
+_LETTERS_ON_A_PAGE = 20
+
+
+def load_lines(path: Path, settings: ExtractSettings) -> tuple[Lines, Record]:
+    """The document's lines, and the header fields that it declares in so many words, as HTML can."""
+    start = _start_of(path, settings)
+    if _POSTSCRIPT.match(start):
+        return read_pdf(postscript_to_pdf(path, settings), settings.max_pages), {}
+    for signatures, kind in _UNSUPPORTED.items():
+        if start.startswith(signatures):
+            raise InputError(f"unsupported file: it is {kind}")
+    if b"%PDF-" in start[:1024]:
+        return _read_or_recognise(path, settings), {}
+    opening = decode(start)
+    if _HTML.match(opening):
+        from citedb.extract.html import read_html
+
+        return read_html(read_text(path))
+    if path.suffix.lower() == ".pdf":
+        raise InputError("the file is damaged or is not a PDF")
+    if len(_CONTROLS.findall(opening)) > len(opening) / 50:
+        raise InputError("unsupported file: it is neither PDF, PostScript, HTML nor text")
+    return text_lines(read_text(path)), {}
+
+
+def is_scan(lines: Lines) -> bool:
+    """Whether most pages lack text. A stamp on each page or an archive's cover sheet does not make up for that."""
+    if not lines.typeset:
+        return False
+    lengths = np.diff(lines.starts) * (lines.labels != Label.FURNITURE)
+    on_page = np.bincount(lines.page, lengths, len(lines.page_sizes))
+    return bool(np.mean(on_page < _LETTERS_ON_A_PAGE) >= 0.6)
+
+
+def _start_of(path: Path, settings: ExtractSettings) -> bytes:
+    try:
+        size = path.stat().st_size
+        if not path.is_file():
+            raise InputError("it is not a file")
+        with path.open("rb") as file:
+            start = file.read(4096)
+    except OSError as error:
+        raise InputError(f"the file cannot be opened: {error.strerror}") from error
+    if size > settings.max_file_mb << 20:
+        raise InputError(f"the file has {size >> 20:,} MB, and extract.max_file_mb is {settings.max_file_mb:,}")
+    if not start:
+        raise InputError("the file is empty")
+    return start
+
+
+def _read_or_recognise(path: Path, settings: ExtractSettings) -> Lines:
+    lines = read_pdf(path, settings.max_pages)
+    if settings.ocr and is_scan(lines) and can_ocr():
+        return read_pdf(scan_to_pdf(path, len(lines.page_sizes), settings), settings.max_pages)
+    return lines

@@ -1,0 +1,1 @@
+"""The places where a text cites the entries of its reference list."""

@@ -1,0 +1,1 @@
+"""One tagger for the short texts of a paper: headers, affiliations and acknowledgements."""
