@@ -104,7 +104,7 @@ def _normalise(record: Record) -> None:
         if "<" in record.get(key, "") or "&amp;" in record.get(key, ""):
             record[key] = clean(_FORMATTING.sub("", record[key])) or record[key]
     if "page" in record:
-        record["page"] = clean_pages(record["page"][:500]) or record["page"]
+        record["page"] = clean_pages(re.sub("--+", "-", record["page"][:500])) or record["page"]
     if "DOI" in record and not _DOI.fullmatch(record["DOI"]):
         written = record.pop("DOI")
         if doi := find_doi(written):

@@ -67,7 +67,11 @@ def verbatim(latex: str) -> str:
 
 
 def to_latex(text: str) -> str:
-    return _SPECIAL.sub(_escape, text)
+    latex = _SPECIAL.sub(_escape, text)
+    # More programs know the short escapes, but BibTeX counts them as braces.
+    if "{" in text and re.fullmatch(BALANCED, text):
+        return latex.replace("{\\textbraceleft}", "\\{").replace("{\\textbraceright}", "\\}")
+    return latex
 
 
 def _escape(found: re.Match[str]) -> str:

@@ -54,7 +54,7 @@ def _entry(line: int, text: str, build: Callable[[Element], Entry]) -> Entry | P
         root = etree.fromstring(text, parser)
     except etree.XMLSyntaxError as error:
         return Problem(line, f"not well-formed XML: {error.msg}")
-    for fault in parser.error_log:  # type: ignore[attr-defined]
+    for fault in parser.error_log:
         if fault.level_name == "FATAL":
             return Problem(line + fault.line - 1, f"not well-formed XML: {re.sub(r' line [0-9]+', '', fault.message)}")
     return checked(line, build, root)

@@ -38,8 +38,9 @@ def key_stem(record: Record) -> str:
 def write_csl_json(records: Iterable[Record], stream: TextIO) -> None:
     separator = "\n"
     stream.write("[")
-    for key, record in _keyed(records):
-        stream.write(separator + json_text({"type": "document", **record, "id": record.get("id") or key}))
+    for number, record in enumerate(records, 1):
+        key = record.get("id") or f"{key_stem(record)}-{number}"
+        stream.write(separator + json_text({"type": "document", **record, "id": key}))
         separator = ",\n"
     stream.write("\n]\n")
 
@@ -97,11 +98,14 @@ def _keyed(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
     uses: Counter[str] = Counter()
     for record in records:
         key = stem = record["id"] if _KEY.fullmatch(str(record.get("id", ""))) else key_stem(record)
+        # Numbered keys are not remembered one by one, so that memory grows only with the stems.
+        base, _, number = stem.lower().rpartition("-")
+        was_made = number.isdigit() and len(number) < 12 and 1 < int(number) <= uses[base]
         uses[stem.lower()] += 1
-        if uses[stem.lower()] > 1:
+        if was_made or uses[stem.lower()] > 1:
+            uses[stem.lower()] = max(2, uses[stem.lower()])
             while (key := f"{stem}-{uses[stem.lower()]}").lower() in uses:
                 uses[stem.lower()] += 1
-            uses[key.lower()] = 1
         yield key, record
 
 

@@ -1,0 +1,155 @@
+"""Chooses papers and writes them, or a graph of them, to files that appear whole or not at all."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, TextIO
+
+import orjson
+from sqlalchemy import Connection, Row
+
+from citedb.errors import UsageError
+from citedb.formats import graph_writers, writers
+from citedb.formats.graph_writers import Graph, Node
+from citedb.records import Record
+from citedb.store.address import sqlite_path
+from citedb.store.exports import citations_among, exported_ids, paper_rows, was_ingested
+from citedb.store.search import search
+from citedb.store.user_sql import run_query
+
+from .sources import uri_of
+
+Writer = Callable[[TextIO], None]
+
+_RECORD_WRITERS = {"bibtex": writers.write_bibtex, "ris": writers.write_ris, "csl-json": writers.write_csl_json}
+_ROW_WRITERS = {"csv": writers.write_csv, "jsonl": writers.write_jsonl}
+GRAPH_WRITERS = {
+    "graphml": [graph_writers.write_graphml],
+    "pajek": [graph_writers.write_pajek],
+    "vosviewer": [graph_writers.write_vosviewer_map, graph_writers.write_vosviewer_network],
+}
+_SUFFIXES = {
+    ".bib": "bibtex",
+    ".ris": "ris",
+    ".json": "csl-json",
+    ".csv": "csv",
+    ".jsonl": "jsonl",
+    ".graphml": "graphml",
+    ".net": "pajek",
+}
+
+
+def format_for(output: Path | None, wants_graph: bool) -> str:
+    if output is None:
+        return "graphml" if wants_graph else "bibtex"
+    if output.suffix.lower() not in _SUFFIXES:
+        raise UsageError(f"{output}: give --format, or end the name in one of {', '.join(_SUFFIXES)}")
+    return _SUFFIXES[output.suffix.lower()]
+
+
+def targets_for(output: Path | None, format: str) -> list[Path]:
+    if format != "vosviewer":
+        return [output] if output else []
+    if output is None:
+        raise UsageError("VOSviewer takes two files; give --output NAME to get NAME.map.txt and NAME.network.txt")
+    return [Path(f"{str(output).removesuffix('.txt')}.{part}.txt") for part in ("map", "network")]
+
+
+def chosen_ids(connection: Connection, query: str | None, words: str | None, min_citations: int) -> list[int]:
+    chosen = None if query is None else _queried(connection, query)
+    if words is not None:
+        found = search(connection, words)
+        chosen = found if chosen is None else list(filter(set(found).__contains__, chosen))
+    return exported_ids(connection, chosen, min_citations)
+
+
+def _queried(connection: Connection, query: str) -> list[int]:
+    columns, rows = run_query(connection, query)
+    names = [name.lower() for name in columns]
+    place = next((names.index(name) for name in ("paper_id", "id") if name in names), 0)
+    ids = [row[place] for row in rows if row[place] is not None]
+    if not all(type(paper_id) is int for paper_id in ids):
+        raise UsageError(f"the column {columns[place]} holds no paper ids; write SELECT id FROM papers WHERE ...")
+    return ids
+
+
+def paper_writer(connection: Connection, ids: Sequence[int], format: str) -> Writer:
+    rows = paper_rows(connection, ids)
+    if format in _ROW_WRITERS:
+        return partial(_ROW_WRITERS[format], ((row.id, row.n_citations, orjson.loads(row.record)) for row in rows))
+    return partial(_RECORD_WRITERS[format], map(_with_key, rows))
+
+
+def _with_key(row: Row[Any]) -> Record:
+    """The paper's id makes the key unique, whatever else is exported or ingested later."""
+    record: Record = orjson.loads(row.record)
+    return record | {"id": f"{writers.key_stem(record)}-{row.id}"}
+
+
+def graph_of(connection: Connection, ids: Sequence[int], kind: str, max_links: int) -> Graph:
+    if kind == "citation":
+        edges = citations_among(connection, ids)
+    else:
+        import numpy as np
+
+        from citedb.mining.graphs import cocitation, coupling, load_graph
+
+        shared = coupling if kind == "coupling" else cocitation
+        pairs = shared(load_graph(connection), np.array(ids, np.int64), max_links)
+        edges = list(zip(*(column.tolist() for column in pairs[:3]), strict=True))
+        ids = sorted({paper_id for edge in edges for paper_id in edge[:2]})
+    nodes = [
+        Node(row.id, _with_key(row)["id"], row.title, row.authors, row.venue, row.doi, row.year, row.n_citations)
+        for row in paper_rows(connection, ids)
+    ]
+    return Graph(nodes, edges, directed=kind == "citation")
+
+
+def refuse_to_overwrite(connection: Connection, target: Path, db: str, own: Sequence[Path]) -> None:
+    """`own` are the other files and folders that citedb reads."""
+    real, database = target.resolve(), sqlite_path(db)
+    beside = [Path(f"{database}{ending}") for ending in ("", "-wal", "-shm", "-journal", ".lock")] if database else []
+    if any(real.is_relative_to(path.resolve()) for path in (*beside, *own)):
+        raise UsageError(f"{target}: this belongs to the database or its settings; name another file")
+    if real.is_dir() or not real.parent.is_dir():
+        raise UsageError(f"{target}: {'this is a folder' if real.is_dir() else 'there is no such folder'}")
+    if not real.is_file():
+        return
+    with real.open("rb") as file:
+        is_database = file.read(15) == b"SQLite format 3"
+    uris = [uri_of(real), uri_of(target.absolute())]
+    if is_database or was_ingested(connection, uris):
+        raise UsageError(f"{target}: this is {'a database' if is_database else 'an input'}; name another file")
+
+
+def write_files(parts: Sequence[Writer], targets: Sequence[Path]) -> None:
+    """With no target, to standard output. No file takes its name before all are written."""
+    with ExitStack() as stack:
+        streams = [stack.enter_context(_whole_file(target)) for target in targets] or [sys.stdout]
+        for write, stream in zip(parts, streams, strict=True):
+            write(stream)
+            stream.flush()
+
+
+@contextmanager
+def _whole_file(target: Path) -> Iterator[TextIO]:
+    # Excel reads a CSV file as UTF-8 only after a byte-order mark.
+    encoding = "utf-8-sig" if target.suffix.lower() == ".csv" else "utf-8"
+    if target.exists() and not target.is_file():
+        with target.open("w", encoding=encoding) as device:
+            yield device
+        return
+    target = target.resolve()
+    partial_file = target.with_name(f".{target.name[:100]}.{os.getpid()}.partial")
+    try:
+        with partial_file.open("w", encoding=encoding) as stream:
+            if target.exists():
+                partial_file.chmod(target.stat().st_mode)
+            yield stream
+            os.fsync(stream.fileno())
+        partial_file.replace(target)
+    finally:
+        partial_file.unlink(missing_ok=True)
