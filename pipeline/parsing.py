@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from citedb.records import Record
 from citedb.segment.normalise.record import to_record
-from citedb.segment.normalise.repeats import taken_from
+from citedb.segment.normalise.repeats import refers_back, taken_from
 from citedb.segment.parser import LONGEST_TEXT, Parser, load_parser
 from citedb.segment.parses import Parses
 
@@ -95,9 +95,9 @@ def _resolve_repeats(rows: Sequence[Row], results: Sequence[Row], last_of_list: 
             continue
         source = str(row["source"])
         previous = last_of_list.pop(source, {})
-        for reading in (result, *result["alternatives"]):
-            if fields := taken_from(previous, result["text"], reading["record"]):
-                reading["record"] |= fields
+        if refers_back(result["text"]):
+            for reading in (result, *result["alternatives"]):
+                reading["record"] |= taken_from(previous, result["text"], reading["record"]) or {}
         last_of_list[source] = result["record"]
         if len(last_of_list) > _OPEN_LISTS:
             del last_of_list[next(iter(last_of_list))]

@@ -32,8 +32,10 @@ def parse(
     format = format or ("table" if sys.stdout.isatty() else "jsonl")
     if nbest > 1 and format not in ("table", "jsonl"):
         raise UsageError(f"--nbest needs --format table or jsonl, as {format} has no place for alternatives")
-    # Rows hold no cycles, and looking for them every 700 objects takes a fifth of the run.
+    # Rows hold no cycles, and looking for them every 700 objects is wasted time.
     gc.set_threshold(1_000_000)
+    # Once glibc has seen so large a block freed, it keeps the arrays of one batch for the next: a tenth of the run.
+    bytes(30 << 20)
     model = settings_from(config, overrides).segment.model
 
     from ..output import note
@@ -49,3 +51,4 @@ def parse(
     except BrokenPipeError:
         # The reader has all it wants. Without this, Python would complain when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()  # Spares the collection at exit a walk through all of numba.

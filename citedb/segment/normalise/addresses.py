@@ -4,6 +4,7 @@ import re
 from urllib.parse import unquote
 
 _DOI_START = re.compile(r"10\s?\.\s?(\d{4,9}(?:\.\d+)*)\s?(?:/|%2[Ff])\s?(?=\S)")
+_URL_HINT = re.compile("tps? ?:|ww\\.|TPS? ?:|WW\\.")
 _URL_START = re.compile(r"(?:https?|ftp) ?:\s?/ ?/\s?(?=\w)|(?<![\w./])www\.\s?(?=\w)", re.IGNORECASE)
 _PIECE = re.compile(r"(\s*)([^\s\"“”«»，。；、）]+)")
 _NEIGHBOUR = r"PMC?ID|PubMed|Epub|arXiv:|ISBN|ISSN|URL\b|Accessed|Retrieved|Available|Cited|\[(?:[A-Za-z]{4}|cited)"
@@ -37,7 +38,8 @@ def find_doi(text: str) -> str | None:
 
 def find_url(text: str) -> str | None:
     """The first web address in the text that is not merely a DOI."""
-    for start in _URL_START.finditer(text, 0, 10 * _LONGEST):
+    hint = _URL_HINT.search(text)
+    for start in _URL_START.finditer(text, max(hint.start() - 2, 0)) if hint else ():
         if text.startswith("doi.org/", start.end()):
             continue
         url = _trimmed("".join(start[0].split()).lower() + _read_on(text, start.end(), _GLUED_TO_URL))

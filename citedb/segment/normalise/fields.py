@@ -4,22 +4,21 @@ from collections.abc import Iterable
 
 from citedb.records import Span
 from citedb.segment.normalise.dates import read_date
-from citedb.segment.normalise.repair import repair
+from citedb.segment.normalise.repair import is_clean, repair
 from citedb.segment.normalise.repeats import is_ibid
 
-_IBID_LENGTHS = range(2, 8)
 _CONTINUED_WITH = {"author": "; ", "editor": "; ", "title": " ", "genre": " ", "institution": ", "}
 
 
 def field_texts(text: str, spans: Iterable[Span]) -> dict[str, str]:
     """Repaired text for each label. Where a label recurs, as in an erratum or a reprint, the first span counts."""
-    is_clean = text.isascii() and text.isprintable() and not _may_be_damaged(text)
+    tidy = str.strip if is_clean(text) else repair
     fields: dict[str, str] = {}
     previous = ""
     for start, end, label in spans:
         if label == "title" and text[end : end + 1] in ("?", "!"):
             end += 1
-        value = text[start:end].strip() if is_clean else repair(text[start:end])
+        value = tidy(text[start:end])
         if label not in fields:
             if value:
                 fields[label] = value
@@ -34,10 +33,6 @@ def field_texts(text: str, spans: Iterable[Span]) -> dict[str, str]:
             label = ""
         previous = label
     for label in ("journal", "booktitle", "title"):
-        if len(fields.get(label, "")) in _IBID_LENGTHS and is_ibid(fields[label]):
+        if label in fields and len(fields[label]) < 8 and is_ibid(fields[label]):
             del fields[label]
     return fields
-
-
-def _may_be_damaged(text: str) -> bool:
-    return "- " in text or "  " in text or "`" in text or "<" in text or ("&" in text and ";" in text)

@@ -25,18 +25,17 @@ def find_identifiers(text: str) -> Record:
     """`DOI`, `URL`, `PMID`, `PMCID`, `ISBN`, `ISSN`, and `arxiv` under `custom`, where the text has them."""
     found: Record = {}
     lower = text.lower()
-    if "/" in text or "%2f" in lower:
-        if doi := find_doi(text):
-            found["DOI"] = doi
-        if ("tp" in lower or "www." in lower) and (url := find_url(text)):
-            found["URL"] = url
-    elif "www." in lower and (url := find_url(text)):
+    has_slash = "/" in text
+    if (has_slash or "%" in text) and (doi := find_doi(text)):
+        found["DOI"] = doi
+    if ((has_slash and "tp" in lower) or "www." in lower) and (url := find_url(text)):
         found["URL"] = url
-    if ("/" in text or "iv" in lower) and (arxiv := find_arxiv(lower)):
+    if (has_slash or "xiv" in lower or "χiv" in lower) and (arxiv := find_arxiv(lower)):
         found["custom"] = {"arxiv": arxiv}
-    if ("pmid" in lower or "pubmed" in lower) and (pmid := _PMID.search(lower)):
+    has_pm = "pm" in lower
+    if (has_pm or "pubmed" in lower) and (pmid := _PMID.search(lower)):
         found["PMID"] = pmid[1]
-    if "pmc" in lower and (pmcid := _PMCID.search(lower)):
+    if has_pm and (pmcid := _PMCID.search(lower)):
         found["PMCID"] = f"PMC{pmcid[1]}"
     if "isbn" in lower and (cued := _ISBN.search(lower)) and (isbn := clean_isbn(cued[1])):
         found["ISBN"] = isbn

@@ -13,7 +13,7 @@ def find_bodies(shape: str) -> list[tuple[int, int]]:
     """Start and end of each. "Food and Drug Administration" is one, "CMS Collaboration and Ann Lee" has one."""
     if shape in ("C", "D"):
         return [(0, 1)]
-    if not _NAME_OF_BODY.search(shape):
+    if "B" not in shape and "f" not in shape and "ll" not in shape:
         return []
     pieces = list(_PIECE.finditer(shape))
     is_body = list(map(_is_body, pieces))

@@ -1,7 +1,7 @@
 """Finds the people and bodies in the shape of an author list. Shapes recur, so each is worked out once."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from citedb.segment.normalise.name_bodies import find_bodies
@@ -23,33 +23,30 @@ _INITIALS = r"(?P<given>(?:[Ii]{1,5}|[CR])p{0,2})"
 _SUFFIX = r"(?:,?(?P<suffix>S|R(?!,?[Ii]+(?:[,;&]|$))))?"
 _END = r"(?=[,;&xe]|$)"
 
-_GIVEN_FIRST = re.compile(rf"(?P<given>[WCPIi][WCIil]{{0,3}}?){_LAST_FAMILY}{_SUFFIX}{_END}")  # Miriam L. Thackery
-_RUN_ON = re.compile(rf"(?P<given>W[IiC]{{0,3}}){_SHORT_FAMILY}(?!W(?:[&e]|$))")  # Ann Lee Bo Chan
-_LONE_FAMILY = re.compile(r"(?P<family>[pP]{0,3}[WCl])")
-_FAMILY_FIRST = re.compile(rf"{_SHORT_FAMILY}(?P<given>W[WIi]{{0,3}}){_SUFFIX}{_END}")  # THACKERY Miriam L.
-_INITIALS_FIRST = re.compile(rf"(?P<given>[Ii]{{1,5}}){_FAMILY}{_SUFFIX}{_END}")  # M. Ortega Salinas
+_LONE_FAMILY = r"(?P<family>[pP]{0,3}[WCl])"
+_FAMILY_FIRST = rf"{_SHORT_FAMILY}(?P<given>W[WIi]{{0,3}}){_SUFFIX}{_END}"  # THACKERY Miriam L.
+_INITIALS_FIRST = rf"(?P<given>[Ii]{{1,5}}){_FAMILY}{_SUFFIX}{_END}"  # M. Ortega Salinas
+_RUN_ON = rf"(?P<given>W[IiC]{{0,3}}){_SHORT_FAMILY}(?!W(?:[&e]|$))"  # Ann Lee Bo Chan
 
 # The first that fits is taken.
 _FORMS = (
-    re.compile(
-        rf"{_FAMILY},?(?P<suffix>[SR]),?(?P<given>[Ii]{{1,4}}|C|(?<=,)W[WIi]{{0,2}}(?<!WW)){_END}"
-    ),  # Hunt Jr WA
-    re.compile(rf"{_FAMILY},{_INITIALS}{_SUFFIX}{_END}"),  # de la Peña, R.
+    rf"{_FAMILY},?(?P<suffix>[SR]),?(?P<given>[Ii]{{1,4}}|C|(?<=,)W[Ii]{{0,2}}){_END}",  # Hunt, Jr., W. A.
+    rf"{_FAMILY},{_INITIALS}{_SUFFIX}{_END}",  # de la Peña, R.
     _INITIALS_FIRST,
-    re.compile(rf"{_FAMILY}{_INITIALS}{_SUFFIX}{_END}"),  # Okonjo TB
-    re.compile(
-        rf"(?P<family>p{{0,3}}[WC]),(?P<given>[WCP][WCIi]{{0,4}}p{{0,2}}|[Ii]+W){_SUFFIX}{_END}"
-    ),  # Lee, Ann Mary
-    re.compile(rf"{_FAMILY},(?P<given>W[Ii]{{0,3}}p{{0,2}}|[WIi]{{2,3}}(?=;)){_SUFFIX}{_END}"),  # Van Dyke, Ann
-    _GIVEN_FIRST,
-    re.compile(r"(?P<family>H)(?P<given>H)(?=[,;&]|$)|(?P<whole>H)"),  # 山田 太郎
+    rf"{_FAMILY}{_INITIALS}{_SUFFIX}{_END}",  # Okonjo TB
+    rf"(?P<family>p{{0,3}}[WC]),(?P<given>[WCP][WCIi]{{0,4}}p{{0,2}}|[Ii]+W){_SUFFIX}{_END}",  # Lee, Ann Mary
+    rf"{_FAMILY},(?P<given>W[Ii]{{0,3}}p{{0,2}}|[WIi]{{2,3}}(?=;)){_SUFFIX}{_END}",  # Van Dyke, Ann
+    rf"(?P<given>[WCPIi][WCIil]{{0,3}}?){_LAST_FAMILY}{_SUFFIX}{_END}",  # Miriam L. Thackery
+    r"(?P<family>H)(?P<given>H)(?=[,;&]|$)",  # 山田 太郎
+    r"(?P<family>H)",
     # Lists that have lost their separators.
-    re.compile(rf"{_SHORT_FAMILY},(?P<given>[Ii]{{1,4}})"),
-    re.compile(rf"(?P<given>[Ii]{{1,4}}){_SHORT_FAMILY}"),
-    re.compile(rf"{_SHORT_FAMILY}(?P<given>[Ii]{{1,4}}|C)(?=[pP]*W[IiC]+(?:[,;&xe]|$|[pP]*W))"),
+    rf"{_SHORT_FAMILY},(?P<given>[Ii]{{1,4}})",
+    rf"(?P<given>[Ii]{{1,4}}){_SHORT_FAMILY}",
+    rf"{_SHORT_FAMILY}(?P<given>[Ii]{{1,4}}|C)(?=[pP]*W[IiC]+(?:[,;&xe]|$|[pP]*W))",
     _RUN_ON,
     _LONE_FAMILY,
 )
+_WITH_MIDDLE_NAMES = tuple(form for form in _FORMS if form != _INITIALS_FIRST)
 _ONLY_FAMILIES = re.compile(r"(?:p*W,)+(?:p*W,?)?&p*W")
 _WITHOUT_COMMAS = re.compile(r"(?:W[IiC]*W){2,}&W[IiC]*W")
 _OTHER_AND = re.compile(r"(?<=[IiC,])y(?!W(?:,[WIi]W|,[Ii]+W|$))|y(?=[Ii]|[WU][WU]|W[Ii]+W)|(?<=,W)y(?=W,W)")
@@ -57,13 +54,14 @@ _CAPITALS_FIRST = re.compile(r"(?:^|[,;&y])[pPQ]*[UD]W[WIi]*(?:[,;&ye]|$)")
 _INITIAL_LAST = re.compile(r"(?:^|[,;&])WW[Ii]+(?:[,;&e]|$)")
 _TWO_WORDS = re.compile(r"(?:^|[,;&])W[Ii]*W(?:[;&e]|$|,(?![IiC]+(?:[,;&e]|$)))")
 _BARE_INITIALS = re.compile(r"[iC](?:[,;&e]|$)")
+_PLAIN_CLASSES = str.maketrans("UBQf", "WWPl")
 _NO_PARTICLE = re.compile(r"P(?![pPQ]*[WUDBl])|Q(?![pPQ]*[WUDCBl])")
 
 
 @lru_cache(maxsize=1 << 14)
 def parts_of(shape: str) -> tuple[Parts, ...]:
     bodies = find_bodies(shape)
-    is_family_first = bool(_CAPITALS_FIRST.search(shape))
+    is_family_first = ("UW" in shape or "DW" in shape) and bool(_CAPITALS_FIRST.search(shape))
     shape = _settled(shape)
     forms = _forms_for(shape, is_family_first)
     names: list[Parts] = []
@@ -78,13 +76,15 @@ def parts_of(shape: str) -> tuple[Parts, ...]:
 
 def _settled(shape: str) -> str:
     """Resolves the classes that depend on their neighbours."""
-    shape = _NO_PARTICLE.sub(lambda found: "W" if found[0] == "P" else "C", _OTHER_AND.sub("&", shape))
+    if "y" in shape:
+        shape = _OTHER_AND.sub("&", shape)
+    shape = _NO_PARTICLE.sub(lambda found: "W" if found[0] == "P" else "C", shape)
     capitals_are_names = "W" not in shape and not _BARE_INITIALS.search(shape)
     shape = shape.replace("DW", "WW").replace("D", "W" if capitals_are_names else "C")
-    return shape.translate(str.maketrans("UBQf", "WWPl"))
+    return shape.translate(_PLAIN_CLASSES)
 
 
-def _forms_for(shape: str, is_family_first: bool) -> tuple[re.Pattern[str], ...]:
+def _forms_for(shape: str, is_family_first: bool) -> tuple[str, ...]:
     """One name tells how to read the others: beside "Ann Lee", "W. Bruce Croft" has a middle name."""
     if _ONLY_FAMILIES.fullmatch(shape):
         return (_LONE_FAMILY,)
@@ -93,21 +93,29 @@ def _forms_for(shape: str, is_family_first: bool) -> tuple[re.Pattern[str], ...]
     has_whole_names = _TWO_WORDS.search(shape)
     if is_family_first or (has_whole_names and _INITIAL_LAST.search(shape)):
         return (_FAMILY_FIRST, *_FORMS)
-    return tuple(form for form in _FORMS if form is not _INITIALS_FIRST) if has_whole_names else _FORMS
+    return _WITH_MIDDLE_NAMES if has_whole_names else _FORMS
 
 
-def _people(shape: str, position: int, end: int, forms: tuple[re.Pattern[str], ...]) -> list[Parts]:
+def _people(shape: str, start: int, end: int, forms: tuple[str, ...]) -> list[Parts]:
+    scanner, groups = _scanner(forms)
     people = []
-    while position < end:
-        found = None
-        if shape[position] not in ",;&xe":
-            for form in forms:
-                if found := form.match(shape, position, end):
-                    break
-        if not found:
-            position += 1
-            continue
-        parts = {part: slice(*found.span(part)) for part, words in found.groupdict().items() if words}
-        people.append(Parts(parts.get("family") or parts["whole"], parts.get("given"), parts.get("suffix")))
-        position = found.end()
+    for found in scanner.finditer(shape, start, end):
+        family, given, suffix = groups[found.lastindex or 0]
+        people.append(
+            Parts(
+                slice(*found.span(family)),
+                slice(*found.span(given)) if given else None,
+                slice(*found.span(suffix)) if suffix and found[suffix] else None,
+            )
+        )
     return people
+
+
+@cache
+def _scanner(forms: tuple[str, ...]) -> tuple[re.Pattern[str], dict[int, list[int]]]:
+    """All forms as one pattern, and for the group around each form the groups of its parts."""
+    named = (f"(?P<form{n}>{form.replace('(?P<', f'(?P<in{n}')})" for n, form in enumerate(forms))
+    scanner = re.compile(f"(?![,;&xe])(?:{'|'.join(named)})")
+    index = scanner.groupindex
+    parts = ("family", "given", "suffix")
+    return scanner, {index[f"form{n}"]: [index.get(f"in{n}{part}", 0) for part in parts] for n in range(len(forms))}

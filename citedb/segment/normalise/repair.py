@@ -16,6 +16,7 @@ _ACCENTS = dict(
 _BEARERS = {"´": "aeiouycnszı", "`": "aeiouı", "¨": "aeiouyı", "¸": "cst", "˛": "ae", "˜": "ano", "˚": "au"}
 # A middle dot is the accent of "ż" inside a word, or before a surname after its initials. Elsewhere it parts names.
 _DOT_ACCENT = re.compile(r"·(?= ?z)|(?<=\b[A-Z]\. )·(?= ?Z[a-z])")
+_ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
 _DETACHED = re.compile(f"([^\\W\\d_]?)( ?)([{''.join(_ACCENTS)}])( ?)([^\\W\\d_]?)")
 
 _PLAIN: dict[str, str] = {
@@ -25,11 +26,22 @@ _PLAIN: dict[str, str] = {
 }
 _NOT_PLAIN = re.compile(f"[{''.join(_PLAIN)}\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff]")
 _SOFT_BREAK = re.compile("[\xad\x02\ufffe]\\s*")
-_DAMAGE = re.compile(f"[{''.join(_ACCENTS)}·Â-ÅÎ-Ñâ-í‚√\u0300-\u036f]")
+_SIGN_OF_DAMAGE = re.compile(f"[{''.join([*_ACCENTS, *_PLAIN])}·Â-ÅÎ-Ñ€‚√¼-¿\u0300-\u036f]")
+
+
+def is_clean(text: str) -> bool:
+    """A quick test that `repair` has nothing to do but strip spaces."""
+    return (
+        text.isprintable()
+        and ("`" not in text if text.isascii() else not _SIGN_OF_DAMAGE.search(text))
+        and not ("- " in text or "  " in text or "<" in text or ("&" in text and _ENTITY.search(text)))
+    )
 
 
 def repair(text: str) -> str:
     """One line of clean text: no mojibake, entities, ligatures, detached accents or line-end hyphens."""
+    if is_clean(text):
+        return text.strip()
     if not text.isprintable() or not text.isascii() or "`" in text:
         text = _repair_characters(text)
     if ";" in text and "&" in text:
@@ -42,13 +54,15 @@ def repair(text: str) -> str:
 
 
 def _repair_characters(text: str) -> str:
-    if _DAMAGE.search(text):
-        if _UTF8_READ_AS_LATIN.search(text):
-            from ftfy import fix_encoding
+    if _UTF8_READ_AS_LATIN.search(text):
+        from ftfy import fix_encoding
 
-            text = fix_encoding(text)
+        text = fix_encoding(text)
+    if "·" in text:
         text = _DOT_ACCENT.sub("˙", text)
-        text = unicodedata.normalize("NFC", _DETACHED.sub(_attach_accent, text))
+    if _ACCENT.search(text):
+        text = _DETACHED.sub(_attach_accent, text)
+    text = unicodedata.normalize("NFC", text)
     if not text.isprintable():
         text = " ".join(_SOFT_BREAK.sub("", text).split())
     return _NOT_PLAIN.sub(lambda found: _PLAIN.get(found[0], ""), text)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from citedb.records import Record
 
-_MARKER = r"\s{0,9}(?:\[[^\]]{1,20}\]|\(?\d{1,4}[.)]?)?\s{0,9}"
+_MARKER = r"\s*+(?:\[[^\]]{1,20}\]|\(?\d{1,4}+[.)]?+)?+\s*+"
 _DASH = r"[-_–—―─⸺⸻](?: ?[-_–—―─]){1,30}(?!\w{2})|[—―⸺⸻–-](?= ?[.,:]| ?\(?\d{4}[a-z]?[).,]| and | & )|_{3}"
 _IDEM = r"(?:idem|eadem|iidem|он же|она же)\b|(?:id|ead|ders|dies)\."
 _IBID = r"\b(?:ibid(?:em)?|ibíd(?:em)?|ebd|ebenda|там же)\b|\bivi,|同上"
@@ -33,7 +33,9 @@ def refers_back(text: str) -> bool:
     if _SAME_AUTHORS.match(text):
         return True
     lower = text.lower()
-    may_have_ibid = "ibid" in lower or "eb" in lower or "ivi," in lower or not text.isascii()
+    may_have_ibid = "ibid" in lower or "ebd" in lower or "ebenda" in lower or "ivi," in lower
+    if not may_have_ibid and not text.isascii():
+        may_have_ibid = "ibíd" in lower or "там же" in lower or "同上" in text
     return may_have_ibid and bool(_SAME_CONTAINER.search(text))
 
 
