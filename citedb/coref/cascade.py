@@ -1,0 +1,122 @@
+"""The dear second look at pairs that the cheap features leave undecided: N-best lists, then the CRF edit distance."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from citedb.coref.batch import Batch, record_of, without_marker
+from citedb.coref.canopies import Indexes
+from citedb.coref.clustering import APART, Weights
+from citedb.coref.edit_distance.model import load_edit_model, names_as_text
+from citedb.coref.model import LIMIT, PairModel, load_pair_model
+from citedb.coref.network import probability
+from citedb.coref.profiles import profiles_of
+from citedb.records import Record
+from citedb.segment.parser import load_parser
+from citedb.settings.root import Settings
+
+EDITED_FIELDS = {"title": "title", "authors": "author", "venue": "container-title"}
+UNDECIDED = 3.0
+"""Weights within this of zero are close calls."""
+
+_SURE_PARSE = 0.9
+_LEAST_SHARE = 0.03
+_CHUNK = 2000
+
+
+class Side(NamedTuple):
+    text: str | None
+    record: bytes
+    spans: bytes | None
+    inherited: Record | None
+    confidence: float
+
+
+class Task(NamedTuple):
+    sides: list[Side]
+    first: Indexes
+    second: Indexes
+    settings: Settings
+
+
+def tasks_for(batch: Batch, first: Indexes, second: Indexes, settings: Settings) -> Iterator[Task]:
+    """`first` and `second` are rows of the batch."""
+    for start in range(0, len(first), _CHUNK):
+        pairs = np.stack([first[start : start + _CHUNK], second[start : start + _CHUNK]])
+        rows, ends = np.unique(pairs.ravel(), return_inverse=True)
+        sides = [
+            Side(batch.texts[row], batch.records[row], batch.spans[row], batch.inherited[row], batch.confidence[row])
+            for row in rows.tolist()
+        ]
+        yield Task(sides, ends[: pairs.shape[1]], ends[pairs.shape[1] :], settings)
+
+
+def second_look(task: Task) -> Weights:
+    model, coref = load_pair_model(task.settings.coref.model), task.settings.coref
+    records = [orjson.loads(side.record) for side in task.sides]
+    weights = integrated_weights(model, task, records)
+    if coref.edit_distance:
+        close = np.flatnonzero(np.abs(weights) < UNDECIDED)
+        evidence = edit_evidence(records, task.first[close], task.second[close])
+        weights[close] += (evidence * model.edit_weights).sum(axis=1)
+    return weights
+
+
+def integrated_weights(model: PairModel, task: Task, records: Sequence[Record]) -> Weights:
+    """The log-odds of each pair, with its probability averaged over the parses of both sides."""
+    lists = _parse_lists(task.sides, records, task.settings.segment.model, task.settings.coref.nbest)
+    shares, readings, texts = zip(*(entry for entries in lists for entry in entries), strict=True)
+    sizes = np.array([len(entries) for entries in lists])
+    starts, combinations = np.cumsum(sizes) - sizes, sizes[task.first] * sizes[task.second]
+    pair = np.repeat(np.arange(len(combinations)), combinations)
+    offsets = np.cumsum(combinations) - combinations
+    left, right = np.divmod(np.arange(len(pair)) - offsets[pair], sizes[task.second[pair]])
+    left, right = starts[task.first[pair]] + left, starts[task.second[pair]] + right
+    weights = model.weights(profiles_of(readings, texts), left, right)
+    share = np.array(shares)[left] * np.array(shares)[right]
+    odds = np.bincount(pair, share * probability(weights)) / np.bincount(pair, share * probability(-weights))
+    return np.where(weights[offsets] <= APART, APART, np.log(odds.clip(np.exp(-LIMIT), np.exp(LIMIT))))
+
+
+def edit_evidence(records: Sequence[Record], first: Indexes, second: Indexes) -> NDArray[np.float64]:
+    """(pairs, fields): the edit-distance CRF's verdict, from -1 to 1, or 0 where a value is missing or both are equal."""
+    evidence = np.zeros((len(first), len(EDITED_FIELDS)))
+    for column, name in enumerate(EDITED_FIELDS):
+        values = {side: edited_value(records[side], name) for side in {*first.tolist(), *second.tolist()}}
+        pairs = [(values[a], values[b]) for a, b in zip(first.tolist(), second.tolist(), strict=True)]
+        if rows := [row for row, (a, b) in enumerate(pairs) if a and b and a.lower() != b.lower()]:
+            log_odds = load_edit_model(name).log_odds([pairs[row][0] for row in rows], [pairs[row][1] for row in rows])
+            evidence[rows, column] = np.tanh(log_odds / 4)
+    return evidence
+
+
+def edited_value(record: Record, name: str) -> str:
+    return names_as_text(record.get("author", ())) if name == "authors" else record.get(EDITED_FIELDS[name], "")
+
+
+def _parse_lists(
+    sides: Sequence[Side], records: Sequence[Record], parser: Path | None, nbest: int
+) -> list[list[tuple[float, Record, str | None]]]:
+    """For each side: each parse's probability, its record, and the text to profile beside it."""
+    spans = [side.spans and orjson.loads(side.spans) for side in sides]
+    lists = [
+        [(1.0, record, without_marker(side.text, best or None))]
+        for side, record, best in zip(sides, records, spans, strict=True)
+    ]
+    unsure = [at for at, side in enumerate(sides) if spans[at] and side.confidence < _SURE_PARSE]
+    if nbest == 1 or not unsure:
+        return lists
+    parses = load_parser(parser).parse([sides[at].text or "" for at in unsure], nbest)
+    for index, (at, text) in enumerate(zip(unsure, parses.texts, strict=True)):
+        best, *others = parses.probabilities(index)
+        for rank, share in enumerate(others, 1):
+            if share >= _LEAST_SHARE * best:
+                other = parses.spans(index, rank)
+                lists[at].append(
+                    (share / best, record_of(text, other, sides[at].inherited), without_marker(text, other))
+                )
+    return lists

@@ -1,0 +1,89 @@
+"""What two mentions agree and disagree on. Each feature is symmetric, and 0 where a field is missing."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citedb.coref.agreement import doi_agreement, name_agreement, number_agreement, same_initial, title_agreement
+from citedb.coref.canopies import Indexes
+from citedb.coref.matching import INDEX, LONGEST_TITLE, Letters, Words, mark_exact, mark_near
+from citedb.coref.overlap import IMPRINT, TALLIES, field_overlap, kinds, overall, share_found, tally, title_changes
+from citedb.coref.profiles import FAMILY, FIELDS, MOST_WORDS, SLOTS, TITLE, VENUE, Bounds, Profiles
+from citedb.jit import kernel
+
+Features: TypeAlias = NDArray[np.float32]
+
+_WORDS = "both one found- found+ placed- placed+ lost- lost+ lost_words- lost_words+ shared weight-"
+_NUMBER = "same differs one found lost"
+_KINDS = "conference journal report thesis preprint pending supplement"
+GROUPS = {
+    "title": f"{_WORDS} similar contained edits- edits+ prefix words- loose numeral- numeral+ notice in_venue",
+    "authors": f"{_WORDS} same_first first_found- first_found+ count- count_gap initial_same initial_differs",
+    "venue": f"{_WORDS} same_start",
+    "publisher": _WORDS,
+    "year": f"{_NUMBER} next gap",
+    "volume": _NUMBER,
+    "issue": _NUMBER,
+    "pages": f"{_NUMBER} close overlap last_same last_differs",
+    "kind": " ".join(f"{kind}_both {kind}_one" for kind in _KINDS.split()) + " notice_one bare- bare+",
+    "other words": "found- found+ lost- lost+ shared numbers numbers_lost- numbers_lost+ source_lost- source_lost+",
+    "DOI": "same cut differs",
+}
+"""A name that ends in - or + is the lesser or the greater of a measure taken from each side."""
+NAMES = [f"{group}.{name}" for group, names in GROUPS.items() for name in names.split()]
+COUNT = len(NAMES)
+
+_LEAST_OVERLAP = 0.3
+
+
+def pair_features(
+    profiles: Profiles, rarity: NDArray[np.uint8], first: Indexes, second: Indexes
+) -> tuple[Indexes, Features]:
+    """The pairs that share enough words to be worth a closer look, and (those pairs, COUNT) features."""
+    return _features(*profiles, rarity, first, second)
+
+
+@kernel
+def _features(
+    letters: Letters, words: Words, bounds: Bounds, rarity: NDArray[np.uint8], first: Indexes, second: Indexes
+) -> tuple[Indexes, Features]:
+    out, close = np.empty((len(first), COUNT), np.float32), np.empty(len(first), np.int64)
+    marks, tallies = np.empty((2 * MOST_WORDS, 3), np.int64), np.empty(TALLIES, np.int32)
+    table, bits = np.zeros(SLOTS, np.uint16), np.zeros(256 + LONGEST_TITLE, np.int64)
+    kept = 0
+    for pair in range(len(first)):
+        a, b = first[pair], second[pair]
+        middle = np.int64(bounds[a, FIELDS] - bounds[a, 0])
+        end = middle + bounds[b, FIELDS] - bounds[b, 0]
+        for row in range(end):
+            marks[row, INDEX] = bounds[a, 0] + row if row < middle else bounds[b, 0] + row - middle
+        top = end - end
+        mark_exact(words, marks, top, middle, middle, end, table)
+        mark_exact(words, marks, middle, end, top, middle, table)
+        same_doi, cut_doi, other_doi = doi_agreement(letters, words, bounds, a, b)
+        overlap = max(share_found(words, rarity, marks, top, middle), share_found(words, rarity, marks, middle, end))
+        if overlap < _LEAST_OVERLAP and not same_doi:
+            continue
+        mark_near(letters, words, marks, top, middle, middle, end)
+        mark_near(letters, words, marks, middle, end, top, middle)
+        tally(words, rarity, marks, middle, end, tallies)
+        values = (
+            field_overlap(tallies, np.int64(TITLE))
+            + title_agreement(letters, words, bounds, a, b, bits)
+            + title_changes(tallies)
+            + field_overlap(tallies, np.int64(FAMILY))
+            + name_agreement(letters, words, bounds, a, b, marks, middle)
+            + field_overlap(tallies, np.int64(VENUE))
+            + (same_initial(letters, words, bounds, a, b, np.int64(VENUE)),)
+            + field_overlap(tallies, np.int64(IMPRINT))
+            + number_agreement(letters, words, bounds, a, b, marks, middle)
+            + kinds(tallies)
+            + overall(tallies)
+            + (same_doi, cut_doi, other_doi)
+        )
+        for at in range(COUNT):
+            out[kept, at] = values[at]
+        close[kept] = pair
+        kept += 1
+    return close[:kept], out[:kept]

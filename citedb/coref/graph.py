@@ -1,0 +1,137 @@
+"""The scored pairs of a batch: few enough for a million mentions, and complete enough to cluster by."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citedb.coref.canopies import (
+    Canopies,
+    Indexes,
+    candidate_pairs,
+    canopies_of,
+    distinct_pairs,
+    leaders,
+    pair_codes,
+    regrouped,
+)
+from citedb.coref.clustering import APART, Weights, connected, correlation_clusters
+from citedb.coref.keys import keys_of
+from citedb.coref.nodes import Nodes, places_within
+from citedb.coref.profiles import Profiles
+
+Scorer = Callable[[Indexes, Indexes], Weights]
+"""Pairs of nodes to their weights."""
+
+SURE = 6.0
+_KEPT_FOLLOWERS = 2
+_HUB_PASSES = 2
+_LANDMARKS = 8
+_MOST_ROUNDS = 8
+
+
+@dataclass(slots=True)
+class Graph:
+    """A node that is surely the same as a much-cited hub follows it, and only the others have edges."""
+
+    nodes: Nodes
+    score: Scorer
+    hub: Indexes
+    """The node itself, unless it follows another."""
+    hub_weight: Weights
+    codes: Indexes = field(default_factory=lambda: np.empty(0, np.int64))
+    """The edges, as ascending `pair_codes`."""
+    weights: Weights = field(default_factory=lambda: np.empty(0))
+
+    @property
+    def ends(self) -> tuple[Indexes, Indexes]:
+        return self.codes >> 32, self.codes & 0xFFFFFFFF
+
+    @property
+    def mass(self) -> Weights:
+        return np.bincount(self.hub, self.nodes.mass, len(self.hub)).astype(np.float64)
+
+    def add(self, first: Indexes, second: Indexes, weight: float | None = None) -> bool:
+        """Scores the pairs that are not edges yet, and says whether there were any."""
+        codes = pair_codes(*distinct_pairs(first, second))
+        at = np.searchsorted(self.codes, codes)
+        is_new = np.append(self.codes, -1)[at] != codes
+        codes, at = codes[is_new], at[is_new]
+        weights = self.score(codes >> 32, codes & 0xFFFFFFFF) if weight is None else weight
+        self.codes, self.weights = np.insert(self.codes, at, codes), np.insert(self.weights, at, weights)
+        return bool(len(codes))
+
+    def closure(self) -> Indexes:
+        first, second = self.ends
+        return connected(len(self.hub), first[self.weights > 0], second[self.weights > 0])[self.hub]
+
+    def clusters(self) -> Indexes:
+        """Labels each node with the lowest of its paper. Pairs that a cluster brings together are scored first."""
+        label = self.closure()
+        self.complete(label)
+        for _ in range(_MOST_ROUNDS):
+            before, label = label, correlation_clusters(len(self.hub), *self.ends, self.weights, self.mass)[self.hub]
+            if not self.complete(label, np.flatnonzero(regrouped_nodes(before, label))):
+                break
+        return label
+
+    def complete(self, label: Indexes, among: Indexes | None = None) -> bool:
+        """Scores each member of a cluster against its weightiest few, and each DOI against its longest."""
+        members = np.arange(len(label)) if among is None else among
+        members = members[self.hub[members] == members]
+        members = members[np.lexsort((-self.mass[members], label[members]))]
+        places = places_within(label[members])
+        counts = np.minimum(places, _LANDMARKS)
+        heads = np.repeat(np.arange(len(members)) - places - np.cumsum(counts) + counts, counts)
+        landmarks = members[heads + np.arange(len(heads))]
+        holders = members[self.nodes.doi_length[members] > 0]
+        holders = holders[np.lexsort((-self.nodes.doi_length[holders], label[holders]))]
+        longest = holders[np.arange(len(holders)) - places_within(label[holders])]
+        return self.add(np.concatenate([np.repeat(members, counts), holders]), np.concatenate([landmarks, longest]))
+
+
+def regrouped_nodes(before: Indexes, after: Indexes) -> NDArray[np.bool_]:
+    """The nodes whose cluster has other members than before. Each label is its cluster's lowest node."""
+    changed = np.zeros(len(before), np.bool_)
+    changed[before[before != after]] = changed[after[before != after]] = True
+    return changed[after]
+
+
+def node_canopies(profiles: Profiles, nodes: Nodes) -> Canopies:
+    keys = keys_of(profiles, nodes.rows)
+    present = keys != 0
+    keys = keys[present]
+    return canopies_of(np.repeat(np.arange(len(present)), present.sum(axis=1)), keys, len(present))
+
+
+def bare_graph(nodes: Nodes, score: Scorer) -> Graph:
+    return Graph(nodes, score, np.arange(len(nodes.rows)), np.zeros(len(nodes.rows)))
+
+
+def graph_of(nodes: Nodes, canopies: Canopies, score: Scorer, apart: Indexes) -> Graph:
+    """`apart` is (pairs, 2) nodes that must not share a paper."""
+    graph = bare_graph(nodes, score)
+    graph.add(apart[:, 0], apart[:, 1], APART)
+    free = np.ones(len(nodes.rows), np.bool_)
+    free[apart] = False
+    for _ in range(_HUB_PASSES):
+        canopies = _follow_hubs(graph, canopies, free)
+    graph.add(*candidate_pairs(canopies))
+    return graph
+
+
+def _follow_hubs(graph: Graph, canopies: Canopies, free: NDArray[np.bool_]) -> Canopies:
+    """Hubs keep their first followers as nodes of their own, so a paper with few mentions has all its pairs scored."""
+    leader = leaders(canopies)
+    led = np.flatnonzero(free & (leader != np.arange(len(leader))))
+    # A follower's DOI is out of sight, so it may say no more than its hub's.
+    led = led[graph.nodes.doi_length[led] <= graph.nodes.doi_length[leader[led]]]
+    led = led[np.bincount(leader[led], minlength=len(leader))[leader[led]] > _KEPT_FOLLOWERS]
+    weights = graph.score(leader[led], led)
+    sure = np.flatnonzero(weights >= SURE)
+    sure = sure[places_within(leader[led[sure]]) >= _KEPT_FOLLOWERS]
+    free[leader[led[sure]]] = False
+    sure = sure[free[led[sure]]]
+    graph.hub[led[sure]], graph.hub_weight[led[sure]] = leader[led[sure]], weights[sure]
+    return regrouped(canopies, graph.hub) if len(sure) else canopies

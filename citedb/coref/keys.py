@@ -1,0 +1,107 @@
+"""Canopy keys. Each depends on its mention alone, and databases store them, so a change here needs a reprocess."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citedb.coref.cues import FILLER, NUMBER, PLAIN
+from citedb.coref.profiles import DOI, FAMILY, FIELDS, PAGE, REST, SOURCE, TITLE, VENUE, VOLUME, YEAR, Profiles
+from citedb.jit import kernel
+
+KEYS = 13
+_TITLE_END = 20
+_PHRASES = 3
+
+
+def keys_of(profiles: Profiles, rows: NDArray[np.int64]) -> NDArray[np.int64]:
+    """(rows, KEYS), with 0 where a mention lacks what a key is made of."""
+    return _keys(profiles.letters, profiles.words, profiles.bounds[rows])
+
+
+@kernel
+def _mix(first: int, second: int) -> int:
+    """A positive hash of both, or 0 if either is 0."""
+    if first == 0 or second == 0:
+        return 0
+    code = (first * 0x2545F4914F6CDD1D + second) * 0x5851F42D4C957F2D
+    return ((code ^ (code >> 29)) & 0x3FFFFFFFFFFFFFFF) | 1
+
+
+@kernel
+def _hash_letters(letters: NDArray[np.uint8], start: int, end: int) -> int:
+    code = 0
+    for at in range(start, end):
+        code = code * 1099511628211 + np.int64(letters[at])
+    return code
+
+
+@kernel
+def _first(words: NDArray[np.void], start: int, end: int, shortest: int, skip: int) -> int:
+    """The hash of the first word of `shortest` letters or more, after `skip` such words; else 0."""
+    for at in range(start, end):
+        if words[at]["length"] >= shortest and words[at]["cue"] != FILLER:
+            if skip == 0:
+                return np.int64(words[at]["hash"])  # type: ignore[return-value]
+            skip -= 1
+    return 0
+
+
+@kernel
+def _number(words: NDArray[np.void], start: int, end: int) -> int:
+    for at in range(start, end):
+        if words[at]["cue"] == NUMBER:
+            return _first(words, at, end, 1, 0)
+    return _first(words, start, end, 1, 0)
+
+
+@kernel
+def _least_phrases(words: NDArray[np.void], start: int, end: int, least: NDArray[np.int64]) -> None:
+    """Min-hash: keeps in `least` the smallest hashes of two long words in a row, whatever their fields."""
+    previous = 0
+    for at in range(start, end):
+        if words[at]["length"] < 4 or words[at]["cue"] != PLAIN:
+            continue
+        code = _mix(previous, np.int64(words[at]["hash"]))
+        previous = np.int64(words[at]["hash"])
+        for place in range(len(least)):
+            if code == 0 or code == least[place]:
+                break
+            if least[place] == 0 or code < least[place]:
+                least[place], code = code, least[place]
+
+
+@kernel
+def _keys(letters: NDArray[np.uint8], words: NDArray[np.void], bounds: NDArray[np.int32]) -> NDArray[np.int64]:
+    keys = np.zeros((len(bounds), KEYS), np.int64)
+    for mention in range(len(bounds)):
+        at, key = bounds[mention].astype(np.int64), keys[mention]
+        name = _first(words, at[FAMILY], at[FAMILY + 1], 2, 0)
+        year = _number(words, at[YEAR], at[YEAR + 1])
+        volume, page = _number(words, at[VOLUME], at[VOLUME + 1]), _number(words, at[PAGE], at[PAGE + 1])
+        if at[TITLE + 1] > at[TITLE]:
+            last = words[at[TITLE + 1] - 1]
+            start, end = np.int64(words[at[TITLE]]["start"]), np.int64(last["start"]) + np.int64(last["length"])
+            key[0] = _mix(1, _hash_letters(letters, start, min(end, start + _TITLE_END)))
+            key[1] = _mix(2, _hash_letters(letters, max(start, end - _TITLE_END), end))
+        if at[DOI + 1] > at[DOI]:
+            start = np.int64(words[at[DOI]]["start"])
+            key[2] = _mix(3, _hash_letters(letters, start, start + np.int64(words[at[DOI]]["length"])))
+        # With no title, or one that was taken for something else, the venue's words stand in for it.
+        topic = TITLE if at[TITLE + 1] > at[TITLE] else VENUE
+        venue = _first(words, at[VENUE], at[VENUE + 1], 3, 0)
+        key[3] = _mix(_mix(4, name or venue), year)
+        key[4] = _mix(_mix(5, name or venue), page or volume)
+        key[5] = _mix(_mix(6, volume or year), page)
+        key[6] = _mix(_mix(7, name), _first(words, at[topic], at[topic + 1], 4, 0))
+        key[7] = _mix(_mix(7, name), _first(words, at[topic], at[topic + 1], 4, 1))
+        second = _first(words, at[FAMILY], at[FAMILY + 1], 2, 1)
+        key[8] = _mix(_mix(8, min(name, second)), max(name, second))
+        least = key[9 : 9 + _PHRASES]
+        _least_phrases(words, at[TITLE], at[TITLE + 1], least)
+        if least[-1] == 0:
+            _least_phrases(words, at[VENUE], at[SOURCE + 1], least)
+            _least_phrases(words, at[REST], at[FIELDS], least)
+        if np.count_nonzero(key) < 3 and at[FIELDS] - at[0] >= 3:
+            key[12] = 9
+            for word in range(at[0], at[FIELDS]):
+                key[12] = _mix(key[12], np.int64(words[word]["hash"]) + 1)
+    return keys

@@ -1,0 +1,77 @@
+"""The pair model: the signed weight, or log-odds, that two mentions are one paper."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citedb.coref.canopies import Indexes
+from citedb.coref.clustering import APART, Weights
+from citedb.coref.features import NAMES, Features, pair_features
+from citedb.coref.network import Floats, Network
+from citedb.coref.profiles import Profiles
+from citedb.errors import UsageError
+from citedb.models import MODELS
+
+SHIPPED_MODEL = MODELS / "coreference.npz"
+LIMIT = 12.0
+"""Weights are clipped to this. A pair with hardly a word in common gets -LIMIT without reaching the network."""
+
+_CHUNK = 8192
+_OTHER_DOI = NAMES.index("DOI.differs")
+
+
+@dataclass(frozen=True, slots=True)
+class PairModel:
+    rarity: NDArray[np.uint8]
+    """How many bits a word is worth, by the low bits of its hash. It never depends on the collection at hand."""
+    network: Network
+    edit_weights: Floats
+    """Mixes a close call's weight with the edit distances of its fields; see `citedb.coref.cascade`."""
+
+    def weights(self, profiles: Profiles, first: Indexes, second: Indexes, threads: int = 1) -> Weights:
+        weights = np.full(len(first), -LIMIT)
+
+        def weigh(start: int) -> None:
+            chunk = slice(start, start + _CHUNK)
+            close, features = pair_features(profiles, self.rarity, first[chunk], second[chunk])
+            weights[start + close] = self.feature_weights(features)
+
+        starts = range(0, len(first), _CHUNK)
+        if threads > 1 and len(starts) > 1:
+            with ThreadPoolExecutor(threads) as pool:
+                list(pool.map(weigh, starts))
+        else:
+            list(map(weigh, starts))
+        return weights
+
+    def feature_weights(self, features: Features) -> Weights:
+        return np.where(features[:, _OTHER_DOI] > 0, APART, self.network.log_odds(features).clip(-LIMIT, LIMIT))
+
+    def save(self, path: Path) -> None:
+        arrays = {"names": np.array(NAMES), "rarity": self.rarity, "edit_weights": self.edit_weights}
+        with path.open("wb") as file:
+            np.savez_compressed(file, **arrays, **self.network._asdict())
+
+
+def load_pair_model(path: Path | None = None) -> PairModel:
+    """The shipped model, or one that `citedb train` made."""
+    path = Path(path or SHIPPED_MODEL)
+    try:
+        return _load(path, path.stat().st_mtime_ns)
+    except OSError as error:
+        raise UsageError(f"cannot read the pair model {path}: {error.strerror}") from error
+    except (BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
+        raise UsageError(f"{path} is not a pair model of this release: make one with `citedb train`") from error
+
+
+@lru_cache(maxsize=4)
+def _load(path: Path, _modified: int) -> PairModel:
+    with np.load(path) as arrays:
+        if arrays["names"].tolist() != NAMES:
+            raise ValueError("other features")
+        return PairModel(arrays["rarity"], Network(*(arrays[name] for name in Network._fields)), arrays["edit_weights"])

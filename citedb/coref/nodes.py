@@ -1,0 +1,55 @@
+"""The distinct mentions of a batch, in an order that depends on their content alone."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from citedb.coref.batch import Batch
+from citedb.coref.canopies import Indexes
+from citedb.coref.clustering import Weights
+from citedb.coref.profiles import DOI, FAMILY, PAGE, SOURCE, TITLE, VENUE, VOLUME, YEAR, has_field
+
+_SPARSE_MASS = 0.1
+
+
+class Nodes(NamedTuple):
+    """The fullest and most surely parsed come first."""
+
+    node_of: Indexes
+    """For each mention."""
+    rows: Indexes
+    """For each node, its row in the batch."""
+    copies: Indexes
+    mass: Weights
+    """How much a node's edges count. A sparse mention has little say, so that many of them cannot join two papers."""
+    doi_length: Indexes
+
+
+def nodes_of(batch: Batch, tags: Indexes | None = None) -> Nodes:
+    """Identical mentions are one node, unless their `tags` differ or they name nothing, as a stray "Ibid." does."""
+    has = has_field(batch.profiles)
+    placed = has[:, VENUE] | has[:, SOURCE] | has[:, PAGE] | has[:, DOI]
+    fullness = has[:, [TITLE, FAMILY, YEAR, VOLUME, PAGE, DOI]].sum(axis=1) + 2 * placed + has[:, TITLE]
+    standing = (fullness + 4 * batch.confidence.round(1))[batch.row_of]
+    digests = batch.digests[batch.row_of]
+    tags = np.zeros(len(batch), np.int64) if tags is None else tags
+    order = np.lexsort((tags, digests, -standing))
+    is_new = ~(placed | has[:, TITLE] | has[:, FAMILY] | (has.sum(axis=1) > 1))[batch.row_of[order]]
+    is_new[:1] = True
+    is_new[1:] |= (np.diff(digests[order]) != 0) | (np.diff(tags[order]) != 0)
+    node_of = np.empty(len(batch), np.int64)
+    node_of[order] = np.cumsum(is_new) - 1
+    rows = batch.row_of[order[is_new]]
+    is_full = placed & (has[:, TITLE] | has[:, PAGE] | has[:, DOI])
+    doi_length = np.zeros(len(has), np.int64)
+    doi_length[has[:, DOI]] = batch.profiles.words["length"][batch.profiles.bounds[has[:, DOI], DOI]]
+    return Nodes(node_of, rows, np.bincount(node_of), np.where(is_full[rows], 1.0, _SPARSE_MASS), doi_length[rows])
+
+
+def places_within(groups: Indexes) -> Indexes:
+    """0 for the first item of each group, 1 for its second, and so on."""
+    order = np.argsort(groups, kind="stable")
+    starts = np.flatnonzero(np.diff(groups[order], prepend=-1))
+    places = np.empty(len(groups), np.int64)
+    places[order] = np.arange(len(groups)) - np.repeat(starts, np.diff(starts, append=len(groups)))
+    return places

@@ -1,0 +1,211 @@
+"""Mentions as flat arrays of hashed words, each with its field: all that keys and pair features read."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citedb.coref.cues import CUE_WORDS, FILLER, NUMBER, PLAIN, SAME_NUMBER
+from citedb.jit import kernel
+from citedb.records import Name, Record
+from citedb.segment.normalise.names import split_names
+from citedb.segment.normalise.repair import repair
+from citedb.text import fold
+
+TITLE, FAMILY, GIVEN, VENUE, SOURCE, YEAR, VOLUME, ISSUE, PAGE, DOI, REST = range(11)
+FIELDS = REST + 1
+"""SOURCE is the publisher, genre and number. REST is each word of the string that no other field holds."""
+
+_MOST_WORDS = np.array([60, 16, 6, 30, 20, 1, 3, 3, 4, 1, 40])
+MOST_WORDS = int(_MOST_WORDS.sum())
+_LONGEST_WORD = 120
+_LONGEST_FIELD = 2000
+
+WORD = np.dtype([("hash", "u4"), ("start", "u4"), ("length", "u1"), ("field", "u1"), ("cue", "u1")])
+SLOTS = 1 << 16
+"""The size of the scratch tables that stand for a set of words."""
+
+_END = "\x1f"
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+_MOJIBAKE = re.compile("[ÃÂÅÄÎÐâ´¨]")
+_OTHER_FIELDS = ("publisher-place", "collection-title", "note", "container-title-short", "URL")
+
+Bounds = NDArray[np.int32]
+
+
+class Profiles(NamedTuple):
+    letters: NDArray[np.uint8]
+    """Folded letters and digits, with nothing between words."""
+    words: NDArray[np.void]
+    bounds: Bounds
+    """(mentions, FIELDS + 1): field f of mention m is words[bounds[m, f] : bounds[m, f + 1]]."""
+
+
+def profiles_of(records: Sequence[Record], texts: Sequence[str | None]) -> Profiles:
+    data = _as_bytes([_line(record, text) for record, text in zip(records, texts, strict=True)])
+    return Profiles(*_split_words(data, len(records), _cue_table()))
+
+
+def joined(parts: Sequence[Profiles]) -> Profiles:
+    letters, words, bounds = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
+    letter, word, row = 0, 0, 0
+    for part in parts:
+        words["start"][word : word + len(part.words)] += letter
+        bounds[row : row + len(part.bounds)] += word
+        letter, word, row = letter + len(part.letters), word + len(part.words), row + len(part.bounds)
+    return Profiles(letters, words, bounds)
+
+
+def has_field(profiles: Profiles) -> NDArray[np.bool_]:
+    """(mentions, FIELDS)"""
+    return profiles.bounds[:, 1:] > profiles.bounds[:, :-1]
+
+
+def _line(record: Record, text: str | None) -> str:
+    get = record.get
+    names = get("author") or get("editor") or ()
+    families = [name.get("family") for name in names]
+    if not all(families):
+        names = [person for name in names for person in _people(name)]
+        families = [name.get("family") or name.get("literal", "") for name in names]
+    date = get("issued", {}).get("date-parts")
+    others = text or " ".join([str(record[key]) for key in _OTHER_FIELDS if key in record])
+    kind = get("type")
+    if not text and "arxiv" in get("custom", ()):
+        others += f" arxiv {record['custom']['arxiv']}"
+    fields = (
+        get("title", ""),
+        " ".join(families),
+        " ".join([name.get("given", "") for name in names]),
+        get("container-title", ""),
+        f"{get('publisher', '')} {get('genre', kind if kind in ('report', 'thesis') else '')} {get('number', '')}",
+        str(date[0][0]) if date and date[0] else "",
+        str(get("volume", "")),
+        str(get("issue", "")),
+        str(get("page", "")),
+        get("DOI", ""),
+        others,
+        "",
+    )
+    line = _END.join(fields)
+    if len(line) > _LONGEST_FIELD or line.count(_END) != FIELDS or "</" in line or _has_mojibake(line):
+        line = _END.join([repair(field[:_LONGEST_FIELD].replace(_END, " ")) for field in fields])
+    return line
+
+
+def _has_mojibake(line: str) -> bool:
+    return not line.isascii() and _MOJIBAKE.search(line) is not None
+
+
+def _people(name: Name) -> Sequence[Name]:
+    return (name,) if name.get("family") else _divided(name.get("literal", "")[:_LONGEST_FIELD])
+
+
+@lru_cache(maxsize=1 << 14)
+def _divided(literal: str) -> Sequence[Name]:
+    """Databases put a person, or a whole author list, in one undivided name."""
+    return split_names(literal.title() if literal.islower() else literal)
+
+
+def _as_bytes(lines: Sequence[str]) -> NDArray[np.uint8]:
+    return np.frombuffer("".join([line if line.isascii() else _narrow(line) for line in lines]).encode("latin-1"), "u1")
+
+
+def _narrow(line: str) -> str:
+    return _BEYOND_ASCII.sub(lambda match: _narrow_letter(match[0]), line)
+
+
+@cache
+def _narrow_letter(letter: str) -> str:
+    """One byte for a letter of any alphabet. An ideograph is a word of two bytes."""
+    if letter in "\xad´¨ˆ˜¸ˇ˘":
+        return ""
+    if letter >= "\u2e80" and letter.isalpha() and fold(letter) == letter:
+        return f" {chr(128 + ord(letter) % 128)}{chr(128 + ord(letter) // 128 % 128)} "
+    return "".join(c if c.isascii() else chr(128 + ord(c) % 128) if c.isalnum() else " " for c in fold(letter))
+
+
+def _hash(word: str) -> int:
+    line = _as_bytes([word + _END * FIELDS])
+    return int(_split_words(line, 1, np.zeros((SLOTS, 3), np.uint32))[1]["hash"][0])
+
+
+@cache
+def _cue_table() -> NDArray[np.uint32]:
+    """(SLOTS, 3): a word's hash, the hash that replaces it, and its cue."""
+    table = np.zeros((SLOTS, 3), np.uint32)
+    for cue, listed in CUE_WORDS.items():
+        for code in map(_hash, listed.split()):
+            table[code % SLOTS] = code, code, cue
+    for spellings in SAME_NUMBER:
+        digit, *others = map(_hash, spellings.split())
+        for code in others:
+            table[code % SLOTS, :2] = code, digit
+    return table
+
+
+@kernel
+def _class_of(byte: int) -> int:
+    """1 for a digit, 2 for a letter, else 0."""
+    return 1 if 48 <= byte <= 57 else 2 if byte >= 128 or 97 <= (byte | 32) <= 122 else 0
+
+
+@kernel
+def _split_words(
+    data: NDArray[np.uint8], count: int, cues: NDArray[np.uint32]
+) -> tuple[NDArray[np.uint8], NDArray[np.void], NDArray[np.int32]]:
+    """`data` holds FIELDS fields for each of `count` mentions, each field closed by _END."""
+    letters = np.empty(len(data), np.uint8)
+    words = np.empty(min(len(data), count * MOST_WORDS), WORD)
+    bounds = np.empty((count, FIELDS + 1), np.int32)
+    seen_in = np.full(SLOTS, -1, np.int32)
+    at = used = word = 0
+    for mention in range(count):
+        for field in range(FIELDS):
+            bounds[mention, field] = word
+            first_letter = used
+            while data[at] != 31:
+                kind = _class_of(data[at])
+                if kind == 0:
+                    at += 1
+                    continue
+                while field != DOI and data[at] == 48 and _class_of(data[at + 1]) == 1:
+                    at += 1
+                start, code = used, 2166136261
+                while _class_of(data[at]) == kind:
+                    letters[used] = data[at] | 32 if data[at] < 128 else data[at]
+                    code = ((code ^ letters[used]) * 16777619) & 0xFFFFFFFF
+                    used, at = used + 1, at + 1
+                    if data[at] == 45 and data[at + 1] in (10, 32) and kind == 2 and field == REST:
+                        at += 2
+                code ^= code >> 15
+                cue = NUMBER if kind == 1 else PLAIN
+                if cues[code % SLOTS, 0] == code:
+                    code, cue = np.int64(cues[code % SLOTS, 1]), np.int64(cues[code % SLOTS, 2])
+                if field == DOI:
+                    seen_in[code % SLOTS] = mention
+                    continue
+                idle = cue == FILLER and field >= SOURCE
+                known = field == REST and (seen_in[code % SLOTS] == mention or (kind == 2 and used - start == 1))
+                seen_in[code % SLOTS] = mention
+                if idle or known or word - bounds[mention, field] == _MOST_WORDS[field]:
+                    used = start
+                    continue
+                used = min(used, start + _LONGEST_WORD)
+                _put(words, word, code, start, used, field, PLAIN if field in (FAMILY, GIVEN) else cue)
+                word += 1
+            at += 1
+            if field == DOI and used > first_letter:
+                _put(words, word, 0, first_letter, min(used, first_letter + _LONGEST_WORD), DOI, FILLER)
+                word += 1
+        bounds[mention, FIELDS] = word
+    return letters[:used].copy(), words[:word].copy(), bounds
+
+
+@kernel
+def _put(words: NDArray[np.void], at: int, code: int, start: int, end: int, field: int, cue: int) -> None:
+    word = words[at]
+    word["hash"], word["start"], word["length"], word["field"], word["cue"] = code, start, end - start, field, cue

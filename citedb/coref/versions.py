@@ -1,0 +1,36 @@
+"""Versions of one work: a report, its conference paper and its journal article."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citedb.coref.canopies import Indexes
+from citedb.coref.features import NAMES, pair_features
+from citedb.coref.model import PairModel
+from citedb.coref.profiles import Profiles
+
+_CHUNK = 50_000
+
+
+def are_versions(model: PairModel, profiles: Profiles, first: Indexes, second: Indexes) -> NDArray[np.bool_]:
+    """For mentions of different papers: whether they have one title and the same authors, and differ only in outlet."""
+    found = np.zeros(len(first), np.bool_)
+    for start in range(0, len(first), _CHUNK):
+        chunk = slice(start, start + _CHUNK)
+        close, features = pair_features(profiles, model.rarity, first[chunk], second[chunk])
+        found[start + close] = _are_versions(dict(zip(NAMES, features.T, strict=True)))
+    return found
+
+
+def _are_versions(of: dict[str, NDArray[np.float32]]) -> NDArray[np.bool_]:
+    def count(name: str) -> NDArray[np.float32]:
+        return np.expm1(2 * of[name]).round()
+
+    is_long = count("title.words-") >= 5
+    same_title = (of["title.found-"] >= 0.95) | (is_long & (of["title.found-"] >= 0.75) & (of["title.found+"] >= 0.85))
+    subtitled = (count("title.words-") >= 4) & (of["title.prefix"] == 1) & (of["title.similar"] >= 0.4)
+    sequel = (of["title.numeral+"] > 0) | (of["title.notice"] > 0) | (of["kind.notice_one"] > 0)
+    same_authors = (of["authors.both"] > 0) & (of["authors.found+"] >= 0.6) & (of["authors.first_found+"] > 0)
+    same_outlet = (of["venue.both"] > 0) & (of["venue.placed-"] >= 0.8)
+    is_column = same_outlet & ((of["volume.differs"] + of["pages.differs"] + of["year.differs"] > 0) & ~is_long)
+    is_distinct = (count("title.words-") >= 2) & (count("year.gap") <= 12)
+    return (of["title.both"] > 0) & (same_title | subtitled) & is_distinct & same_authors & ~sequel & ~is_column

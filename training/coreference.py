@@ -1,0 +1,102 @@
+"""Trains the pair model: `python -m training.coreference CORPUS`."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citedb.coref.batch import Batch, prepare
+from citedb.coref.cascade import EDITED_FIELDS
+from citedb.coref.features import COUNT
+from citedb.coref.learning import Examples, examples_of, numbered
+from citedb.coref.model import SHIPPED_MODEL, PairModel
+from citedb.coref.network import fitted, random_network
+from citedb.coref.profiles import profiles_of
+from citedb.models import MODELS
+from citedb.records import Mention, Record
+from citedb.settings.root import Settings
+from training.look_alikes import look_alike_rows
+from training.reference_corpus import rows
+from training.synthetic.library import read_records
+
+GENERATED = "generated"
+SHARES = {"citeseer": 4.0, "cora": 2.0, "crossref": 1.0, "dblp": 1.5, "pmc": 0.5, "review": 2.0, GENERATED: 0.5}
+"""The weight of a pair by its source. Real strings are few, and are what the model is for."""
+
+_RECORDS = 100_000
+_FAMILIES = 9000
+_RARITY_SLOTS = 1 << 19
+_HIDDEN = (64, 32)
+_STEPS = 12_000
+
+
+class LabelledSet(NamedTuple):
+    name: str
+    rows: list[dict[str, Any]]
+    batch: Batch
+
+    @property
+    def source(self) -> str:
+        return self.name.partition("-")[0]
+
+
+def labelled_set(name: str, listed: Iterable[dict[str, Any]]) -> LabelledSet:
+    listed = list(listed)
+    mentions = [
+        Mention("record" if "record" in row else "reference", row.get("text"), row.get("record")) for row in listed
+    ]
+    return LabelledSet(name, listed, prepare(mentions, Settings()))
+
+
+def labelled_sets(corpus: Path, split: str) -> list[LabelledSet]:
+    paths = sorted((corpus / "coreference" / split).glob("*.jsonl*"))
+    return [labelled_set(path.name.partition(".")[0], rows(path)) for path in paths]
+
+
+def training_sets(corpus: Path) -> tuple[list[LabelledSet], PairModel]:
+    """The real and the generated sets, and an untrained model that knows how rare words are."""
+    records = read_records(corpus, _RECORDS, Random(1))
+    network = random_network(COUNT, _HIDDEN, np.random.default_rng(0))
+    model = PairModel(word_rarity(records), network, np.zeros(len(EDITED_FIELDS), np.float32))
+    return [*labelled_sets(corpus, "train"), labelled_set(GENERATED, look_alike_rows(records, _FAMILIES, 1))], model
+
+
+def word_rarity(records: Sequence[Record]) -> NDArray[np.uint8]:
+    counts = np.bincount(
+        profiles_of(records, [None] * len(records)).words["hash"] % _RARITY_SLOTS, minlength=_RARITY_SLOTS
+    )
+    return np.log2(len(records) / (counts + 5)).round().clip(1, None).astype(np.uint8)
+
+
+def set_examples(labelled: LabelledSet, model: PairModel) -> Examples:
+    clusters = numbered([row["cluster"] for row in labelled.rows])
+    examples = examples_of(labelled.batch, clusters, model)
+    kept = np.ones(len(examples.targets), np.bool_)
+    if "table" in labelled.rows[0]:
+        # Only DBLP's records were linked, and a cluster with several of them joins versions.
+        is_dblp = np.array([row["table"] == "dblp" for row in labelled.rows])
+        is_joined = np.bincount(clusters, is_dblp)[clusters] > 1
+        kept = (is_dblp[examples.first] != is_dblp[examples.second]) & ~(
+            is_joined[examples.first] & (examples.targets > 0)
+        )
+    examples = examples._replace(weights=examples.weights * SHARES.get(labelled.source, 1.0))
+    return Examples(*(column[kept] for column in examples))
+
+
+def fit(model: PairModel, examples: Sequence[Examples], steps: int = _STEPS) -> PairModel:
+    _, _, features, targets, weights = (np.concatenate(column) for column in zip(*examples, strict=True))
+    return replace(model, network=fitted(model.network, features, targets, weights, steps))
+
+
+def train(corpus: Path, out: Path) -> None:
+    sets, model = training_sets(corpus)
+    fit(model, [set_examples(labelled, model) for labelled in sets]).save(out / SHIPPED_MODEL.name)
+
+
+if __name__ == "__main__":
+    train(Path(sys.argv[1]), MODELS)

@@ -1,0 +1,255 @@
+"""Generated mentions for the pair model: real records cited in many ways, beside papers that only look like them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from random import Random
+from typing import Any
+
+from citedb.records import Record, full_name, year_of
+from training.edit_variants import mistype
+from training.synthetic.damage import damaged
+from training.synthetic.marks import without_marks
+from training.synthetic.references import marked_reference
+from training.synthetic.styles import random_style
+
+_OUTLET = (
+    *("type", "container-title", "container-title-short", "collection-title", "editor", "volume", "issue", "page"),
+    *("number", "genre", "publisher", "publisher-place", "DOI"),
+)
+_NOTICES = (
+    *("Erratum: {}", "Erratum to: {}", "{}: Erratum", "Corrigendum to “{}”", "Correction: {}", "Author Correction: {}"),
+    *("{}: reply", "{} - Reply", "Reply to “{}”", "Comment on “{}”", "Re: {}", "Response to: {}", "{}: a rejoinder"),
+    *("Retraction Note: {}", "Addendum to {}", "Discussion of “{}”", "{}: Comment", "Commentary: {}"),
+)
+_PARTS = (
+    ("{}. Part I", "{}. Part II"),
+    ("{} I", "{} II"),
+    ("{}. II", "{}. III"),
+    ("{}", "{} II"),
+    ("{}, part 1", "{}, part 2"),
+    ("{} (part one)", "{} (part two)"),
+    ("{}, Volume 1", "{}, Volume 2"),
+    ("{}. I. Theory", "{}. II. Experiments"),
+    ("{}: Part A", "{}: Part B"),
+)
+_COLUMNS = (
+    *("Editorial", "Introduction", "Preface", "Foreword", "Book reviews", "Editor's notes", "Letter to the editor"),
+    *("Guest editorial", "From the editor", "Reply", "Discussion", "News and views", "President's message"),
+)
+_Pair = tuple[Record, Record]
+
+
+def look_alike_rows(records: Sequence[Record], families: int, seed: int) -> list[dict[str, Any]]:
+    """Rows with a `cluster`. Each family is a real record and up to two look-alikes, each cited a few times."""
+    rng = Random(seed)
+    rows: list[dict[str, Any]] = []
+    for record in rng.sample([record for record in records if record.get("author")], families):
+        for paper in _family(record, records, rng):
+            cluster = len(rows)
+            rows += [_mention(paper, rng) | {"cluster": cluster} for _ in range(rng.choice((1, 2, 2, 3, 4)))]
+    return rows
+
+
+def _family(record: Record, records: Sequence[Record], rng: Random) -> Iterator[Record]:
+    if rng.random() < 0.3:
+        yield record
+        return
+    kinds, chances = zip(*_KINDS, strict=True)
+    record, other = rng.choices(kinds, chances)[0](record, rng.choice(records), rng)
+    yield from (record, other)
+    if rng.random() < 0.25:
+        yield _same_authors(record, rng.choice(records), rng)[1]
+
+
+def _dated(record: Record, years: int) -> Record:
+    return record | {"issued": {"date-parts": [[(year_of(record) or 2000) + years]]}}
+
+
+def _later(record: Record, years: int, rng: Random) -> Record:
+    """Elsewhere in the same outlet."""
+    other = _dated(record, years)
+    if record.get("volume", "").isdecimal():
+        other["volume"] = str(int(record["volume"]) + years)
+    if "issue" in record and rng.random() < 0.6:
+        other["issue"] = str(rng.randint(1, 12))
+    first, dash, last = record.get("page", "").partition("-")
+    if first.isdecimal() and last.isdecimal() and not years and rng.random() < 0.4:
+        other["page"] = f"{int(last) + 1}-{int(last) + rng.randint(2, 20)}"
+    elif first:
+        start = rng.randint(1, 10 ** min(max(len(first), 2), 6))
+        other["page"] = f"{start}-{start + rng.randint(1, 20)}" if dash else str(start)
+    for key in ("DOI", "number"):
+        if key in record:
+            other[key] = f"{record[key][:-2]}{rng.randint(10, 99)}"
+    return other
+
+
+def _some_authors(record: Record, donor: Record, rng: Random) -> list[Any]:
+    names, draw = list(record["author"]), rng.random()
+    if draw < 0.15:
+        names += donor.get("author", [])[:1]
+    elif draw < 0.3:
+        names = names[:1] + donor.get("author", [])[1:]
+    elif draw < 0.36:
+        rng.shuffle(names)
+    return names
+
+
+def _version(record: Record, donor: Record, rng: Random) -> _Pair:
+    other = {key: value for key, value in record.items() if key not in _OUTLET}
+    if rng.random() < 0.3:
+        number = rng.choice(("TR-{}-{}", "{}-{}", "CS-{}-{}")).format(rng.randint(80, 99), rng.randint(1, 300))
+        other |= {"type": "report", "genre": "Technical Report", "number": number}
+        other["publisher"] = f"{donor.get('author', record['author'])[0].get('family', 'State')} University"
+    else:
+        other |= {key: donor[key] for key in _OUTLET if key in donor}
+    other["author"] = _some_authors(record, donor, rng)
+    if not any(key in paper for paper in [other] for key in ("container-title", "publisher")):
+        other |= {"type": "article", "number": f"arXiv:{rng.randint(1001, 2412)}.{rng.randint(1000, 9999)}"}
+    return record, _dated(other, rng.choice((0, 0, 1, 1, -1, -1, 2, -2, 3)))
+
+
+def _part(record: Record, _: Record, rng: Random) -> _Pair:
+    first, second = (form.format(record["title"]) for form in rng.choice(_PARTS))
+    return record | {"title": first}, _later(record, rng.choice((0, 0, 1)), rng) | {"title": second}
+
+
+def _notice(record: Record, donor: Record, rng: Random) -> _Pair:
+    other = _later(record, rng.choice((0, 0, 1)), rng) | {"title": rng.choice(_NOTICES).format(record["title"])}
+    return record, other | {
+        "author": rng.choice((record["author"], record["author"][:1], donor.get("author"))) or record["author"]
+    }
+
+
+def _column(record: Record, _: Record, rng: Random) -> _Pair:
+    if "volume" not in record or "page" not in record:
+        return _yearly(record, record, rng)
+    record = record | {"title": rng.choice(_COLUMNS), "author": record["author"][: rng.randint(1, 2)]}
+    return record, _later(record, rng.choice((0, 0, 1, 2)), rng)
+
+
+def _yearly(record: Record, _: Record, rng: Random) -> _Pair:
+    form, year = rng.choice(("{} {}", "{}, {}", "{}: {} update", "{}: annual report {}")), year_of(record) or 2000
+    stem = " ".join(record["title"].split()[: rng.randint(3, 12)])
+    return record | {"title": form.format(stem, year)}, _later(record, 1, rng) | {"title": form.format(stem, year + 1)}
+
+
+def _same_volume(record: Record, donor: Record, rng: Random) -> _Pair:
+    """Another paper of the same authors, or another chapter of the book, at times under the book's DOI."""
+    other = _later(record, rng.choice((0, 0, 0, 1)), rng) | {"title": donor["title"]}
+    other["author"] = _some_authors(record, donor, rng) if rng.random() < 0.7 else donor.get("author", record["author"])
+    if record["type"] in ("chapter", "paper-conference") and rng.random() < 0.4:
+        shared = {"DOI": f"10.{rng.randint(1000, 9999)}/978{rng.randint(10**9, 10**10)}"}
+        return record | shared, other | shared
+    return record, other
+
+
+def _same_authors(record: Record, donor: Record, rng: Random) -> _Pair:
+    """On the same subject, somewhere else."""
+    other = {key: donor[key] for key in _OUTLET if key in donor} | {"author": _some_authors(record, donor, rng)}
+    other |= {"title": _reworded(record, donor, rng.randint(2, 6), rng), "issued": record["issued"]}
+    return record, _dated(other, rng.choice((0, 0, 1, -1, 2)))
+
+
+def _sister(record: Record, donor: Record, rng: Random) -> _Pair:
+    """The same study of something else."""
+    other = _later(record, rng.choice((0, 0, 1, 2)), rng) | {"author": _some_authors(record, donor, rng)}
+    return record, other | {"title": _reworded(record, donor, rng.randint(1 if "page" in record else 2, 3), rng)}
+
+
+def _namesake(record: Record, donor: Record, rng: Random) -> _Pair:
+    """Other authors' work with the same short title."""
+    title = " ".join(record["title"].split()[: rng.randint(2, 6)])
+    other = donor | {"title": title, "issued": record["issued"]}
+    return record | {"title": title}, _dated(other, rng.randint(-4, 4))
+
+
+def _whole_book(record: Record, donor: Record, rng: Random) -> _Pair:
+    if record["type"] not in ("chapter", "paper-conference") or "container-title" not in record:
+        return _same_volume(record, donor, rng)
+    book = {key: record[key] for key in ("issued", "publisher", "publisher-place") if key in record}
+    return record, book | {
+        "type": "book",
+        "title": record["container-title"],
+        "editor": record.get("editor", record["author"]),
+    }
+
+
+def _reworded(record: Record, donor: Record, count: int, rng: Random) -> str:
+    words, spare = record["title"].split(), [word for word in donor["title"].split() if len(word) > 3] or ["models"]
+    places = [place for place, word in enumerate(words) if len(word) > 3] or [0]
+    for place in rng.sample(places, min(count, len(places))):
+        words[place] = rng.choice(spare)
+    return " ".join(words)
+
+
+_KINDS: tuple[tuple[Callable[[Record, Record, Random], _Pair], float], ...] = (
+    (_version, 4),
+    (_part, 1.5),
+    (_notice, 1.5),
+    (_column, 1),
+    (_yearly, 0.7),
+    (_same_volume, 3),
+    (_same_authors, 1.5),
+    (_sister, 1.5),
+    (_namesake, 1),
+    (_whole_book, 0.7),
+)
+
+
+def _mention(paper: Record, rng: Random) -> dict[str, Any]:
+    cited = _carelessly(paper, rng)
+    if rng.random() < 0.2:
+        return {"record": _exported(cited, rng)}
+    while (style := random_style(rng)).family == "source_line":
+        pass
+    return {"text": without_marks(damaged(marked_reference(cited, style, rng), rng))[0]}
+
+
+def _carelessly(paper: Record, rng: Random) -> Record:
+    cited, chance = dict(paper), rng.random
+    for key, rate in (
+        ("DOI", 0.6),
+        ("page", 0.1),
+        ("issue", 0.2),
+        ("volume", 0.04),
+        ("publisher", 0.1),
+        ("number", 0.2),
+    ):
+        if chance() < rate:
+            cited.pop(key, None)
+    if chance() < 0.05:
+        cited["title"] = mistype(cited["title"], rng)
+    if chance() < 0.1 and len(main := cited["title"].partition(": ")[0]) > 15 and "id" in paper:
+        cited["title"] = main
+    if chance() < 0.04 and len(words := cited["title"].split()) > 4:
+        del words[rng.randrange(len(words) - 1)]
+        cited["title"] = " ".join(words)
+    if chance() < 0.04:
+        cited = _dated(cited, rng.choice((-1, 1, -1, 1, -1, 1, 2, -3)))
+    if chance() < 0.03 and "author" in cited:
+        cited["author"] = rng.sample(cited["author"], max(len(cited["author"]) - rng.randint(0, 1), 1))
+    if chance() < 0.03 and "author" in cited and "family" in (name := cited["author"][0]):
+        cited["author"] = [name | {"family": mistype(name["family"], rng)}, *cited["author"][1:]]
+    for key in ("volume", "issue", "page"):
+        if chance() < 0.015 and (value := cited.get(key)):
+            place = rng.randrange(len(value))
+            cited[key] = value[:place] + str(rng.randrange(10)) * value[place].isdecimal() + value[place + 1 :] or value
+    if chance() < 0.03 and "DOI" in cited:
+        cited["DOI"] = cited["DOI"][: rng.randint(9, max(len(cited["DOI"]), 9))]
+    if chance() < 0.03 and "container-title" in cited:
+        cited = {key: value for key, value in cited.items() if key not in ("volume", "issue", "page")}
+        cited = _dated(cited, -rng.randint(0, 1)) | {"note": rng.choice(("To appear", "In press", "Forthcoming"))}
+    return cited
+
+
+def _exported(paper: Record, rng: Random) -> Record:
+    """As a database gives it, or as a paper's own first page does."""
+    record = {key: value for key, value in paper.items() if key not in ("id", "container-title-short")}
+    if rng.random() < 0.3 and "container-title-short" in paper:
+        record["container-title"] = paper["container-title-short"]
+    if rng.random() < 0.2 and "author" in record:
+        record["author"] = [{"literal": full_name(name)} for name in record["author"]]
+    if rng.random() < 0.25:
+        kept = ("title", "author", "editor", *rng.sample(("issued", "DOI", "container-title"), rng.randint(0, 2)))
+        return {key: record[key] for key in kept if key in record}
+    return record
