@@ -8,7 +8,7 @@ from citedb.formats.names import name_of, names_of
 from citedb.records import Name, Record
 from citedb.segment.normalise.addresses import find_doi
 from citedb.segment.normalise.identifiers import find_arxiv
-from citedb.segment.normalise.pages import clean_pages
+from citedb.segment.normalise.pages import clean_pages, plain_dashes
 
 NAME_FIELDS = frozenset(
     """author chair collection-editor compiler composer container-author contributor curator director editor
@@ -41,7 +41,7 @@ _CROSSREF_TYPES = {
     "dissertation": "thesis",
     "posted-content": "article",
 }
-_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_UNSTORABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _DOI = re.compile(r"10\.\d{4,9}/[\w./()-]*\w")
 _FORMATTING = re.compile(r"</?(?:i|em|su[bp]|inf|scp?|span|jats:[\w-]+|mml:\w+)(?: [^<>]*)?>|(?<=&)amp;")
 _DEEPEST = 32
@@ -104,7 +104,7 @@ def _normalise(record: Record) -> None:
         if "<" in record.get(key, "") or "&amp;" in record.get(key, ""):
             record[key] = clean(_FORMATTING.sub("", record[key])) or record[key]
     if "page" in record:
-        record["page"] = clean_pages(re.sub("--+", "-", record["page"][:500])) or record["page"]
+        record["page"] = plain_dashes(clean_pages(record["page"][:500])) or record["page"]
     if "DOI" in record and not _DOI.fullmatch(record["DOI"]):
         written = record.pop("DOI")
         if doi := find_doi(written):

@@ -30,7 +30,8 @@ _CROSSREF_REFERENCE = {
 
 def read(stream: TextIO) -> Iterator[Entry | Problem]:
     window, decoder = Window(stream), json.JSONDecoder(strict=False)
-    window.grow()
+    if not window.grow():
+        return
     if wrapper := _WRAPPER.match(window.text):
         window.advance(wrapper.end())
     closed = window.text.lstrip().startswith("{") and not wrapper

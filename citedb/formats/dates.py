@@ -1,6 +1,7 @@
 """Dates as databases and spreadsheets write them."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from typing import Any
 
@@ -8,12 +9,16 @@ from citedb.segment.normalise.dates import read_date
 
 _YEAR_FIRST = re.compile(r"(?<!\d)(1\d{3}|2[01]\d\d)(?:([-/.]?)(\d\d?)(?:\2(\d\d?))?)?(?!\d)", re.ASCII)
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})\b", re.ASCII)
+_GROUPED_YEAR = re.compile(r"([12])[,. '’](\d{3})(?:[.,]0+|0*[Ee]\+?0?3)?", re.ASCII)
 _INTEGER = re.compile(r"-?\d{1,4}(\.0)?", re.ASCII)
 
 
 @lru_cache(maxsize=4096)
 def date_parts(text: str) -> tuple[int, ...]:
     """Year, month and day, as far as they are certain: 01/02/2020 gives only the year."""
+    text = unicodedata.normalize("NFKC", text)
+    if found := _GROUPED_YEAR.fullmatch(text):
+        return (int(found[1] + found[2]),)
     if found := _YEAR_LAST.match(text):
         first, second, year = map(int, found.groups())
         return _valid([year, min(first, second), max(first, second)] if max(first, second) > 12 else [year])

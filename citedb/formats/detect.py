@@ -63,7 +63,8 @@ def detect(path: Path) -> str | None:
     if root := _XML_ROOT.match(head):
         return _xml_format(root[1], head)
     if _JSON.match(head) and _JSON_KEY.search(head):
-        return "jsonl" if _has_json_rows(head) or _SUFFIXES.get(suffix) == "jsonl" else "csl-json"
+        named_rows = _SUFFIXES.get(suffix) == "jsonl" and head.lstrip().startswith("{")
+        return "jsonl" if named_rows or _has_json_rows(head) else "csl-json"
     return _text_format(head, suffix) or _SUFFIXES.get(suffix)
 
 

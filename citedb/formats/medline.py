@@ -10,7 +10,7 @@ from citedb.formats.names import name_of
 from citedb.formats.tagged import Layout, Tags, read_tagged
 from citedb.records import Name, Record
 
-_LAYOUT = Layout(re.compile(r"\n(?=[A-Z ]{4}-)([A-Z]+) *- ?"), re.compile(r"PMID(?<!\SPMID)(?<! PMID)-"))
+_LAYOUT = Layout(re.compile(r"\n(?=[A-Z ]{4}[-–—])([A-Z]+) *[-–—] ?"), re.compile(r"PMID(?<!\SPMID)(?<! PMID)-"))
 _FIELDS = {
     "container-title": "JT",
     "container-title-short": "TA",

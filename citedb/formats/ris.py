@@ -64,7 +64,7 @@ FIELDS = {
 }
 NAMES = {"author": ("AU", "A1"), "editor": ("ED", "A2"), "translator": ("A4",)}
 REMAINDER_TAG = "U5"
-_LAYOUT = Layout(re.compile(r"\n\ufeff?([A-Z][A-Z0-9]) {1,2}-(?= |\n|$)"), re.compile(r"TY(?<!\wTY) {1,2}-"), "ER")
+_LAYOUT = Layout(re.compile(r"\n\ufeff?([A-Z][A-Z0-9]) {1,2}[-–—](?= |\n|$)"), re.compile(r"TY(?<!\wTY) {1,2}-"), "ER")
 _SCOPUS_NOTE = re.compile(r"(?:^|; )(References|Funding details): ")
 
 

@@ -83,6 +83,8 @@ def _entry(header: Header, cells: list[str]) -> Entry:
             f"the row has {len(cells)} cells but the header has {len(header.names)};"
             f" put quotation marks around text that holds {header.separator!r}"
         )
+    if cells[0].lower() in ("total", "sum") and not any(map(str.isalpha, "".join(cells[1:]))):
+        raise ValueError("the row holds totals, not a publication")
     cells += [""] * (len(header.names) - len(cells))
     if header.is_wos:
         return wos.entry_of_row({tag: cells[places[0]] for tag, places in header.columns.items()})

@@ -45,13 +45,12 @@ def read_tagged(stream: TextIO, layout: Layout, build: Callable[[Tags], Entry]) 
         if text is None:
             yield Problem(line, TOO_LARGE)
             continue
-        parts = layout.tag.split("\n" + text)
+        parts = layout.tag.split("\n" + text.replace("\xa0", " "))
         tags, values = parts[1::2], [value.strip() for value in parts[2::2]]
         start = 0
-        while start < len(tags):
-            end = tags.index(layout.closing, start) if layout.closing in tags[start:] else len(tags)
+        for end in (*(place for place, tag in enumerate(tags) if tag == layout.closing), len(tags)):
             # Between records stand a file's own header, counters and links.
-            if end < len(tags) or (start == 0 and layout.opening.match(text)) or end - start > 3:
+            if start < end < len(tags) or (start == 0 and layout.opening.match(text)) or end - start > 3:
                 yield checked(line, build, Tags(list(zip(tags[start:end], values[start:end], strict=True))))
                 unclosed = line if layout.closing and end == len(tags) else None
             line += sum(value.count("\n") + 1 for value in parts[2 * start + 2 : 2 * end + 3 : 2])

@@ -98,6 +98,13 @@ def test_a_file_cut_short_is_reported(name):
     assert (len(problems), len(entries) >= 2) == (1, True)
 
 
+@pytest.mark.parametrize(
+    ("name", "plain", "typed"), [("ris", "DO  - ", "DO  – "), ("medline", "AB  - ", "AB\xa0 -\xa0")]
+)
+def test_tags_that_a_word_processor_has_touched(name, plain, typed):
+    assert read_back(SAMPLES[name].text(2).replace(plain, typed)) == read_back(SAMPLES[name].text(2))
+
+
 def test_an_overlong_entry_is_passed_over(monkeypatch):
     monkeypatch.setattr(window, "LARGEST_ENTRY", 2000)
     monkeypatch.setattr(window, "_STEP", 100)
