@@ -6,7 +6,7 @@ from urllib.parse import unquote
 _DOI_START = re.compile(r"10\s?\.\s?(\d{4,9}(?:\.\d+)*)\s?(?:/|%2[Ff])\s?(?=\S)")
 _URL_HINT = re.compile("tps? ?:|ww\\.|TPS? ?:|WW\\.")
 _URL_START = re.compile(r"(?:https?|ftp) ?:\s?/ ?/\s?(?=\w)|(?<![\w./])www\.\s?(?=\w)", re.IGNORECASE)
-_PIECE = re.compile(r"(\s*)([^\s\"“”«»，。；、）]+)")
+_PIECE = re.compile(r"(\s*)([^\s\x00-\x1f\x7f-\x9f\ud800-\udfff\"“”«»，。；、）]+)")
 _NEIGHBOUR = r"PMC?ID|PubMed|Epub|arXiv:|ISBN|ISSN|URL\b|Accessed|Retrieved|Available|Cited|\[(?:[A-Za-z]{4}|cited)"
 _GLUED_TO_DOI = re.compile(rf"{_NEIGHBOUR}|https?:|www\.|(?i:doi:|pmid:)|\((?:19|20)\d\d\)?[.,;]?$|[?&]\w+=|,(?!\d)")
 _GLUED_TO_URL = re.compile(rf"(?<![/=_-])(?:{_NEIGHBOUR}|(?i:doi:))|\((?i:accessed|last|visited)|[,;]https?:")
@@ -75,10 +75,11 @@ def _continues(address: str, gap: str, piece: str) -> bool:
     if last == "/":
         return has_digit or piece[0].islower() or bool(_LOOKS_LIKE_PATH.search(piece))
     if last == ".":
-        # "13." on the same line is more likely the number of the next entry.
-        is_marker = "\n" not in gap and len(piece) < 4 and piece[-1] == "."
-        return (piece[0].isdecimal() and not is_marker) or bool(_LOOKS_LIKE_PATH.search(piece))
-    return ("\n" in gap and has_digit) or (bool(_LOOKS_LIKE_PATH.search(piece)) and "/" in piece)
+        # A short number on the same line is more likely the next entry's, or a page that cites this one.
+        is_stray = "\n" not in gap and len(piece.rstrip(".,")) < 3
+        return (piece[0].isdecimal() and not is_stray) or bool(_LOOKS_LIKE_PATH.search(piece))
+    is_page_number = len(piece) < 4 and piece.isdecimal()
+    return ("\n" in gap and has_digit and not is_page_number) or (bool(_LOOKS_LIKE_PATH.search(piece)) and "/" in piece)
 
 
 def _trimmed(address: str) -> str:

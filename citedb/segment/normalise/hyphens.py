@@ -41,6 +41,10 @@ def keeps_hyphen(first: str, second: str, known: Sequence[int] | None = None) ->
     return (_has(known, f"{first}-") and _has(known, second)) or (_has(known, first) and _has(known, f"-{second}"))
 
 
+def is_word(letters: str) -> bool:
+    return _has(_shipped(), letters)
+
+
 def key_of(entry: str) -> int:
     """An entry is a word, a compound ("real-time"), or a part that compounds often have ("self-", "-based")."""
     return crc32(fold(entry).encode(errors="replace"))

@@ -5,6 +5,7 @@ import re
 _PIECE = re.compile(r"[^,;&e]+")
 _NAME_OF_BODY = re.compile(r"B|[WUCD]f+[WUCDl]|ll[Wl]")
 _PERSON = re.compile(r"[Ii]+B|B(?:[Ii]+|C)")
+_PERSON_FIRST = re.compile(r"(?:[Ii]+W|W[IiC]+|(?<=,)[Ii]+)(?=ff|fl)")  # J. Doe for the ATLAS Collaboration
 _INITIALS_NEXT = re.compile(r",(?:[Ii]+|C)(?:[,;&xe]|$)")
 _HAS_INITIALS = re.compile(r"[Ii]|W[CDQ]$")
 
@@ -31,6 +32,8 @@ def find_bodies(shape: str) -> list[tuple[int, int]]:
         while last + 1 < len(pieces) and not is_body[last + 1] and _follows_body(piece, pieces[last + 1]):
             last += 1
         start = pieces[first].start()
+        if first == index and (person := _PERSON_FIRST.match(shape, start)):
+            start = person.end()
         while shape[start] in "flx" and start < piece.end() - 1:
             start += 1
         while extents and start < extents[-1][1]:

@@ -34,7 +34,8 @@ _FORMS = (
     rf"{_FAMILY},{_INITIALS}{_SUFFIX}{_END}",  # de la Peña, R.
     _INITIALS_FIRST,
     rf"{_FAMILY}{_INITIALS}{_SUFFIX}{_END}",  # Okonjo TB
-    rf"(?P<family>p{{0,3}}[WC]),(?P<given>[WCP][WCIi]{{0,4}}p{{0,2}}|[Ii]+W){_SUFFIX}{_END}",  # Lee, Ann Mary
+    rf"(?P<family>p{{0,3}}[WC]),(?P<given>[WCP][WCIi]{{0,4}}p{{0,2}}){_SUFFIX}{_END}",  # Lee, Ann Mary
+    rf"{_SHORT_FAMILY},(?P<given>[Ii]+W){_SUFFIX}{_END}(?!,[Ii]+{_END})",  # Croft, W. Bruce
     rf"{_FAMILY},(?P<given>W[Ii]{{0,3}}p{{0,2}}|[WIi]{{2,3}}(?=;)){_SUFFIX}{_END}",  # Van Dyke, Ann
     rf"(?P<given>[WCPIi][WCIil]{{0,3}}?){_LAST_FAMILY}{_SUFFIX}{_END}",  # Miriam L. Thackery
     r"(?P<family>H)(?P<given>H)(?=[,;&]|$)",  # 山田 太郎
@@ -48,21 +49,22 @@ _FORMS = (
 )
 _WITH_MIDDLE_NAMES = tuple(form for form in _FORMS if form != _INITIALS_FIRST)
 _ONLY_FAMILIES = re.compile(r"(?:p*W,)+(?:p*W,?)?&p*W")
-_WITHOUT_COMMAS = re.compile(r"(?:W[IiC]*W){2,}&W[IiC]*W")
+_WITHOUT_COMMAS = re.compile(r"(?:W[IiC]*W){2,}&[WP][IiC]*W")
 _OTHER_AND = re.compile(r"(?<=[IiC,])y(?!W(?:,[WIi]W|,[Ii]+W|$))|y(?=[Ii]|[WU][WU]|W[Ii]+W)|(?<=,W)y(?=W,W)")
 _CAPITALS_FIRST = re.compile(r"(?:^|[,;&y])[pPQ]*[UD]W[WIi]*(?:[,;&ye]|$)")
 _INITIAL_LAST = re.compile(r"(?:^|[,;&])WW[Ii]+(?:[,;&e]|$)")
 _TWO_WORDS = re.compile(r"(?:^|[,;&])W[Ii]*W(?:[;&e]|$|,(?![IiC]+(?:[,;&e]|$)))")
 _BARE_INITIALS = re.compile(r"[iC](?:[,;&e]|$)")
 _PLAIN_CLASSES = str.maketrans("UBQf", "WWPl")
-_NO_PARTICLE = re.compile(r"P(?![pPQ]*[WUDBl])|Q(?![pPQ]*[WUDCBl])")
+_BEFORE_BODY = re.compile(r"l?f")  # "on behalf of the"
+_NO_PARTICLE = re.compile(r"P(?![pPQ]{0,3}[WUDBl])|Q(?![pPQ]{0,3}[WUDCBl])")
 
 
 @lru_cache(maxsize=1 << 14)
 def parts_of(shape: str) -> tuple[Parts, ...]:
     bodies = find_bodies(shape)
     is_family_first = ("UW" in shape or "DW" in shape) and bool(_CAPITALS_FIRST.search(shape))
-    shape = _settled(shape)
+    shape = _settled(_BEFORE_BODY.sub(lambda found: "x" * len(found[0]), shape) if bodies else shape)
     forms = _forms_for(shape, is_family_first)
     names: list[Parts] = []
     position = 0

@@ -19,7 +19,7 @@ _SEPARATOR = re.compile(r"[()\[\]{}:，；、・]|(?<=[^\W\d_]{3})\.(?= [^\W\d_]
 _MARK = re.compile(r"(?<=[^\W\d_]{2})\d{1,2}(?=[ ,]|$)|[*†‡§¶#\"“”]")
 _UNGLUE = re.compile(r"(?<=[^\W\d_]\.)(?=[^\W\d_]{2})|(?<=[a-z.])(?=&)|(?<=[. ]&)(?=\w)")
 _LOOSE_DOT = re.compile(r"(?<=\w) (?=\.(?! ?\.))|(?<=\.) (?=-\w)|(?<=\.)\.")
-_UNTIDY = re.compile("[gxlH]|&[pPQ]|CQ")
+_UNTIDY = re.compile("[gxlH]|&[pPQ]|C[QI]")
 _BRANDED = re.compile(r"[^,;.()]{2,200} \([A-Z][\w&-]*[A-Z]\)|[A-Z][a-z]+[A-Z]{2,}")
 _CAPITALISED_PARTICLE = re.compile(r"\b(?:And|Et Al|Et|Van|Von|De[nr]?|Of|For|The)\b")
 _MOST_WORDS = 20_000

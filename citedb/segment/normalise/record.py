@@ -8,7 +8,7 @@ from citedb.segment.normalise.dates import set_date
 from citedb.segment.normalise.fields import field_texts
 from citedb.segment.normalise.genres import set_genre
 from citedb.segment.normalise.identifiers import find_identifiers, set_uncued_identifier
-from citedb.segment.normalise.line_numbers import blank_line_numbers
+from citedb.segment.normalise.margins import blank_margins
 from citedb.segment.normalise.names import set_names
 from citedb.segment.normalise.pages import set_pages
 from citedb.segment.normalise.types import type_of
@@ -39,7 +39,7 @@ STEPS: tuple[tuple[str, str | Callable[[Record, str], None]], ...] = (
 
 def to_record(text: str, spans: Iterable[Span]) -> Record:
     """The CSL-JSON item of a reference string, from its spans in order."""
-    text = blank_line_numbers(text)
+    text = blank_margins(text)
     fields = field_texts(text, spans)
     record = {"type": "", **find_identifiers(text)}
     for label, step in STEPS:

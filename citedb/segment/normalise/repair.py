@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 
-from citedb.segment.normalise.hyphens import join_broken_words
+from citedb.segment.normalise.hyphens import is_word, join_broken_words
 
 _UTF8_READ_AS_LATIN = re.compile("[Â-ÅÎ-Ñ][\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘-„†-•…‰‹›€™]|[â-í][\x80-\xbf€]|‚Ä|√[°-º]")
 _ENTITY = re.compile(r"&(?:#\d{2,5}|#x[0-9a-fA-F]{2,4}|[a-zA-Z]{2,8});")
@@ -16,6 +16,7 @@ _ACCENTS = dict(
 _BEARERS = {"´": "aeiouycnszı", "`": "aeiouı", "¨": "aeiouyı", "¸": "cst", "˛": "ae", "˜": "ano", "˚": "au"}
 # A middle dot is the accent of "ż" inside a word, or before a surname after its initials. Elsewhere it parts names.
 _DOT_ACCENT = re.compile(r"·(?= ?z)|(?<=\b[A-Z]\. )·(?= ?Z[a-z])")
+_LETTERS = re.compile(r"[^\W\d_]+")
 _ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
 _DETACHED = re.compile(f"([^\\W\\d_]?)( ?)([{''.join(_ACCENTS)}])( ?)([^\\W\\d_]?)")
 
@@ -73,15 +74,32 @@ def _attach_accent(found: re.Match[str]) -> str:
     before, gap_before, accent, gap_after, after = found.groups()
     if accent == "´" and _is_apostrophe(found):
         return f"{before}’{after}"
+    if accent == "`" and _is_quotation_mark(found):
+        return found[0]
     fits_before, fits_after = _bears(before, accent), _bears(after, accent)
     if fits_after and not (fits_before and accent in "¸˛"):
-        starts_word = not gap_after and after.isupper() and not before.isupper()
-        gap = gap_before if starts_word or not before else ""
+        gap = gap_before if gap_before and (not before or (not gap_after and _starts_a_word(found))) else ""
         return before + gap + after.replace("ı", "i") + _ACCENTS[accent]
     if fits_before:
         gap = gap_after if after.isupper() or not after else ""
         return before.replace("ı", "i") + _ACCENTS[accent] + gap + after
     return found[0]
+
+
+def _starts_a_word(found: re.Match[str]) -> bool:
+    """The gap is real in "des ´equations", but not in "Gonz ´alez"."""
+    if found[5].isupper():
+        return not found[1].isupper()
+    text, start = found.string, found.start(5)
+    first = _LETTERS.findall(text, max(start - 30, 0), start - 2)[-1]
+    second = _LETTERS.findall(text, start, start + 30)[0]
+    return len(first) > 1 and len(second) > 4 and is_word(second) and not is_word(first + second)
+
+
+def _is_quotation_mark(found: re.Match[str]) -> bool:
+    text, place = found.string, found.start(3)
+    opens = not text[place - 1 : place].isalpha() and "'" in text[place : place + 200]
+    return opens or "``" in text[max(place - 1, 0) : place + 2]
 
 
 def _bears(letter: str, accent: str) -> bool:
