@@ -75,8 +75,29 @@ segment:
 coref:
   # A pair model made by `citedb train`; empty for the shipped one.
   model:
+  # How many parses of a doubtful reference weigh in on a close call; 1 for the best parse only.
+  nbest: 5
+  # Whether the CRF edit distance weighs in on close calls.
+  edit_distance: true
+  # Correlation clustering, or transitive closure, which is only for comparison: one false edge joins two papers.
+  clustering: "correlation"
 
 # Letting parsing and matching correct each other.
 refine:
   # The most times that references are decoded again in the light of their paper; 0 turns that off.
   rounds: 2
+
+# The site that `citedb serve` runs.
+web:
+  # The address to listen on. On any but a loopback address, curating needs the token.
+  host: "127.0.0.1"
+  # The port to listen on; 0 for any that is free.
+  port: 8000
+  # Further host names by which browsers reach the site, as behind a proxy. With any, curating needs the token.
+  names: []
+  # A secret of at least 16 characters that curators sign in with. It is best set through CITEDB_WEB_TOKEN.
+  token:
+  # Whether nobody may curate through the site.
+  read_only: false
+  # The largest body of a request.
+  max_request_kilobytes: 256

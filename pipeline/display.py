@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from textwrap import shorten
-from typing import Any
 
 from citedb.mining.question import first_author
-from citedb.records import full_name
+from citedb.record_text import field_rows, mention_text
 from citedb.store.entity_reads import KINDS
 from citedb.store.reads import Details
 
 from .output import counted, print_rows, say
 
 _SUPPORTERS_NAMED = 6
-_FIRST_FIELDS = ("title", "author", "editor", "container-title", "issued", "volume", "issue", "page", "DOI")
 
 
 def print_papers(papers: Sequence[Details]) -> None:
@@ -28,32 +26,10 @@ def print_details(found: Details) -> None:
     )
 
 
-def mention_text(mention: Details) -> str:
-    """The string as it was read or, for a record, its main fields."""
-    if mention["spans"] is not None:
-        return " ".join((mention["text"] or "").split())
-    return ". ".join(_value_text(mention["record"][field]) for field in _FIRST_FIELDS if field in mention["record"])
-
-
-def _value_text(value: Any) -> str:
-    if isinstance(value, list):
-        return "; ".join(map(_value_text, value))
-    if not isinstance(value, dict):
-        return str(value)
-    if "date-parts" in value:
-        return "-".join(str(part) for parts in value["date-parts"][:1] for part in parts)
-    return full_name(value) or ", ".join(f"{key}: {_value_text(item)}" for key, item in value.items() if item)
-
-
-def _field_rows(record: Details) -> list[tuple[str, str]]:
-    fields = [*(field for field in _FIRST_FIELDS if field in record), *sorted(record.keys() - _FIRST_FIELDS)]
-    return [(field, _value_text(record[field])) for field in fields]
-
-
 def _print_paper(paper: Details) -> None:
     counts = counted(paper["n_mentions"], "mention"), counted(paper["n_citations"], "citation")
     say(f"Paper {paper['id']}: {', '.join(counts)}, confidence {paper['confidence']:.2f}\n")
-    rows = ((field, _supporters(paper["support"].get(field, [])), text) for field, text in _field_rows(paper["record"]))
+    rows = ((field, _supporters(paper["support"].get(field, [])), text) for field, text in field_rows(paper["record"]))
     print_rows(("field", "supported by", "value"), rows)
     for kind, (view, _) in KINDS.items():
         if paper[view.name]:
@@ -98,7 +74,7 @@ def _print_mention(mention: Details) -> None:
     superseded = ", superseded" if mention["superseded"] else ""
     say(f"Of paper {mention['paper_id']}, confidence {mention['confidence']:.2f}{superseded}")
     say(f"\n{shorten(mention_text(mention), 2000)}\n")
-    print_rows(("field", "value"), _field_rows(mention["record"]))
+    print_rows(("field", "value"), field_rows(mention["record"]))
 
 
 def _print_document(document: Details) -> None:

@@ -5,15 +5,15 @@ from typing import Any, TypeVar, overload
 
 import numpy as np
 import orjson
-from citedb.coref.batch import Batch, index_keys, join, prepare
-from citedb.refine.resolve import resolve
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sqlalchemy import Connection
 
+from citedb.coref.batch import Batch, index_keys, join, prepare
 from citedb.records import Mention
 from citedb.refine.resolution import Resolution
+from citedb.refine.resolve import resolve
 from citedb.store.bulk import storable
 from citedb.store.canopy_index import neighbours
 from citedb.store.changes import Changes

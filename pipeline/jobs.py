@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sqlalchemy import select
 
+from citedb.store.address import sqlite_path
 from citedb.store.crawl import fetched_files, withdrawn
 from citedb.store.documents import supersede_harvested
 from citedb.store.files import kept_path
@@ -30,7 +31,8 @@ def run_sources(session: Session) -> None:
 
 def ingest_paths(session: Session, paths: Sequence[Path], retry: bool, forced: bool = False) -> None:
     session.report.failed += (Remark(uri_of(path), "no such file or folder") for path in paths if not path.exists())
-    ingest_sources(session, local_sources(filter(Path.exists, paths), session), retry, forced)
+    sources = local_sources(filter(Path.exists, paths), sqlite_path(session.settings.db), session.files)
+    ingest_sources(session, sources, retry, forced)
 
 
 def crawl_and_ingest(session: Session, seeds: Sequence[str]) -> None:

@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 from sqlalchemy import ColumnElement, Connection, func, select, true
 
 from citedb.errors import UsageError
+from citedb.store import entity_reads
 from citedb.store.bulk import AnyRow, among
 from citedb.store.documents import stamp_resolver
 from citedb.store.files import kept_path, sha256_of
@@ -102,15 +103,18 @@ def _file_of(row: AnyRow, files: Path) -> Path:
 
 
 def _resolve_again(session: Session, connection: Connection, document_ids: set[int], stage: Stage) -> None:
+    from citedb.segment.lexicon import settled_names
+
     from .increments import resolve_increment
 
+    settled = settled_names(*entity_reads.settled_names(connection)) if stage in ("extract", "segment") else None
     m = all_mentions.c
     chosen = select(m.paper_id).where(among(m.document_id, document_ids))
     sizes = select(m.paper_id, func.count()).where(m.paper_id.in_(chosen)).group_by(m.paper_id).order_by(m.paper_id)
     for papers in _batches(connection.execute(sizes).all(), session.settings.batch_mentions):
         # An earlier batch may have taken some of them in.
         if left := set(connection.scalars(select(all_papers.c.id).where(among(all_papers.c.id, papers)))):
-            resolve_increment(session, connection, [], left, keep_clusters=stage == "refine")
+            resolve_increment(session, connection, [], left, keep_clusters=stage == "refine", settled=settled)
 
 
 def _batches(sizes: Sequence[tuple[int, int]], limit: int) -> Iterator[list[int]]:

@@ -22,7 +22,7 @@ from .progress import Progress
 from .report import Report
 from .workers import Workers, workers_for
 
-_EXTRACTION_MODELS = ("lines", "header", "filter", "funding", "affiliation", "word_kinds")
+_EXTRACTION_MODELS = ("lines", "header", "filter", "funding", "affiliation", "word_kinds", "bylines")
 
 
 @dataclass

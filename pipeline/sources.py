@@ -6,9 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from citedb.settings.loading import DEFAULT_FILE
-from citedb.store.address import sqlite_path
-
-from .session import Session
 
 _SYSTEM_FILES = ("Thumbs.db", "desktop.ini", "__MACOSX", DEFAULT_FILE.name)
 _BESIDE_THE_DATABASE = ("-wal", "-shm", "-journal", ".lock", ".backup-")
@@ -23,12 +20,12 @@ class Source(NamedTuple):
     is_unpacked: bool = False
 
 
-def local_sources(paths: Iterable[Path], session: Session) -> list[Source]:
-    """Sorted, so that the order of the arguments does not matter."""
-    database = sqlite_path(session.settings.db)
-    own = {session.files.resolve(), database}
+def local_sources(paths: Iterable[Path], database: Path | None, files: Path) -> list[Source]:
+    """Without the database's own files, and sorted, so that the order of the arguments does not matter."""
+    seen = {files.resolve(), database}
     own_prefixes = tuple(f"{database}{suffix}" for suffix in _BESIDE_THE_DATABASE) if database else ()
-    found = (source for path in paths for source in _below(Path(os.path.abspath(path)), own))  # noqa: PTH100
+    absolute = sorted(Path(os.path.abspath(path)) for path in paths)  # noqa: PTH100
+    found = (source for path in absolute for source in files_below(path, seen))
     return sorted({source.uri: source for source in found if not str(source.path).startswith(own_prefixes)}.values())
 
 
@@ -37,7 +34,9 @@ def uri_of(path: Path) -> str:
     return os.fsencode(path).decode(errors="backslashreplace")
 
 
-def _below(path: Path, seen: set[Path | None]) -> Iterator[Source]:
+def files_below(path: Path, seen: set[Path | None] | None = None) -> Iterator[Source]:
+    """Hidden files are passed over. Links are followed, but to each folder once."""
+    seen = set() if seen is None else seen
     try:
         real = Path(os.path.realpath(path))
         if real in seen:
@@ -46,10 +45,9 @@ def _below(path: Path, seen: set[Path | None]) -> Iterator[Source]:
             is_special = path.exists() and not path.is_file()
             yield Source(uri_of(path), path, problem="it is not a regular file" if is_special else None)
             return
-        # Links are followed, but to each folder once.
         seen.add(real)
         for child in sorted(path.iterdir()):
             if not child.name.startswith((".", "~$")) and child.name not in _SYSTEM_FILES:
-                yield from _below(child, seen)
+                yield from files_below(child, seen)
     except OSError as error:
         yield Source(uri_of(path), path, problem=error.strerror)

@@ -8,6 +8,7 @@ from citedb.settings.refine import RefineSettings
 from citedb.settings.section import Section
 from citedb.settings.segment import SegmentSettings
 from citedb.settings.spider import SpiderSettings
+from citedb.settings.web import WebSettings
 
 
 class Settings(Section):
@@ -35,3 +36,5 @@ class Settings(Section):
     """Deciding which mentions are one paper."""
     refine: RefineSettings = Field(default_factory=RefineSettings)
     """Letting parsing and matching correct each other."""
+    web: WebSettings = Field(default_factory=WebSettings)
+    """The site that `citedb serve` runs."""

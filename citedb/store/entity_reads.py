@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Table, select
+from sqlalchemy import Connection, Table, func, select
 
 from citedb.store import entity_schema as e
 from citedb.store.bulk import Query
@@ -14,6 +14,7 @@ from citedb.text import words
 
 _REFERENCE = re.compile(rf"({'|'.join(e.KINDS)}):([0-9]{{1,18}})", re.IGNORECASE)
 _CHOICES_LISTED = 6
+_SETTLED_PAPERS = 3
 
 
 class Kind(NamedTuple):
@@ -102,3 +103,13 @@ def entities_of_paper(connection: Connection, paper_id: int) -> dict[str, list[D
             rows += rows_of(connection, query.order_by(link.table.c.get("position", view.c.id), view.c.id))
         found[view.name] = list({row["id"]: row for row in rows}.values())
     return found
+
+
+def settled_names(connection: Connection, limit: int = 200_000) -> tuple[list[str], list[str]]:
+    """The spellings of venues, and the family names, that enough papers bear out to guide the parser."""
+    row, names = e.entities.c, e.entity_names.c
+    uses = select(func.count()).where(e.name_uses.c.name_id == names.id).scalar_subquery()
+    venues = select(names.name).where(names.kind == "venue", uses >= _SETTLED_PAPERS).order_by(names.id)
+    people = select(row.compared_name).where(row.kind == "person", row.n_papers >= _SETTLED_PAPERS, row.qualifier != "")
+    families = people.order_by(row.n_papers.desc(), row.id)
+    return list(connection.scalars(venues.limit(limit))), list(connection.scalars(families.limit(limit)))

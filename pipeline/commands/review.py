@@ -24,10 +24,10 @@ def review(
 
     Example: citedb review --limit 50
     """
+    from citedb.record_text import mention_text
     from citedb.store.database import reading
     from citedb.store.review import review_queue
 
-    from ..display import mention_text
     from ..output import print_rows, say
 
     settings = settings_from(config, overrides, db=db)

@@ -1,0 +1,112 @@
+"""Adapting and scoring the models on a user's own labelled examples."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import orjson
+
+from citedb.coref.batch import prepare
+from citedb.coref.learning import adapted, cluster_scores
+from citedb.coref.model import load_pair_model
+from citedb.errors import CitedbError, InputError
+from citedb.formats.csl_json import entry_of
+from citedb.formats.encoding import read_text
+from citedb.records import Mention
+from citedb.refine.resolve import resolve
+from citedb.segment.adaptation import adapt
+from citedb.segment.evaluation import score
+from citedb.segment.examples import read_examples
+from citedb.segment.labels import Example
+from citedb.segment.parser import load_parser
+from citedb.settings.root import Settings
+
+from .workers import LocalWorkers
+
+Stage: TypeAlias = Literal["segment", "coref"]
+Table: TypeAlias = tuple[Sequence[str], list[Sequence[Any]]]
+
+
+class _Clustered(NamedTuple):
+    mentions: list[Mention]
+    clusters: list[Hashable]
+    tables: list[Hashable]
+
+
+def stage_of(path: Path) -> Stage:
+    """Rows with a `cluster` are examples for coreference."""
+    with _reading(path):
+        first = read_text(path).lstrip().partition("\n")[0]
+    try:
+        return "coref" if first.startswith("{") and "cluster" in orjson.loads(first) else "segment"
+    except orjson.JSONDecodeError:
+        return "segment"
+
+
+def train(stage: Stage, paths: Sequence[Path], out: Path, settings: Settings, progress: Callable[[float], None]) -> int:
+    """Starts from the model that the settings select. Gives the number of examples."""
+    if stage == "segment":
+        examples = _examples(paths)
+        adapt(load_parser(settings.segment.model).model, examples, progress).save(out)
+        return len(examples)
+    mentions, clusters, _ = _clustered(paths)
+    batch = prepare(mentions, settings, LocalWorkers(settings).map)
+    adapted(load_pair_model(settings.coref.model), batch, clusters).save(out)
+    return len(mentions)
+
+
+def evaluate(stage: Stage, paths: Sequence[Path], settings: Settings) -> Table:
+    """In percent. Each file of clusters is scored on its own, as its labels say nothing of the other files."""
+    if stage == "segment":
+        examples = _examples(paths)
+        scores = score(examples, load_parser(settings.segment.model).parse([e.text for e in examples]).best_spans())
+        measured = {"core fields": scores.core, **scores.fields}
+        rows: list[Sequence[Any]] = [("whole references", scores.references, None, None, round(scores.whole, 1))]
+        rows += [
+            (name, s.labelled, *(round(x, 1) for x in (s.precision, s.recall, s.f1))) for name, s in measured.items()
+        ]
+        return ("field", "labelled", "precision", "recall", "score"), rows
+    mapper, measures = LocalWorkers(settings).map, ("pair_f1", "precision", "recall", "exact")
+    rows = []
+    for path in paths:
+        mentions, clusters, tables = _clustered([path])
+        found = resolve(prepare(mentions, settings, mapper), settings, mapper).paper_of.tolist()
+        figures = cluster_scores(clusters, found, tables if all(tables) else None)
+        rows.append((str(path), len(mentions), *(round(figures[measure], 1) for measure in measures)))
+    return ("file", "mentions", *measures), rows
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise CitedbError(f"{path}: {error}") from None
+
+
+def _examples(paths: Sequence[Path]) -> list[Example]:
+    examples = []
+    for path in paths:
+        with _reading(path):
+            examples += read_examples(path)
+    return examples
+
+
+def _clustered(paths: Sequence[Path]) -> _Clustered:
+    found = _Clustered([], [], [])
+    for path in paths:
+        with _reading(path):
+            lines = [(number, line) for number, line in enumerate(read_text(path).split("\n"), 1) if line.strip()]
+        for number, line in lines:
+            try:
+                row = orjson.loads(line)
+                entry, cluster = entry_of(row), row.get("cluster")
+            except (ValueError, InputError) as error:
+                raise CitedbError(f"{path}, line {number}: {error}") from None
+            if cluster is None:
+                raise CitedbError(f"{path}, line {number}: the row has no `cluster`")
+            found.mentions.append(Mention("record" if entry.record else "reference", entry.text, entry.record))
+            found.clusters.append((path, str(cluster)))
+            found.tables.append(str(row.get("table") or ""))
+    return found
