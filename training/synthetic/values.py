@@ -9,7 +9,7 @@ from training.synthetic.people import name_list
 from training.synthetic.styles import Style
 from training.synthetic.wording import in_case, journal_name, meeting_name
 
-_COUNTERS = {"zh": ("第{}卷", "第{}期", "第{}页"), "ja": ("{}巻", "{}号", "{}頁"), "ko": ("제{}권", " 제{}호", "{}쪽")}
+_COUNTERS = {"zh": ("第{}卷", "第{}期", "第{}页"), "ja": ("{}巻", "{}号", "{}頁"), "ko": ("제{}권", "제{}호", "{}쪽")}
 
 # Slots that print one key of the record, or of its `custom`, as it is.
 _COPIED = {

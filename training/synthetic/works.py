@@ -218,6 +218,8 @@ def _book(record: Record, library: Library, rng: Random) -> None:
     record["number-of-pages"] = str(60 + serial % 700)
     if rng.random() < 0.12:
         record["edition"] = str(2 + serial % 5)
+    if rng.random() < 0.03:
+        _borrow(record, "editor", 1, "chapter", library, rng)
     if rng.random() < 0.05:
         record["translator"] = library.draw("en", "book", rng).get("author", [])[:2]
 
