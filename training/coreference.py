@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from citedb.coref.batch import Batch, prepare
 from citedb.coref.cascade import EDITED_FIELDS
-from citedb.coref.features import COUNT
+from citedb.coref.features import COUNT, SIGNS
 from citedb.coref.learning import Examples, examples_of, numbered
 from citedb.coref.model import SHIPPED_MODEL, PairModel
 from citedb.coref.network import fitted, random_network
@@ -29,7 +29,7 @@ SHARES = {"citeseer": 4.0, "cora": 2.0, "crossref": 1.0, "dblp": 1.5, "pmc": 0.5
 """The weight of a pair by its source. Real strings are few, and are what the model is for."""
 
 _RECORDS = 100_000
-_FAMILIES = 9000
+_FAMILIES = 15_000
 _RARITY_SLOTS = 1 << 19
 _HIDDEN = (64, 32)
 _STEPS = 12_000
@@ -90,7 +90,7 @@ def set_examples(labelled: LabelledSet, model: PairModel) -> Examples:
 
 def fit(model: PairModel, examples: Sequence[Examples], steps: int = _STEPS) -> PairModel:
     _, _, features, targets, weights = (np.concatenate(column) for column in zip(*examples, strict=True))
-    return replace(model, network=fitted(model.network, features, targets, weights, steps))
+    return replace(model, network=fitted(model.network, features, targets, weights, SIGNS, steps))
 
 
 def train(corpus: Path, out: Path) -> None:

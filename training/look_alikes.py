@@ -4,12 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any
 
-from citedb.records import Record, full_name, year_of
-from training.edit_variants import mistype
-from training.synthetic.damage import damaged
-from training.synthetic.marks import without_marks
-from training.synthetic.references import marked_reference
-from training.synthetic.styles import random_style
+from citedb.records import Record, year_of
+from training.sloppy_mentions import dated, sloppy_row
 
 _OUTLET = (
     *("type", "container-title", "container-title-short", "collection-title", "editor", "volume", "issue", "page"),
@@ -45,7 +41,10 @@ def look_alike_rows(records: Sequence[Record], families: int, seed: int) -> list
     for record in rng.sample([record for record in records if record.get("author")], families):
         for paper in _family(record, records, rng):
             cluster = len(rows)
-            rows += [_mention(paper, rng) | {"cluster": cluster} for _ in range(rng.choice((1, 2, 2, 3, 4)))]
+            rows += [
+                sloppy_row(paper, rng.choice(records), rng) | {"cluster": cluster}
+                for _ in range(rng.choice((1, 2, 2, 3, 4)))
+            ]
     return rows
 
 
@@ -60,16 +59,12 @@ def _family(record: Record, records: Sequence[Record], rng: Random) -> Iterator[
         yield _same_authors(record, rng.choice(records), rng)[1]
 
 
-def _dated(record: Record, years: int) -> Record:
-    return record | {"issued": {"date-parts": [[(year_of(record) or 2000) + years]]}}
-
-
 def _later(record: Record, years: int, rng: Random) -> Record:
     """Elsewhere in the same outlet."""
-    other = _dated(record, years)
+    other = dated(record, years)
     if record.get("volume", "").isdecimal():
         other["volume"] = str(int(record["volume"]) + years)
-    if "issue" in record and rng.random() < 0.6:
+    if "issue" in record and (rng.random() < 0.6 or "page" not in record):
         other["issue"] = str(rng.randint(1, 12))
     first, dash, last = record.get("page", "").partition("-")
     if first.isdecimal() and last.isdecimal() and not years and rng.random() < 0.4:
@@ -103,17 +98,18 @@ def _version(record: Record, donor: Record, rng: Random) -> _Pair:
     else:
         other |= {key: donor[key] for key in _OUTLET if key in donor}
     other["author"] = _some_authors(record, donor, rng)
-    if not any(key in paper for paper in [other] for key in ("container-title", "publisher")):
+    if "container-title" not in other and "publisher" not in other:
         other |= {"type": "article", "number": f"arXiv:{rng.randint(1001, 2412)}.{rng.randint(1000, 9999)}"}
-    return record, _dated(other, rng.choice((0, 0, 1, 1, -1, -1, 2, -2, 3)))
+    return record, dated(other, rng.choice((0, 0, 1, 1, -1, -1, 2, -2, 3)))
 
 
 def _part(record: Record, _: Record, rng: Random) -> _Pair:
-    first, second = (form.format(record["title"]) for form in rng.choice(_PARTS))
+    first, second = (form.format(record["title"].partition(": ")[0]) for form in rng.choice(_PARTS))
     return record | {"title": first}, _later(record, rng.choice((0, 0, 1)), rng) | {"title": second}
 
 
 def _notice(record: Record, donor: Record, rng: Random) -> _Pair:
+    record = record | {"title": record["title"].replace(": ", ", ")}
     other = _later(record, rng.choice((0, 0, 1)), rng) | {"title": rng.choice(_NOTICES).format(record["title"])}
     return record, other | {
         "author": rng.choice((record["author"], record["author"][:1], donor.get("author"))) or record["author"]
@@ -121,8 +117,10 @@ def _notice(record: Record, donor: Record, rng: Random) -> _Pair:
 
 
 def _column(record: Record, _: Record, rng: Random) -> _Pair:
-    if "volume" not in record or "page" not in record:
+    if "volume" not in record:
         return _yearly(record, record, rng)
+    if rng.random() < 0.3:
+        record = {key: value for key, value in record.items() if key != "page"} | {"issue": str(rng.randint(13, 24))}
     record = record | {"title": rng.choice(_COLUMNS), "author": record["author"][: rng.randint(1, 2)]}
     return record, _later(record, rng.choice((0, 0, 1, 2)), rng)
 
@@ -147,7 +145,7 @@ def _same_authors(record: Record, donor: Record, rng: Random) -> _Pair:
     """On the same subject, somewhere else."""
     other = {key: donor[key] for key in _OUTLET if key in donor} | {"author": _some_authors(record, donor, rng)}
     other |= {"title": _reworded(record, donor, rng.randint(2, 6), rng), "issued": record["issued"]}
-    return record, _dated(other, rng.choice((0, 0, 1, -1, 2)))
+    return record, dated(other, rng.choice((0, 0, 1, -1, 2)))
 
 
 def _sister(record: Record, donor: Record, rng: Random) -> _Pair:
@@ -160,7 +158,7 @@ def _namesake(record: Record, donor: Record, rng: Random) -> _Pair:
     """Other authors' work with the same short title."""
     title = " ".join(record["title"].split()[: rng.randint(2, 6)])
     other = donor | {"title": title, "issued": record["issued"]}
-    return record | {"title": title}, _dated(other, rng.randint(-4, 4))
+    return record | {"title": title}, dated(other, rng.randint(-4, 4))
 
 
 def _whole_book(record: Record, donor: Record, rng: Random) -> _Pair:
@@ -194,62 +192,3 @@ _KINDS: tuple[tuple[Callable[[Record, Record, Random], _Pair], float], ...] = (
     (_namesake, 1),
     (_whole_book, 0.7),
 )
-
-
-def _mention(paper: Record, rng: Random) -> dict[str, Any]:
-    cited = _carelessly(paper, rng)
-    if rng.random() < 0.2:
-        return {"record": _exported(cited, rng)}
-    while (style := random_style(rng)).family == "source_line":
-        pass
-    return {"text": without_marks(damaged(marked_reference(cited, style, rng), rng))[0]}
-
-
-def _carelessly(paper: Record, rng: Random) -> Record:
-    cited, chance = dict(paper), rng.random
-    for key, rate in (
-        ("DOI", 0.6),
-        ("page", 0.1),
-        ("issue", 0.2),
-        ("volume", 0.04),
-        ("publisher", 0.1),
-        ("number", 0.2),
-    ):
-        if chance() < rate:
-            cited.pop(key, None)
-    if chance() < 0.05:
-        cited["title"] = mistype(cited["title"], rng)
-    if chance() < 0.1 and len(main := cited["title"].partition(": ")[0]) > 15 and "id" in paper:
-        cited["title"] = main
-    if chance() < 0.04 and len(words := cited["title"].split()) > 4:
-        del words[rng.randrange(len(words) - 1)]
-        cited["title"] = " ".join(words)
-    if chance() < 0.04:
-        cited = _dated(cited, rng.choice((-1, 1, -1, 1, -1, 1, 2, -3)))
-    if chance() < 0.03 and "author" in cited:
-        cited["author"] = rng.sample(cited["author"], max(len(cited["author"]) - rng.randint(0, 1), 1))
-    if chance() < 0.03 and "author" in cited and "family" in (name := cited["author"][0]):
-        cited["author"] = [name | {"family": mistype(name["family"], rng)}, *cited["author"][1:]]
-    for key in ("volume", "issue", "page"):
-        if chance() < 0.015 and (value := cited.get(key)):
-            place = rng.randrange(len(value))
-            cited[key] = value[:place] + str(rng.randrange(10)) * value[place].isdecimal() + value[place + 1 :] or value
-    if chance() < 0.03 and "DOI" in cited:
-        cited["DOI"] = cited["DOI"][: rng.randint(9, max(len(cited["DOI"]), 9))]
-    if chance() < 0.03 and "container-title" in cited:
-        cited = {key: value for key, value in cited.items() if key not in ("volume", "issue", "page")}
-        cited = _dated(cited, -rng.randint(0, 1)) | {"note": rng.choice(("To appear", "In press", "Forthcoming"))}
-    return cited
-
-
-def _exported(paper: Record, rng: Random) -> Record:
-    """As a database gives it, or as a paper's own first page does."""
-    record = {key: value for key, value in paper.items() if key not in ("id", "container-title-short")}
-    if rng.random() < 0.3 and "container-title-short" in paper:
-        record["container-title"] = paper["container-title-short"]
-    if rng.random() < 0.2 and "author" in record:
-        record["author"] = [{"literal": full_name(name)} for name in record["author"]]
-    if rng.random() < 0.25:
-        kept = ("title", "author", "editor", *rng.sample(("issued", "DOI", "container-title"), rng.randint(0, 2)))
-        return {key: record[key] for key in kept if key in record}
-    return record

@@ -38,10 +38,22 @@ def title_agreement(letters: Letters, words: Words, bounds: Bounds, a: int, b: i
     a_length, b_length = min(a_length, LONGEST_TITLE), min(b_length, LONGEST_TITLE)
     shorter, longer = min(a_length, b_length), max(a_length, b_length)
     if shorter == 0:
-        return 0.0, 0.0, 0.0, 0.0, 0.0
+        return 0.0, 0.0, 0.0, 0.0, 0.0, 0.0
     common = common_subsequence(letters, a_start, a_length, b_start, b_length, bits)
     prefix = common_prefix(letters, a_start, b_start, shorter)
-    return common / longer, common / shorter, damped(shorter - common), damped(longer - common), prefix / shorter
+    suffix = 0
+    while suffix < shorter and letters[a_start + a_length - suffix - 1] == letters[b_start + b_length - suffix - 1]:
+        suffix += 1
+    edits = damped(shorter - common), damped(longer - common)
+    return common / longer, common / shorter, edits[0], edits[1], prefix / shorter, suffix / shorter
+
+
+@kernel
+def titles_begin_alike(letters: Letters, words: Words, bounds: Bounds, a: int, b: int) -> bool:
+    """Holds where lost spaces leave no word in common."""
+    a_start, a_length = _extent(words, bounds, a, np.int64(TITLE))
+    b_start, b_length = _extent(words, bounds, b, np.int64(TITLE))
+    return common_prefix(letters, a_start, b_start, min(a_length, b_length)) >= 25
 
 
 @kernel
@@ -139,7 +151,8 @@ def number_agreement(
     volume = _compare(words, bounds, a, b, marks, middle, np.int64(VOLUME))[2]
     issue = _compare(words, bounds, a, b, marks, middle, np.int64(ISSUE))[2]
     x, y, page = _compare(words, bounds, a, b, marks, middle, np.int64(PAGE))
-    return year + (1.0 * (gap == 1), damped(gap)) + volume + issue + page + _pages(letters, words, bounds, a, b, x, y)
+    years_apart = 1.0 * (gap == 1), damped(gap)
+    return year + years_apart + volume + issue + page + _pages(letters, words, bounds, a, b, x, y)
 
 
 @kernel

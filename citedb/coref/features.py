@@ -5,7 +5,14 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from citedb.coref.agreement import doi_agreement, name_agreement, number_agreement, same_initial, title_agreement
+from citedb.coref.agreement import (
+    doi_agreement,
+    name_agreement,
+    number_agreement,
+    same_initial,
+    title_agreement,
+    titles_begin_alike,
+)
 from citedb.coref.canopies import Indexes
 from citedb.coref.matching import INDEX, LONGEST_TITLE, Letters, Words, mark_exact, mark_near
 from citedb.coref.overlap import IMPRINT, TALLIES, field_overlap, kinds, overall, share_found, tally, title_changes
@@ -18,7 +25,7 @@ _WORDS = "both one found- found+ placed- placed+ lost- lost+ lost_words- lost_wo
 _NUMBER = "same differs one found lost"
 _KINDS = "conference journal report thesis preprint pending supplement"
 GROUPS = {
-    "title": f"{_WORDS} similar contained edits- edits+ prefix words- loose numeral- numeral+ notice in_venue",
+    "title": f"{_WORDS} similar contained edits- edits+ prefix suffix words- loose numeral- numeral+ notice in_venue",
     "authors": f"{_WORDS} same_first first_found- first_found+ count- count_gap initial_same initial_differs",
     "venue": f"{_WORDS} same_start",
     "publisher": _WORDS,
@@ -33,6 +40,14 @@ GROUPS = {
 """A name that ends in - or + is the lesser or the greater of a measure taken from each side."""
 NAMES = [f"{group}.{name}" for group, names in GROUPS.items() for name in names.split()]
 COUNT = len(NAMES)
+
+_RISING = "found placed shared similar contained prefix suffix same same_first first_found initial_same same_start numbers close last_same"
+_FALLING = (
+    "lost lost_words edits numeral notice notice_one initial_differs differs gap last_differs numbers_lost source_lost"
+)
+_SIGNS = dict.fromkeys(_RISING.split(), 1) | dict.fromkeys(_FALLING.split(), -1)
+SIGNS = np.array([_SIGNS.get(name.partition(".")[2].rstrip("+-"), 0) for name in NAMES], np.float32)
+"""1 for a feature that can only speak for a match, -1 for one that can only speak against."""
 
 _LEAST_OVERLAP = 0.3
 
@@ -63,7 +78,7 @@ def _features(
         mark_exact(words, marks, middle, end, top, middle, table)
         same_doi, cut_doi, other_doi = doi_agreement(letters, words, bounds, a, b)
         overlap = max(share_found(words, rarity, marks, top, middle), share_found(words, rarity, marks, middle, end))
-        if overlap < _LEAST_OVERLAP and not same_doi:
+        if overlap < _LEAST_OVERLAP and not same_doi and not titles_begin_alike(letters, words, bounds, a, b):
             continue
         mark_near(letters, words, marks, top, middle, middle, end)
         mark_near(letters, words, marks, middle, end, top, middle)

@@ -97,9 +97,11 @@ def _keys(letters: NDArray[np.uint8], words: NDArray[np.void], bounds: NDArray[n
         key[8] = _mix(_mix(8, min(name, second)), max(name, second))
         least = key[9 : 9 + _PHRASES]
         _least_phrases(words, at[TITLE], at[TITLE + 1], least)
-        if least[-1] == 0:
-            _least_phrases(words, at[VENUE], at[SOURCE + 1], least)
-            _least_phrases(words, at[REST], at[FIELDS], least)
+        # A short title may be a wrong parse, or the real one may be anywhere.
+        spare = least[np.count_nonzero(least) :]
+        if key[5] == 0 or key[4] == 0 or topic == TITLE:
+            _least_phrases(words, at[VENUE], at[SOURCE + 1], spare)
+            _least_phrases(words, at[REST], at[FIELDS], spare)
         if np.count_nonzero(key) < 3 and at[FIELDS] - at[0] >= 3:
             key[12] = 9
             for word in range(at[0], at[FIELDS]):

@@ -11,7 +11,7 @@ import numpy as np
 from citedb.coref.batch import Batch
 from citedb.coref.canopies import Indexes, candidate_pairs, canopies_of, distinct_pairs
 from citedb.coref.clustering import Weights
-from citedb.coref.features import NAMES, Features, pair_features
+from citedb.coref.features import NAMES, SIGNS, Features, pair_features
 from citedb.coref.graph import node_canopies
 from citedb.coref.model import PairModel
 from citedb.coref.network import Floats, fitted, probability
@@ -72,6 +72,7 @@ def adapted(model: PairModel, batch: Batch, clusters: Sequence[Hashable]) -> Pai
         np.concatenate([examples.features, mixed]),
         np.concatenate([examples.targets, probability(model.network.log_odds(mixed)).astype(np.float32)]),
         np.concatenate([examples.weights / examples.weights.sum(), np.full(len(mixed), 0.5 / len(mixed))]),
+        SIGNS,
         steps=min(300 + len(examples.targets) // 20, 5000),
         rate=0.001,
     )

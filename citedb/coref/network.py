@@ -44,15 +44,22 @@ def fitted(
     features: Floats,
     targets: Floats,
     weights: NDArray[np.float64],
+    signs: Floats,
     steps: int,
     rate: float = 0.004,
     decay: float = 0.05,
     seed: int = 0,
 ) -> Network:
-    """Minimises the log loss with AdamW, drawing rows in proportion to `weights`. Targets are probabilities."""
+    """Minimises the log loss with AdamW, drawing rows in proportion to `weights`. Targets are probabilities.
+
+    The result never falls with a feature whose sign is 1, nor rises with one whose sign is -1. For that, hidden units
+    take turns to speak for and against, and each weight keeps the sign that its two ends imply.
+    """
     rng = np.random.default_rng(seed)
     network = Network(*(array.copy() for array in start))
     means, squares = ([np.zeros_like(array) for array in network] for _ in range(2))
+    wide, narrow = (np.resize(np.array([1, -1], np.float32), size) for size in network.second.shape)
+    bounded = (network.first, np.outer(signs, wide)), (network.second, np.outer(wide, narrow)), (network.last, narrow)
     drawn = np.repeat(np.arange(len(weights)), rng.multinomial(steps * _BATCH, weights / weights.sum()))
     for step, rows in enumerate(rng.permutation(drawn).reshape(steps, _BATCH), 1):
         size = rate * min(step / 100, 1 - step / (steps + 1))
@@ -63,6 +70,8 @@ def fitted(
             mean += 0.1 * (slope - mean)
             square += max(0.005, 1 / step) * (slope * slope - square)
             array -= size * (mean / (np.sqrt(square) + 1e-6) + decay * array)
+        for array, sign in bounded:
+            array *= array * sign >= 0
     return network
 
 

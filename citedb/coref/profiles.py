@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +32,8 @@ SLOTS = 1 << 16
 _END = "\x1f"
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _MOJIBAKE = re.compile("[ÃÂÅÄÎÐâ´¨]")
+_INDEX_NOTES = re.compile(r"(?<=.{10})(?: \[(?:[A-Za-z]{4,12}|\d+ refs|in [A-Za-z]{4,12})\]\.?){1,4}$")
+_DOI_START = re.compile(r"10\.\d{4,9}/")
 _OTHER_FIELDS = ("publisher-place", "collection-title", "note", "container-title-short", "URL")
 
 Bounds = NDArray[np.int32]
@@ -77,7 +80,7 @@ def _line(record: Record, text: str | None) -> str:
     if not text and "arxiv" in get("custom", ()):
         others += f" arxiv {record['custom']['arxiv']}"
     fields = (
-        get("title", ""),
+        _bare_title(get("title", "")),
         " ".join(families),
         " ".join([name.get("given", "") for name in names]),
         get("container-title", ""),
@@ -86,7 +89,7 @@ def _line(record: Record, text: str | None) -> str:
         str(get("volume", "")),
         str(get("issue", "")),
         str(get("page", "")),
-        get("DOI", ""),
+        _bare_doi(record["DOI"]) if "DOI" in record else "",
         others,
         "",
     )
@@ -94,6 +97,16 @@ def _line(record: Record, text: str | None) -> str:
     if len(line) > _LONGEST_FIELD or line.count(_END) != FIELDS or "</" in line or _has_mojibake(line):
         line = _END.join([repair(field[:_LONGEST_FIELD].replace(_END, " ")) for field in fields])
     return line
+
+
+def _bare_title(title: str) -> str:
+    """Without what indexes append, as in "Lung cancer. [Review] [30 refs] [German]"."""
+    return _INDEX_NOTES.sub("", title[:_LONGEST_FIELD]) if title.endswith(("]", "].")) else title
+
+
+def _bare_doi(doi: str) -> str:
+    doi = unquote(doi)
+    return doi[found.start() :] if (found := _DOI_START.search(doi)) else ""
 
 
 def _has_mojibake(line: str) -> bool:

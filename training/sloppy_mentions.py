@@ -1,0 +1,159 @@
+"""A paper as people and databases really give it: with fields left out, misremembered, cut short or run together."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from citedb.records import Record, family_name, full_name, year_of
+from training.edit_variants import mistype
+from training.synthetic.damage import damaged
+from training.synthetic.marks import without_marks
+from training.synthetic.references import marked_reference
+from training.synthetic.styles import random_style
+
+_Slip = Callable[[Record, Record, Random], Record]
+"""From a record, and another to borrow wrong values from."""
+
+_ASIDES = ("Extended abstract", "Abstract", "Tutorial", "Panel", "Invited talk", "Preliminary version", "Demo")
+
+
+def sloppy_row(paper: Record, donor: Record, rng: Random) -> dict[str, Any]:
+    """A row with a `text` or a `record`. Slips come together, as some sources are far more careless than others."""
+    is_record = rng.random() < 0.25
+    carelessness = rng.choice((0.5, 0.5, 1, 1, 4))
+    if rng.random() < 0.6:
+        paper = _without("DOI")(paper, donor, rng)
+    for slip, chance in _SLIPS + _DATABASE_SLIPS * is_record:
+        if rng.random() < chance * carelessness:
+            paper = slip(paper, donor, rng)
+    if is_record:
+        return {"record": _exported(paper, rng)}
+    while (style := random_style(rng)).family == "source_line":
+        pass
+    return {"text": without_marks(damaged(marked_reference(paper, style, rng), rng))[0]}
+
+
+def dated(record: Record, years: int) -> Record:
+    return record | {"issued": {"date-parts": [[(year_of(record) or 2000) + years]]}}
+
+
+def _without(*keys: str) -> _Slip:
+    return lambda record, _, __: {key: value for key, value in record.items() if key not in keys}
+
+
+def _changed(key: str, change: Callable[[Any, Random], Any]) -> _Slip:
+    return lambda record, _, rng: record | {key: change(record[key], rng) or record[key]} if key in record else record
+
+
+def _borrowed(key: str) -> _Slip:
+    return lambda record, donor, _: record | {key: donor[key]} if key in record and key in donor else record
+
+
+def _wrong_digit(value: str, rng: Random) -> str:
+    place = rng.randrange(len(value))
+    return value[:place] + str(rng.randrange(10)) + value[place + 1 :] if value[place].isdecimal() else value
+
+
+def _main_title(title: str, _: Random) -> str:
+    return main if len(main := title.partition(": ")[0]) > 15 else title
+
+
+def _without_a_word(text: str, rng: Random) -> str:
+    words = text.split()
+    if len(words) > 4:
+        del words[rng.randrange(len(words) - 1)]
+    return " ".join(words)
+
+
+def _with_a_word(title: str, rng: Random) -> str:
+    words = title.split()
+    words.insert(rng.randrange(len(words)), rng.choice(("the", "of", "on", "new", "towards", "using", "general")))
+    return " ".join(words)
+
+
+def _cut_short(text: str, rng: Random) -> str:
+    words = text.split()
+    return " ".join(words[: rng.randint(max(len(words) // 2, 4), max(len(words), 4))])
+
+
+def _acronym(venue: str, _: Random) -> str:
+    initials = "".join(word[0] for word in venue.split() if word[0].isupper() and word != "Proceedings")
+    return initials if 3 <= len(initials) <= 6 else venue
+
+
+def _misspelt_name(names: list[Any], rng: Random) -> list[Any]:
+    place = rng.randrange(len(names))
+    return [*names[:place], names[place] | {"family": mistype(family_name(names[place]), rng)}, *names[place + 1 :]]
+
+
+def _in_press(record: Record, donor: Record, rng: Random) -> Record:
+    record = _without("volume", "issue", "page")(dated(record, -rng.randint(0, 1)), donor, rng)
+    return record | {"note": rng.choice(("To appear", "In press", "Forthcoming"))}
+
+
+def _misdated(record: Record, _: Record, rng: Random) -> Record:
+    return dated(record, rng.choice((-1, 1) * 5 + (2, -2, 3, -4, 5, 10)))
+
+
+def _reprinted(record: Record, _: Record, rng: Random) -> Record:
+    return dated(record, rng.randint(-4, 4)) if record["type"] == "book" else record
+
+
+def _names_in_title(record: Record, _: Record, rng: Random) -> Record:
+    first, *others = record.get("author") or [{}]
+    names = ", ".join(map(full_name, others[:3]))
+    return record | {"author": [first], "title": f"{names}. {record['title']}"} if others else record
+
+
+def _translated(record: Record, donor: Record, rng: Random) -> Record:
+    is_placed = "volume" in record and "-" in record.get("page", "")
+    return _borrowed(rng.choice(("title", "container-title")))(record, donor, rng) if is_placed else record
+
+
+def _exported(paper: Record, rng: Random) -> Record:
+    """As a database gives it, or as a paper's own first page does."""
+    record = {key: value for key, value in paper.items() if key not in ("id", "container-title-short")}
+    if rng.random() < 0.3 and "container-title-short" in paper:
+        record["container-title"] = paper["container-title-short"]
+    if rng.random() < 0.2 and "author" in record:
+        record["author"] = [{"literal": full_name(name)} for name in record["author"]]
+    if rng.random() < 0.3:
+        kept = ("title", "author", "editor", *rng.sample(("issued", "DOI", "container-title"), rng.randint(0, 3)))
+        return {key: record[key] for key in kept if key in record}
+    return record
+
+
+_SLIPS: list[tuple[_Slip, float]] = [
+    (_without("page"), 0.08),
+    (_without("issue"), 0.15),
+    (_without("volume"), 0.03),
+    (_without("publisher", "publisher-place"), 0.06),
+    (_without("number"), 0.15),
+    (_without("container-title", "container-title-short", "volume", "issue", "page", "publisher", "number"), 0.015),
+    (_changed("title", mistype), 0.04),
+    (_changed("title", _main_title), 0.08),
+    (_changed("title", _without_a_word), 0.03),
+    (_changed("title", _with_a_word), 0.02),
+    (_changed("title", lambda title, rng: f"{title} ({rng.choice(_ASIDES)})"), 0.01),
+    (_changed("container-title", _acronym), 0.04),
+    (_changed("container-title", _without_a_word), 0.05),
+    (_changed("author", lambda names, rng: rng.sample(names, len(names) - rng.randint(0, 1))), 0.025),
+    (_changed("author", _misspelt_name), 0.04),
+    *((_changed(key, _wrong_digit), 0.015) for key in ("volume", "issue", "page", "number")),
+    (_changed("DOI", lambda doi, rng: doi[: rng.randint(9, max(len(doi), 9))]), 0.03),
+    (_borrowed("page"), 0.006),
+    (_borrowed("publisher"), 0.02),
+    (_misdated, 0.03),
+    (_reprinted, 0.06),
+    (_in_press, 0.02),
+]
+_DATABASE_SLIPS: list[tuple[_Slip, float]] = [
+    (_without("author"), 0.02),
+    (_without("issued"), 0.04),
+    (_borrowed("issue"), 0.04),
+    (_changed("title", _cut_short), 0.04),
+    (_changed("title", lambda title, rng: title.replace(" ", "", rng.randint(1, 5))), 0.02),
+    (_changed("container-title", _cut_short), 0.08),
+    (_names_in_title, 0.02),
+    (_translated, 0.01),
+]
