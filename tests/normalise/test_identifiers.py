@@ -28,6 +28,8 @@ from citedb.segment.normalise.identifiers import find_identifiers
         ("doi:10.5555/abc.12.\nThis paper shows", "10.5555/abc.12"),
         ("doi:10.5555/abc.12\n14", "10.5555/abc.12"),
         ("doi:10.5555/abc.12. 3, 7", "10.5555/abc.12"),
+        ("10.5555/abc.12[doi]", "10.5555/abc.12"),
+        ("doi:10.5555/abc.12. URLhttps://doi.org/10.5555/abc.12", "10.5555/abc.12"),
         ("77-9.doi:10.5555/abc.12.[PubMed]", "10.5555/abc.12"),
     ],
 )
@@ -40,6 +42,7 @@ def test_a_doi_is_found_whole_and_alone(text, doi):
     [
         ("From https://example.org/a/b.html.", "https://example.org/a/b.html"),
         ("<http://example.org/a_(b)>, 2019", "http://example.org/a_(b)"),
+        ("https://example.org/a(2016).", "https://example.org/a"),
         ("www.example.org, 2019", "www.example.org"),
         ("http://www.example.\ncom/bow-\nline.html", "http://www.example.com/bow-line.html"),
         ("https://example.org/tools/\ntides", "https://example.org/tools/tides"),
@@ -68,6 +71,7 @@ def test_a_url_is_found_whole_and_alone(text, url):
         ("ISBN 978-0-19-\n852663-6. 2004.", {"ISBN": "9780198526636"}),
         ("ISBN-10: 0-8044-2957-X, 1999", {"ISBN": "080442957X"}),
         ("ISSN 0976–044x", {"ISSN": "0976-044X"}),
+        ("Caching for the www. IEEE Bulletin 3/4", {}),
         ("Nature 10, 1502.01689 and 3/4 of 10.5", {}),
     ],
 )

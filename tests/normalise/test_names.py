@@ -27,6 +27,8 @@ def shown(names):
         ("r. w. fessenden and r. schuler", "Fessenden/R. W.; Schuler/R."),
         ("Ann Lee Bo Chan and Di Wu", "Lee/Ann; Chan/Bo; Wu/Di"),
         ("Doe, J. Lee, A. & Kim, B.", "Doe/J.; Lee/A.; Kim/B."),
+        ("D. Xiuand G. E. Karn", "Xiu/D.; Karn/G. E."),
+        ("Holland A. J., Lee B.", "Holland/A. J.; Lee/B."),
         ("Doe (J. R.)", "Doe/J. R."),
         ("Doe, J. (Ed.)", "Doe/J."),
         # Particles

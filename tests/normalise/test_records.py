@@ -64,6 +64,7 @@ def test_every_label_reaches_its_field():
         ("{genre:US Patent 3,712,959}", {"type": "patent", "number": "3,712,959"}),
         ("{title:Tides} [{genre:Data set}]. {publisher:Zenodo}", {"type": "dataset"}),
         ("{title:Tides}. {url:https://example.org}", {"type": "webpage"}),
+        ("{url:example.org/ tides}", {"type": "webpage", "URL": "example.org/tides"}),
         ("{title:Tides}", {"type": "document"}),
         ("{journal:Phys. Rev}. {volume:D45}", {"container-title": "Phys. Rev. D", "volume": "45"}),
         ("{journal:Gut} {volume:2002;11}", {"volume": "11", "issued": {"date-parts": [[2002]]}}),

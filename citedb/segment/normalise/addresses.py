@@ -3,13 +3,17 @@
 import re
 from urllib.parse import unquote
 
+from citedb.records import Record
+
 _DOI_START = re.compile(r"10\s?\.\s?(\d{4,9}(?:\.\d+)*)\s?(?:/|%2[Ff])\s?(?=\S)")
 _URL_HINT = re.compile("tps? ?:|ww\\.|TPS? ?:|WW\\.")
 _URL_START = re.compile(r"(?:https?|ftp) ?:\s?/ ?/\s?(?=\w)|(?<![\w./])www\.\s?(?=\w)", re.IGNORECASE)
 _PIECE = re.compile(r"(\s*)([^\s\x00-\x1f\x7f-\x9f\ud800-\udfff\"“”«»，。；、）]+)")
-_NEIGHBOUR = r"PMC?ID|PubMed|Epub|arXiv:|ISBN|ISSN|URL\b|Accessed|Retrieved|Available|Cited|\[(?:[A-Za-z]{4}|cited)"
-_GLUED_TO_DOI = re.compile(rf"{_NEIGHBOUR}|https?:|www\.|(?i:doi:|pmid:)|\((?:19|20)\d\d\)?[.,;]?$|[?&]\w+=|,(?!\d)")
-_GLUED_TO_URL = re.compile(rf"(?<![/=_-])(?:{_NEIGHBOUR}|(?i:doi:))|\((?i:accessed|last|visited)|[,;]https?:")
+_NEIGHBOUR = r"PMC?ID|PubMed|Epub|arXiv:|ISBN|ISSN|URL(?:\b|http)|Accessed|Retrieved|Available|Cited"
+_REMARK = r"\[[A-Za-z]{3}|\((?i:accessed|last|visited|in[a-z]{5})|\((?:19|20)\d\d\)?[.,;]?$"
+_GLUED_TO_DOI = re.compile(rf"{_NEIGHBOUR}|{_REMARK}|https?:|www\.|(?i:doi:|pmid:)|[?&]\w+=|,(?!\d)")
+_GLUED_TO_URL = re.compile(rf"(?<![/=_-])(?:{_NEIGHBOUR}|{_REMARK}|(?i:doi:))|[,;]https?:")
+_WITHOUT_SCHEME = re.compile(r"(?:\w+:/)?((?:[a-z\d-]+\.)+[a-z]{2,}(?:/\S*)?)")
 _NEW_FIELD = re.compile(
     rf"{_NEIGHBOUR}|[\[<]|\(\D|(?i:https?:|www\.|doi\b|pmid|arxiv|accessed|retrieved|\(?(?:19|20)\d\d[a-z]?\)?[.,;]?$)"
     r"|[^\W\d]\.$|p+\.|vol\.|(?:on|in|at|and|last)$"
@@ -43,9 +47,16 @@ def find_url(text: str) -> str | None:
         if text.startswith("doi.org/", start.end()):
             continue
         url = _trimmed("".join(start[0].split()).lower() + _read_on(text, start.end(), _GLUED_TO_URL))
-        if not _RESOLVER.match(url):
+        if not _RESOLVER.match(url) and "." in url.removeprefix("www."):
             return url
     return None
+
+
+def set_bare_url(record: Record, text: str) -> None:
+    """For a span labelled as a URL that has neither a scheme nor "www."."""
+    found = _WITHOUT_SCHEME.fullmatch(text[:_LONGEST].replace(" ", "")) if "URL" not in record else None
+    if found and "doi.org" not in found[1]:
+        record["URL"] = found[1]
 
 
 def _read_on(text: str, position: int, glued: re.Pattern[str]) -> str:

@@ -7,7 +7,7 @@ from citedb.segment.normalise.addresses import find_doi, find_url
 
 _NEW_ARXIV = r"(\d\d(?:0[1-9]|1[0-2]))\s?\.\s?(\d{4,5})(?!\d)"
 _ARCHIVES = (
-    r"astro-\s?ph|cond-\s?mat|gr-\s?qc|hep ?-\s?(?:ex|lat|ph|th)|math-\s?ph|nucl-\s?(?:ex|th)|quant-\s?ph|q-(?:alg|bio)"
+    r"astro-\s?ph|cond-\s?mat|gr-\s?qc|hep ?-?\s?(?:ex|lat|ph|th)|math-\s?ph|nucl-\s?(?:ex|th)|quant-\s?ph|q- ?(?:alg|bio)"
     r"|alg-geom|dg-ga|funct-an|chao-dyn|solv-int|patt-sol|adap-org|comp-gas|chem-ph|cmp-lg|physics|math|nlin|cs"
 )
 _ARXIV = re.compile(rf"(?:ar[xχ]iv|abs/)\D{{0,30}}?{_NEW_ARXIV}")
@@ -15,7 +15,7 @@ _OLD_ARXIV = re.compile(rf"({_ARCHIVES})(?:\.[a-z-]{{2,10}})?\s?/\s?(\d\d(?:0[1-
 _OLD_ARXIV_NUMBER = re.compile(r"/\s?[09]\d{6}(?!\d)")
 _BARE_ARXIV = re.compile(rf"(?:[a-z-]+/)?{_NEW_ARXIV}(?:v\d+)?(?: ?\[.*)?")
 _PMID = re.compile(r"(?:pmid|pubmed(?: id)?|pubmed\.ncbi\.nlm\.nih\.gov)[\s:=/]{0,3}(\d{1,9})(?!\d)")
-_PMCID = re.compile(r"pmc\s?(\d{4,9})(?!\d)")
+_PMCID = re.compile(r"pmc(?:id:)?\s?(\d{4,9})(?!\d)")
 _ISBN = re.compile(r"isbn(?:[- ]?1[03](?=[:\s]))?[\s:]{0,3}(\d[-‐–\s\dx]{9,24})")
 _ISSN = re.compile(r"issn[\s:]{0,3}(\d{4})[-‐–\s]{0,2}(\d{3}[\dx])")
 _MATH_REVIEW = re.compile(r"MR ?(\d{5,8})\b")
@@ -50,7 +50,8 @@ def find_arxiv(text: str) -> str | None:
     if ("arxiv" in text or "abs/" in text or "χ" in text) and (new := _ARXIV.search(text)):
         return f"{new[1]}.{new[2]}"
     if _OLD_ARXIV_NUMBER.search(text) and (old := _OLD_ARXIV.search(text)):
-        return f"{''.join(old[1].split())}/{old[2]}"
+        archive = re.sub("^hep-?", "hep-", "".join(old[1].split()))
+        return f"{archive}/{old[2]}"
     return None
 
 

@@ -15,11 +15,12 @@ _OTHERS = re.compile(
 _ROLE = re.compile(r"\((?i:[eé]ds?|editors?|hrsg|hg|dirs?|coords?|orgs?)\.?\)?|(?<![\w-])(?:[eé]ds?|editors?|Eds)\b\.?")
 _SAME_AGAIN = re.compile(r"^(?i:idem|eadem|ibid\w*|ebd|(?:id|ead|ders|dies)(?=\.|$))(?!\w)\.?")
 _BRACKETED_INITIALS = re.compile(r"\(((?:[^\W\d_]\.[ -]?){1,4})\)")
-_SEPARATOR = re.compile(r"[()\[\]{}:，；、・]|(?<=[^\W\d_]{3})\.(?= [^\W\d_]\.)|(?<=[\w.]{2})[/·](?=\w)")
+_SEPARATOR = re.compile(r"[()\[\]{}:‚，；、・]|(?<=[^\W\d_]{3})\.(?= [^\W\d_]\.)|(?<=[\w.]{2})[/·](?=\w)")
 _MARK = re.compile(r"(?<=[^\W\d_]{2})\d{1,2}(?=[ ,]|$)|[*†‡§¶#\"“”]")
 _UNGLUE = re.compile(r"(?<=[^\W\d_]\.)(?=[^\W\d_]{2})|(?<=[a-z.])(?=&)|(?<=[. ]&)(?=\w)")
+_GLUED_AND = re.compile(r"([A-Z]\. ?[A-Z][\w-]{2,30})and (?=(?:[A-Z]\.[ -]?){1,3}[A-Z][\w-]+$)")
 _LOOSE_DOT = re.compile(r"(?<=\w) (?=\.(?! ?\.))|(?<=\.) (?=-\w)|(?<=\.)\.")
-_UNTIDY = re.compile("[gxlH]|&[pPQ]|C[QI]")
+_UNTIDY = re.compile("[gxlH]|&[pPQ]|C[QI]|IWI")
 _BRANDED = re.compile(r"[^,;.()]{2,200} \([A-Z][\w&-]*[A-Z]\)|[A-Z][a-z]+[A-Z]{2,}")
 _CAPITALISED_PARTICLE = re.compile(r"\b(?:And|Et Al|Et|Van|Von|De[nr]?|Of|For|The)\b")
 _MOST_WORDS = 20_000
@@ -71,7 +72,7 @@ def _tidied(text: str) -> str:
     if text.islower():
         text = _CAPITALISED_PARTICLE.sub(lambda found: found[0].lower(), text.title())
     text = _MARK.sub("", _SEPARATOR.sub(" , ", _BRACKETED_INITIALS.sub(r"\1", text)))
-    return _UNGLUE.sub(" ", _LOOSE_DOT.sub("", text))
+    return _UNGLUE.sub(" ", _LOOSE_DOT.sub("", _GLUED_AND.sub(r"\1 and ", text)))
 
 
 def set_names(role: str, record: Record, text: str) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from citedb.records import Record, Span
+from citedb.segment.normalise.addresses import set_bare_url
 from citedb.segment.normalise.dates import set_date
 from citedb.segment.normalise.fields import field_texts
 from citedb.segment.normalise.genres import set_genre
@@ -33,6 +34,7 @@ STEPS: tuple[tuple[str, str | Callable[[Record, str], None]], ...] = (
     ("institution", "publisher"),
     ("location", "publisher-place"),
     ("identifier", set_uncued_identifier),
+    ("url", set_bare_url),
     ("note", "note"),
 )
 
