@@ -28,6 +28,7 @@ GENERATED = "generated"
 SHARES = {"citeseer": 4.0, "cora": 2.0, "crossref": 1.0, "dblp": 1.5, "pmc": 0.5, "review": 2.0, GENERATED: 0.5}
 """The weight of a pair by its source. Real strings are few, and are what the model is for."""
 
+_LOOK_ALIKE_SHARE = 0.5
 _RECORDS = 100_000
 _FAMILIES = 15_000
 _RARITY_SLOTS = 1 << 19
@@ -81,9 +82,11 @@ def set_examples(labelled: LabelledSet, model: PairModel) -> Examples:
         # Only DBLP's records were linked, and a cluster with several of them joins versions.
         is_dblp = np.array([row["table"] == "dblp" for row in labelled.rows])
         is_joined = np.bincount(clusters, is_dblp)[clusters] > 1
-        kept = (is_dblp[examples.first] != is_dblp[examples.second]) & ~(
-            is_joined[examples.first] & (examples.targets > 0)
+        kept = np.where(
+            examples.targets > 0, ~is_joined[examples.first], is_dblp[examples.first] | is_dblp[examples.second]
         )
+    if labelled.source == GENERATED:
+        examples.weights[examples.targets == 0] *= _LOOK_ALIKE_SHARE
     examples = examples._replace(weights=examples.weights * SHARES.get(labelled.source, 1.0))
     return Examples(*(column[kept] for column in examples))
 

@@ -10,6 +10,8 @@ from citedb.jit import kernel
 KEYS = 13
 _TITLE_END = 20
 _PHRASES = 3
+# Unsigned, because the compiler takes it that signed products never overflow.
+_ODD = np.uint64(0x2545F4914F6CDD1D)
 
 
 def keys_of(profiles: Profiles, rows: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -22,15 +24,16 @@ def _mix(first: int, second: int) -> int:
     """A positive hash of both, or 0 if either is 0."""
     if first == 0 or second == 0:
         return 0
-    code = (first * 0x2545F4914F6CDD1D + second) * 0x5851F42D4C957F2D
-    return ((code ^ (code >> 29)) & 0x3FFFFFFFFFFFFFFF) | 1
+    code = (np.uint64(first) * _ODD + np.uint64(second)) * _ODD
+    code = (code ^ (code >> np.uint64(32))) * _ODD
+    return int(np.int64((code ^ (code >> np.uint64(29))) >> np.uint64(2)) | 1)
 
 
 @kernel
 def _hash_letters(letters: NDArray[np.uint8], start: int, end: int) -> int:
-    code = 0
+    code = 1
     for at in range(start, end):
-        code = code * 1099511628211 + np.int64(letters[at])
+        code = _mix(code, np.int64(letters[at]))
     return code
 
 
