@@ -76,9 +76,9 @@ def _read(settings: ExtractSettings, task: tuple[Path | None, bool]) -> Extracti
 
 
 def _files(path: Path, folder: Path, settings: ExtractSettings) -> Iterator[_File]:
-    from .sources import _below
+    from .sources import files_below
 
-    for source in _below(path, set()):
+    for source in files_below(path, set()):
         if source.problem or not is_archive(source.path):
             yield _File(source.uri, None if source.problem else source.path, source.problem or "")
             continue

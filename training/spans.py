@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from itertools import cycle
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -38,6 +40,27 @@ def fit_header(rows: Sequence[Row], l2: float = 1.0) -> Tagger:
         return OUTSIDE if label == "other" else label
 
     return _fit([_with_short_abstract(row) for row in rows], labels, state, l2)
+
+
+def with_other_addresses(headers: Sequence[Row], affiliations: Sequence[Row]) -> list[Row]:
+    """Copies of headers cut off after the first author, with a labelled affiliation set below."""
+    rng, made = Random(0), []
+    for row, place in zip(cycle(headers), affiliations[::2]):
+        last = next((number for number, span in enumerate(row["spans"]) if span[2] == "author"), None)
+        if last is None or row["spans"][last][1] > 400:
+            continue
+        text, spans, is_block = row["text"][: row["spans"][last][1]], row["spans"][: last + 1], rng.random() < 0.7
+        for start, end, part in (span for span in place["spans"] if span[2] != "marker"):
+            label = "affiliation" if part in ("institution", "department", "laboratory") else "address"
+            breaks = spans[-1][2] == "author" or (
+                is_block and rng.random() < (0.8 if spans[-1][2] == "affiliation" else 0.2)
+            )
+            text += "\n" if breaks else ", "
+            first = spans.pop()[0] if spans[-1][2] == label else len(text)
+            text += place["text"][start:end]
+            spans.append((first, len(text), label))
+        made.append(row | {"text": f"{text}\nAbstract", "spans": spans})
+    return [*headers, *made]
 
 
 def fit_entities(rows: Sequence[Row], l2: float = 0.5) -> Tagger:

@@ -34,6 +34,12 @@ def find_contexts(lines: Lines, entries: Sequence[Entry]) -> list[list[Context]]
     return [sorted(found, key=lambda context: context.page) for found in contexts]
 
 
+def count_cited(lines: Lines, entries: Sequence[Entry]) -> int:
+    """How many of the entries the text cites."""
+    body = _running_text(lines)
+    return _links(_citations(lines, body, entries)) if entries and len(body) else 0
+
+
 def _running_text(lines: Lines) -> Lines:
     """The body comes first, so that no note or float cuts a sentence. A form feed ends what no sentence runs out of."""
     rest = lines.having(Label.CAPTION, Label.TABLE, Label.FOOTNOTE, Label.ACKNOWLEDGEMENT)
@@ -63,7 +69,7 @@ def _citations(lines: Lines, body: Lines, entries: Sequence[Entry]) -> list[Cita
     if labels := labels_of(texts):
         found += _with_own_list(labelled_citations(body, labels), labels, lines, body, entries)
     # Some journals number a list that the text cites by name.
-    if len({entry for citation in found for entry in citation.entries}) < len(entries) / 2:
+    if _links(found) < len(entries) / 2:
         named = list(author_year_citations(body.text, texts))
         if _links(named) > _links(found):
             return named + list(_note_calls(lines, body, entries))

@@ -1,18 +1,26 @@
 """Lines -> the paper's own record."""
 
-from citedb.extract.lines import Label, Lines
-from citedb.extract.spans.tagging import find_spans, shipped_tagger
+from citedb.crf.tagger import Tagger
+from citedb.extract.front.byline import read_authors
+from citedb.extract.front.fields import read_fields
+from citedb.extract.front.imprint import read_imprint
+from citedb.extract.front.passages import abstract_of, keywords_of, title_of, title_rows
+from citedb.extract.front.roles import front_rows, read_front
+from citedb.extract.lines import Lines
+from citedb.extract.spans.tagging import shipped_tagger
 from citedb.records import Record
-from citedb.segment.bylines import split_byline
-from citedb.segment.normalise.repair import repair
 
 
-def read_header(lines: Lines) -> Record:
-    text = "\n".join(lines.line(row) for row in (lines.labels < Label.FURNITURE).nonzero()[0][:50])
-    found: dict[str, str] = {}
-    for start, end, label in find_spans(shipped_tagger("header_spans"), [text])[0]:
-        found.setdefault(label, text[start:end])
-    record: Record = {key: repair(found[key]) for key in ("title", "abstract") if key in found}
-    if names := split_byline(found.get("author", "")):
-        record["author"] = names
-    return record
+def read_header(lines: Lines, tagger: Tagger | None = None) -> Record:
+    rows = front_rows(lines)
+    if not len(rows):
+        return {}
+    front = read_front(lines, rows, tagger or shipped_tagger("header_lines"))
+    title, fields = title_rows(front), read_fields(front)
+    header = {
+        "title": title_of(front, title),
+        "author": read_authors(lines, front, fields, title),
+        "abstract": abstract_of(front),
+        "keyword": keywords_of(front),
+    }
+    return {key: value for key, value in header.items() if value} | read_imprint(lines, front, fields, header)

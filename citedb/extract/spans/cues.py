@@ -32,7 +32,7 @@ class Cue(IntFlag):
 
 _PATTERNS = {
     Cue.INSTITUTION: r"univ|uniwer|universi\w+|[iy]n?stitu[ct]\w*|inst|college|colegio|hospital\w*|hopital"
-    r"|\w*klinik\w*|clinic|academ(?:y|ia|ie)|akademie|\w*hochschule|ecole|pol[iy]te[ck]h?n\w+"
+    r"|\w*klinik\w*|clinic|a[ck]adem(?:y|ia|ie)|\w*hochschule|ecole|pol[iy]te[ck]h?n\w+"
     r"|inc|corp|corporation|ltd|gmbh|llc|company|cnrs|inria|inserm|ministry"
     r"|museum|observatory|council|университет\w*|институт\w*",
     Cue.UNIT: r"d[ei]part[aei]?ment\w*|dept|dep|facul\w+|fakultat|school|lab|labs|laborato\w+|cent(?:er|re|ro)|\w*zentrum"

@@ -99,6 +99,16 @@ class Runs:
         )
         return np.hstack((keyed(columns, family), cue_keys(self.cues, family)))
 
+    def joint_keys(self, family: str) -> Keys:
+        opening = self.first[:, CASE]
+        columns = (
+            *(pair(self.cues, opening), pair(self.cues, self.words // 2), pair(self.last[:, CUE], opening)),
+            *(pair(self.last[:, PLACE_KIND], self.words), pair(self.first[:, WORD], self.second[:, WORD])),
+            *(self.second[:, WORD], pair(pair(self.capitals, self.numbers), self.words // 2)),
+            pair(self.first[:, NAME_KIND] * 8 + self.last[:, NAME_KIND], self.words),
+        )
+        return keyed(columns, f"joint {family}")
+
     def neighbour_keys(self, family: str) -> Keys:
         brief = (
             np.column_stack((self.cues, pair(self.lower // 2, self.words // 3), self.names, self.first[:, WORD])) + 1
@@ -132,7 +142,9 @@ def token_features(tokens: Tokens) -> Features:
     lines = Runs(tokens, np.flatnonzero(gap == Gap.LINE))
     phrases = Runs(tokens, np.flatnonzero((gap == Gap.LINE) | separates | shifted(separates, -1)))
     keys = [keyed(own, "token"), phrases.spread(phrases.own_keys("phrase"))]
+    keys.append(phrases.spread(phrases.joint_keys("phrase")))
     if len(lines.starts) > 1:
+        keys.append(lines.spread(lines.joint_keys("line")))
         keys.append(lines.spread(np.hstack((lines.own_keys("line"), lines.neighbour_keys("line"), lines.order_keys()))))
     else:
         left = np.minimum(np.cumsum(separates[::-1])[::-1], 4)

@@ -1,0 +1,146 @@
+"""Where and when a paper was published, and its own identifiers, from its notes and running heads."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from citedb.extract.front.fields import Fields
+from citedb.extract.front.roles import Front, Role
+from citedb.extract.lines import RAISED, TOP, Label, Lines
+from citedb.extract.spans.tagging import find_spans, shipped_tagger
+from citedb.records import Record, family_name
+from citedb.segment.normalise.addresses import find_doi
+from citedb.segment.normalise.dates import read_date
+from citedb.segment.normalise.identifiers import find_arxiv
+from citedb.segment.normalise.repair import repair
+from citedb.segment.parser import load_parser
+from citedb.text import fold, words
+
+_OF_ANOTHER_WORK = re.compile(
+    r"\b(?:see|cf|vgl|erratum|corrigendum|correction|comment(?:ary)?|reply|response|refers? to|related|companion|original article"
+    r"|data ?sets?|data|code|software|zenodo|dryad|figshare|supplementa\w+|earlier|previous|extended|preliminary|version of)\b"
+)
+_CITES = re.compile(r"\bet al\b|\b[A-Z][a-z]+,? [A-Z]\.?[A-Z]?\.?[,(]|\b[A-Z]\. [A-Z][a-z]+,")
+_ARXIV_STAMP = re.compile(r"arXiv:\S+v\d+\s+(?:\[[\w.-]+\]\s+)?(\d\d? \w{3} \d{4})")
+_PUBLISHED = re.compile(
+    r"(?i)\b(?:published(?: online)?|available online|publication date|dated?)\W{1,3}(?:on )?([^;|\n]{0,20}?\d{4}[^;|/\n]{0,12})"
+)
+_COPYRIGHT = re.compile(r"(?i)(?:©|copyright|\(c\))[^\d\n]{0,30}((?:19|20)\d\d)\b")
+_HISTORY = re.compile(r"(?i)\b(?:accepted|revised|received)\b[^;|\n]{0,25}?((?:19|20)\d\d)\b")
+_NOT_OF_THE_VENUE = re.compile(
+    r"(?i)^.{0,40}\bet al\b[.,:/ ]*|^(?:cite this|citation|to appear in|appear\w+ in|published (?:as|in))\W*"
+    r"|(?:https?:|www\.|\bdoi\b|\bissn\b|©|\bpage \d+ of).*|^\d+\t|\t\d+$"
+)
+_NAMES_A_VENUE = re.compile(
+    r"(?i)\b(?:journal|proceedings|conference|workshop|symposium|transactions|zeitschrift|revista)\b"
+)
+_MOST_HEADS = 16
+
+
+def read_imprint(lines: Lines, front: Front, fields: Fields, header: Record) -> Record:
+    """`header` has the title and the authors, by which the paper's citation of itself is told from others."""
+    heads = _heads(lines, int(front.lines.page[0]))
+    cover = [lines.line(row) for row in lines.having(Label.COVER)[:60]]
+    notes = dict(_identifying_notes(front, header))
+    foreign = {find_doi(text) for text, is_own in notes.items() if not is_own}
+    own = [text for text, is_own in notes.items() if is_own]
+    own += [head for head in heads if not (own and find_doi(head) in foreign - {None})]
+    record = _venue(heads, fields, header)
+    dois = Counter(filter(None, map(find_doi, own))) or Counter(filter(None, map(find_doi, cover)))
+    if dois:
+        record["DOI"] = dois.most_common(1)[0][0]
+    stamp = _ARXIV_STAMP.search("\n".join([*heads, fields.lines.text]))
+    if arxiv := find_arxiv(stamp[0]) if stamp else next(filter(None, map(find_arxiv, own)), None):
+        record["custom"] = {"arxiv": arxiv}
+    if date := _date("\n".join([fields.lines.text, *heads]), fields, record, stamp[1] if stamp else ""):
+        record["issued"] = {"date-parts": [list(date)]}
+    return record
+
+
+def _heads(lines: Lines, first_page: int) -> list[str]:
+    """The running heads and feet of the first pages, and a foot that only the first page has."""
+    is_head = (lines.page <= first_page + 2) & (lines.labels == Label.FURNITURE)
+    rows = np.flatnonzero((lines.page == first_page) & ~is_head)
+    *others, lowest = rows[np.argsort(lines.box[rows, TOP])][-2:]
+    is_apart = lines.box[lowest, TOP] > lines.box[others, TOP] + 2 * lines.size[lowest]
+    is_head[lowest] = lines.typeset and is_apart.all() and not lines.style[lines.starts[lowest]] & RAISED
+    texts = (re.sub(r"(?<=\.) \d+$", "", lines.line(row)[:300]) for row in np.flatnonzero(is_head))
+    return list(dict.fromkeys(texts))[:_MOST_HEADS]
+
+
+def _identifying_notes(front: Front, header: Record) -> Iterator[tuple[str, bool]]:
+    """The notes that have an identifier, and whether they speak of this work."""
+    lines = front.lines
+    title = " ".join(words(header.get("title", ""))[:4])
+    author = fold(family_name(header["author"][0])) if header.get("author") else "\0"
+    for row in np.flatnonzero(lines.page <= lines.page[0] + 1).tolist():
+        text = lines.line(row)
+        if ("10." not in text and "arXiv" not in text) or lines.labels[row] in (
+            Label.REFERENCE_START,
+            Label.REFERENCE_MORE,
+        ):
+            continue
+        is_bare = bool(re.fullmatch(r"(?i)(?:doi\W{1,3}|https?://(?:dx\.)?doi\.org/)+10\.\S+", text))
+        if front.roles[row] != Role.OTHER and not (is_bare and front.roles[row] != Role.BODY):
+            continue
+        first = row
+        while first > max(row - 8, 0) and _goes_on(lines, first) and not lines.style[lines.starts[first]] & RAISED:
+            first -= 1
+        before = " ".join(map(lines.line, range(first, row + 1)))
+        cites_itself = (title and title in " ".join(words(before))) or author in fold(before)
+        is_a_note = lines.style[lines.starts[first]] & RAISED and lines.line(first)[0].isdigit()
+        near = fold(
+            " ".join(map(lines.line, range(row if is_bare and text[:3] == "DOI" else max(first, row - 1), row + 1)))
+        )
+        is_foreign = _OF_ANOTHER_WORK.search(near.partition("10.")[0].replace(title, "")) and not (
+            cites_itself and is_bare
+        )
+        is_own = not is_foreign and (cites_itself or not (is_a_note or _CITES.search(before)))
+        is_broken = text.endswith(("/", "-", ".")) and row + 1 < len(lines) and _goes_on(lines, row + 1)
+        yield f"{text}\n{lines.line(row + 1)}" if is_broken else text, bool(is_own)
+
+
+def _goes_on(lines: Lines, row: int) -> bool:
+    drop = (lines.box[row, TOP] - lines.box[row - 1, TOP]) / lines.size[row]
+    return bool(0 < drop < 1.6 and abs(lines.size[row] - lines.size[row - 1]) < 0.2)
+
+
+def _venue(heads: list[str], fields: Fields, header: Record) -> Record:
+    """A venue line is the tail of a reference to the paper, so the reference parser reads it as one."""
+    texts = [fields.lines.text[start:end] for start, end, label in fields.spans if label == "venue"]
+    for head, spans in zip(heads, find_spans(shipped_tagger("header_spans"), heads), strict=True):
+        if any(label in ("venue", "date") for *_, label in spans) or _NAMES_A_VENUE.search(head):
+            texts.append(head)
+    texts = [*texts, *(line for text in texts if "\n" in text for line in text.split("\n"))][:_MOST_HEADS]
+    tails = [repair(" ".join(_NOT_OF_THE_VENUE.sub("", text).replace("|", ",").split())) for text in texts]
+    title = set(words(header.get("title", "")))
+    tails = [tail for tail in tails if len(tail) > 3 and len(title & set(words(tail))) < min(4, len(title))]
+    parses = load_parser(None).parse([f"Smith, J. A study of some things. {tail}." for tail in tails])
+    best, most = {}, 1.5
+    for number, tail in enumerate(tails):
+        record = parses.record(number)
+        name = record.get("container-title", "")
+        found = {key: record[key] for key in ("container-title", "volume", "issue", "page", "issued") if key in record}
+        weight = sum(key in found for key in ("volume", "page", "issued")) + 1.6 * bool(_NAMES_A_VENUE.search(name))
+        if name and tail.startswith(name[:5]) and record.get("title") == "A study of some things" and weight > most:
+            best, most = found | {"type": record["type"]}, weight
+    return best
+
+
+def _date(text: str, fields: Fields, venue: Record, stamped: str) -> tuple[int, ...]:
+    """The year of the issue where one is printed, made more exact by a date of publication in that year."""
+    tagged = [fields.lines.text[start:end] for start, end, label in fields.spans if label == "date"]
+    printed = [
+        *_PUBLISHED.findall(text),
+        *tagged,
+        *_COPYRIGHT.findall(text),
+        stamped,
+        *sorted(_HISTORY.findall(text))[-1:],
+    ]
+    dates = [date.parts for date in map(read_date, printed) if date and date.parts[0] > 1800]
+    if "issued" in venue:
+        issue = tuple(venue["issued"]["date-parts"][0])
+        return next((date for date in dates if date[: len(issue)] == issue), issue)
+    return dates[0] if dates else ()

@@ -1,0 +1,1 @@
+"""First pages whose lines have known roles."""
