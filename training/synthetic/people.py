@@ -79,7 +79,7 @@ def printed_name(name: Name, form: str, capitals: str = "", with_parts: bool = F
     if not given:
         return family
     if not family.isascii() and family[-1] >= "\u3040" and not with_parts:
-        return family + given
+        return f"{family}{given}"
     text = order.format(family, given)
     return f"{text}{', ' if dot != '' else ' '}{suffix}" if suffix else text
 

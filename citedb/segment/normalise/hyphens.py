@@ -61,4 +61,4 @@ def _shipped() -> Sequence[int]:
     import numpy as np
 
     with np.load(MODELS / MODEL_FILE) as arrays:
-        return memoryview(np.cumsum(arrays["steps"], dtype=np.uint32))
+        return np.cumsum(arrays["steps"], dtype=np.uint32).data

@@ -7,8 +7,9 @@ from citedb.segment.normalise.addresses import find_doi, find_url
 
 _NEW_ARXIV = r"(\d\d(?:0[1-9]|1[0-2]))\s?\.\s?(\d{4,5})(?!\d)"
 _ARCHIVES = (
-    r"astro-\s?ph|cond-\s?mat|gr-\s?qc|hep ?-?\s?(?:ex|lat|ph|th)|math-\s?ph|nucl-\s?(?:ex|th)|quant-\s?ph|q- ?(?:alg|bio)"
-    r"|alg-geom|dg-ga|funct-an|chao-dyn|solv-int|patt-sol|adap-org|comp-gas|chem-ph|cmp-lg|physics|math|nlin|cs"
+    r"astro-\s?ph|cond-\s?mat|gr-\s?qc|hep ?-?\s?(?:ex|lat|ph|th)|math-\s?ph|nucl-\s?(?:ex|th)|quant-\s?ph"
+    r"|q- ?(?:alg|bio)|alg-geom|dg-ga|funct-an|chao-dyn|solv-int|patt-sol|adap-org|comp-gas|chem-ph"
+    r"|cmp-lg|physics|math|nlin|cs"
 )
 _ARXIV = re.compile(rf"(?:ar[xχ]iv|abs/)\D{{0,30}}?{_NEW_ARXIV}")
 _OLD_ARXIV = re.compile(rf"({_ARCHIVES})(?:\.[a-z-]{{2,10}})?\s?/\s?(\d\d(?:0[1-9]|1[0-2])\d{{3}})(?!\d)")
