@@ -29,6 +29,8 @@ def shown(names):
         ("Doe, J. Lee, A. & Kim, B.", "Doe/J.; Lee/A.; Kim/B."),
         ("D. Xiuand G. E. Karn", "Xiu/D.; Karn/G. E."),
         ("Holland A. J., Lee B.", "Holland/A. J.; Lee/B."),
+        ("R. Doe S. K. Lee G. Kim", "Doe/R.; Lee/S. K.; Kim/G."),
+        ("Peter B. Doe Ann Lee", "Doe/Peter B.; Lee/Ann"),
         ("Doe (J. R.)", "Doe/J. R."),
         ("Doe, J. (Ed.)", "Doe/J."),
         # Particles

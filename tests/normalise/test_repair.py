@@ -11,6 +11,7 @@ from citedb.segment.normalise.repair import repair
         ("M¨uller, P´erez, Mu˜noz, Gar¸con, Franc¸ois", "Müller, Pérez, Muñoz, Garçon, François"),
         ("B ¨ ACHER, J. ˇSimek, Mart´ın, Erd˝os, Amp`ere", "BÄCHER, J. Šimek, Martín, Erdős, Ampère"),
         ("des ´equations de Gonz ´alez", "des équations de González"),
+        ("V. Santiba ~ nez and J.~Mu~noz", "V. Santibañez and J. Muñoz"),
         ("Andre´ Weil", "André Weil"),
         ("Krzy · zewski", "Krzyżewski"),
         ("Alzheimer´s disease", "Alzheimer’s disease"),

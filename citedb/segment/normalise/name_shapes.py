@@ -21,6 +21,7 @@ _SHORT_FAMILY = r"(?P<family>[pP]{0,3}[WC])"
 _LAST_FAMILY = r"(?P<family>(?:[pP]{1,3}[WC]{0,2}?|Wy)?[WC]l?|l)"
 _INITIALS = r"(?P<given>(?:[Ii]{1,5}|[CR])p{0,2})"
 _SUFFIX = r"(?:,?(?P<suffix>S|R(?!,?[Ii]+(?:[,;&]|$))))?"
+_ONE_PERSON = r"(?![Ii]+W[Ii]|W[Ii]+WWW)"
 _END = r"(?=[,;&xe]|$)"
 
 _LONE_FAMILY = r"(?P<family>[pP]{0,3}[WCl])"
@@ -37,7 +38,7 @@ _FORMS = (
     rf"(?P<family>p{{0,3}}[WC]),(?P<given>[WCP][WCIi]{{0,4}}p{{0,2}}){_SUFFIX}{_END}",  # Lee, Ann Mary
     rf"{_SHORT_FAMILY},(?P<given>[Ii]+W){_SUFFIX}{_END}(?!,[Ii]+{_END})",  # Croft, W. Bruce
     rf"{_FAMILY},(?P<given>W[Ii]{{0,3}}p{{0,2}}|[WIi]{{2,3}}(?=;)){_SUFFIX}{_END}",  # Van Dyke, Ann
-    rf"(?P<given>[WCPIi][WCIil]{{0,3}}?){_LAST_FAMILY}{_SUFFIX}{_END}",  # Miriam L. Thackery
+    rf"{_ONE_PERSON}(?P<given>[WCPIi][WCIil]{{0,3}}?){_LAST_FAMILY}{_SUFFIX}{_END}",  # Miriam L. Thackery
     r"(?P<family>H)(?P<given>H)(?=[,;&]|$)",  # 山田 太郎
     r"(?P<family>H)",
     # Lists that have lost their separators.

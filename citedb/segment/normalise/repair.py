@@ -16,6 +16,8 @@ _ACCENTS = dict(
 _BEARERS = {"´": "aeiouycnszı", "`": "aeiouı", "¨": "aeiouyı", "¸": "cst", "˛": "ae", "˜": "ano", "˚": "au"}
 # A middle dot is the accent of "ż" inside a word, or before a surname after its initials. Elsewhere it parts names.
 _DOT_ACCENT = re.compile(r"·(?= ?z)|(?<=\b[A-Z]\. )·(?= ?Z[a-z])")
+_TILDE_ACCENT = re.compile(r"(?<=[aeiou])~(?=n[aeiou])|(?<=[aeiou] )~(?= n[aeiou])")
+_TEX_SPACE = re.compile(r"(?<=[A-Z]\.)~(?=[A-Z])")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
 _DETACHED = re.compile(f"([^\\W\\d_]?)( ?)([{''.join(_ACCENTS)}])( ?)([^\\W\\d_]?)")
@@ -35,7 +37,7 @@ def is_clean(text: str) -> bool:
     return (
         text.isprintable()
         and ("`" not in text if text.isascii() else not _SIGN_OF_DAMAGE.search(text))
-        and not ("- " in text or "  " in text or "<" in text or ("&" in text and _ENTITY.search(text)))
+        and not ("~" in text or "- " in text or "  " in text or "<" in text or ("&" in text and _ENTITY.search(text)))
     )
 
 
@@ -43,6 +45,8 @@ def repair(text: str) -> str:
     """One line of clean text: no mojibake, entities, ligatures, detached accents or line-end hyphens."""
     if is_clean(text):
         return text.strip()
+    if "~" in text:
+        text = _TEX_SPACE.sub(" ", _TILDE_ACCENT.sub("˜", text))
     if not text.isprintable() or not text.isascii() or "`" in text:
         text = _repair_characters(text)
     if ";" in text and "&" in text:
