@@ -21,6 +21,7 @@ from citedb.store.decisions import in_force
 from citedb.store.incoming import NewMention, Sighting
 from citedb.store.members import all_members, exemplars
 from citedb.store.outcome import Outcome, save_outcome
+from citedb.store.search import update_index
 
 from .constraints import joined, pairs_apart, rulings_on
 from .linking import link_entities
@@ -47,6 +48,8 @@ def resolve_increment(
     session.progress.show("Linking people, venues and institutions")
     with session.progress.stage("entities"):
         link_entities(session, connection, changes)
+    with session.progress.stage("store"):
+        update_index(connection, changes)
     session.report.new_mentions += len(new)
     session.report.count(changes)
     return changes
@@ -132,10 +135,10 @@ class _Mentions(Sequence[Mention]):
     def __getitem__(self, index: slice) -> list[Mention]: ...
     def __getitem__(self, index: int | slice) -> Mention | list[Mention]:
         chosen = self._sightings[index]
-        return _mention(chosen) if isinstance(chosen, Sighting) else [_mention(sighting) for sighting in chosen]
+        return mention_of(chosen) if isinstance(chosen, Sighting) else [mention_of(sighting) for sighting in chosen]
 
 
-def _mention(sighting: Sighting) -> Mention:
+def mention_of(sighting: Sighting) -> Mention:
     record, inherited = (orjson.loads(data) if data else None for data in (sighting.record, sighting.inherited))
     return Mention(sighting.kind, storable(sighting.text), record, inherited)
 

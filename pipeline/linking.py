@@ -1,4 +1,4 @@
-"""The stage after the papers are settled: their people, venues, institutions and grants, and the search index."""
+"""The stage after the papers are settled: their people, venues, institutions and grants."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from citedb.entities.mentioned import Use, uses_in
 from citedb.entities.profiles import profiles_of
-from citedb.store import entities, links, search
+from citedb.store import entities, links
 from citedb.store.changes import Changes
 
 from .name_linking import link_names
@@ -22,7 +22,6 @@ def link_entities(session: Session, connection: Connection, changes: Changes) ->
     recounted = entities.entities_of(connection, stale)
     blocks = {person: block for _, block, person in links.author_blocks(connection, stale)}
     before = links.unlink_papers(connection, stale)
-    search.drop_from_index(connection, stale)
     # The changed papers go first: a later part could merge away the people whom they had.
     papers = [*sorted(changes.edited), *sorted(changes.created)]
     size = max(_PAPERS_AT_ONCE, len(changes.edited))
@@ -41,15 +40,12 @@ def link_entities(session: Session, connection: Connection, changes: Changes) ->
 
 def _link(session: Session, connection: Connection, papers: list[int], authors: Authors, citing: set[int]) -> set[int]:
     uses: list[tuple[int, Use]] = []
-    indexed = []
 
     def read() -> Iterator[Any]:
         for paper, record in links.paper_records(connection, papers):
             uses.extend((paper, use) for use in uses_in(record))
-            indexed.append(search.index_row(paper, record))
             yield authors.take(paper, record)
 
     grown = link_people(connection, authors, profiles_of(read()), citing)
     link_names(session, connection, uses)
-    search.add_to_index(connection, indexed)
     return grown

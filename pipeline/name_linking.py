@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from citedb.entities.mentioned import Use, institutions_in
 from citedb.entities.names import NAMINGS, cluster_names, name_keys
+from citedb.entities.titles import without_edition
 from citedb.store import links
 from citedb.store.bulk import among
 from citedb.store.canopy_index import add_keys, nearest, postings
@@ -58,7 +59,8 @@ def _resolve(connection: Connection, kind: str, counts: Mapping[Written, int]) -
     splits = (split.detail["ids"] for split in entity_decisions(connection, kind) if split.action == "split")
     apart = [(places[a], places[b]) for a, b in splits if a in places and b in places]
     both = np.r_[owners, len(place_of) + old_owners], np.r_[keys, old_keys]
-    label = cluster_names(kind, [*place_of, *old_forms], both, apart).tolist()
+    uses = np.bincount([place_of[form] for form in form_of.values()], list(counts.values())).astype(int).tolist()
+    label = cluster_names(kind, [*place_of, *old_forms], both, apart, uses + [s.n_papers for s in old]).tolist()
 
     members: dict[int, list[tuple[Written, Any, int]]] = {}
     for name, form in form_of.items():
@@ -73,17 +75,9 @@ def _resolve(connection: Connection, kind: str, counts: Mapping[Written, int]) -
 
 
 def describe_name(kind: str, names: Sequence[tuple[Written, Any, int]]) -> Description:
-    """From each name with its form and how often it is used. Of the fullest, the plainest and commonest is taken."""
-    fullness = NAMINGS[kind].fullness
-    most = max(fullness(form) for _, form, _ in names)
-
-    def merit(entry: tuple[Written, Any, int]) -> tuple[Any, ...]:
-        (name, qualifier), form, count = entry
-        is_plain = kind == "grant" or not any(map(str.isdigit, name))
-        return fullness(form) >= 0.9 * most, is_plain, not name.isupper(), bool(qualifier), count, -len(name), name
-
-    name, qualifier = max(names, key=merit)[0] if len(names) > 1 else names[0][0]
-    return Description(name, name, qualifier)
+    """From each name with its form and how often it is used."""
+    (name, qualifier), form, _ = NAMINGS[kind].best(names) if len(names) > 1 else names[0]
+    return Description(without_edition(name, form) if kind == "venue" else name, name, qualifier)
 
 
 def _compared(stored: Stored) -> Written:

@@ -6,6 +6,9 @@ from typing import NamedTuple
 from citedb.records import Record, Span
 from citedb.text import letters
 
+NO_AUTHOR = -1
+"""The position of an affiliation that its source ties to no author."""
+
 _LONGEST = 300
 
 
@@ -24,6 +27,10 @@ def uses_in(record: Record) -> Iterator[Use]:
     for position, author in enumerate(record.get("author", ()), 1):
         for place in author.get("affiliation", ()):
             yield Use("institution", position, place["name"][: 2 * _LONGEST])
+    places = record.get("affiliation")
+    for place in places if isinstance(places, list) else ():
+        if isinstance(place, dict) and isinstance(place.get("name"), str):
+            yield Use("institution", NO_AUTHOR, place["name"][: 2 * _LONGEST])
     for funder in record.get("funder", ()):
         if _is_name(name := funder["name"][:_LONGEST]):
             yield Use("institution", 0, name)

@@ -1,8 +1,9 @@
 """Clusters the names of venues, institutions or grants, with the canopies and clustering that papers use."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 from zlib import crc32
 
 import numpy as np
@@ -11,14 +12,19 @@ from citedb.coref.canopies import Indexes, candidate_pairs, canopies_of
 from citedb.coref.clustering import APART, Weights, connected, correlation_clusters
 from citedb.entities.abbreviations import cost
 from citedb.entities.people import pairs_within
-from citedb.entities.titles import Title, Words, content_words, title_fullness, title_keys, title_of, title_weight
+from citedb.entities.title_likeness import title_keys, title_weight
+from citedb.entities.titles import Title, Words, content_words, title_of, without_edition
 from citedb.text import letters, words
 
 _Form = TypeVar("_Form", bound=Hashable)
 
+Used: TypeAlias = tuple[tuple[str, str], _Form, int]
+"""A name, its form and the number of papers that use it."""
+
 SURE = 1.5
 """A lesser weight counts only where it points to one cluster alone: an acronym often fits several names."""
 
+_CLEAR_LEAD = 1.5
 _LARGEST_GROUP = 150
 _COUNTRIES = {
     **dict.fromkeys(("us", "a", "states", "america"), "usa"),
@@ -34,7 +40,7 @@ class Naming(NamedTuple, Generic[_Form]):
     form: Callable[[str, str], _Form]
     keys: Callable[[_Form], Iterable[str]]
     weight: Callable[[_Form, _Form], float]
-    fullness: Callable[[_Form], int]
+    best: Callable[[Sequence[Used[_Form]]], Used[_Form]]
 
 
 class Award(NamedTuple):
@@ -60,10 +66,32 @@ def _award_weight(a: Award, b: Award) -> float:
     return 4.0 if (short == full and is_same_funder) or (is_long and full.endswith(short)) else -5.0
 
 
+def _best_title(names: Sequence[Used[Title]]) -> Used[Title]:
+    """Of those with the usual number of words, which an abbreviation has too, the one that is most written out."""
+    lengths: Counter[int] = Counter()
+    for _, title, uses in names:
+        lengths[len(title.whole)] += 0 if len(title.whole) == 1 else uses
+    usual = max(lengths, key=lambda length: (lengths[length], -length))
+    most = max(len("".join(title.whole)) for _, title, _ in names if len(title.whole) == usual)
+
+    def merit(used: Used[Title]) -> tuple[object, ...]:
+        (name, qualifier), title, uses = used
+        is_full = len(title.whole) == usual and len("".join(title.whole)) >= 0.93 * most
+        shown = without_edition(name, title)
+        is_tidy = not name.isupper() and not any(map(str.isdigit, shown)) and shown.count("(") == shown.count(")")
+        return is_full, is_tidy, bool(qualifier), shown[0].isupper(), bool(title.stated), uses, name
+
+    return max(names, key=merit)
+
+
+def _best_award(names: Sequence[Used[Award]]) -> Used[Award]:
+    return max(names, key=lambda used: (len(used[1].number), len(used[0][1]), used[0]))
+
+
 NAMINGS: dict[str, Naming[Any]] = {
-    "venue": Naming(lambda name, _: title_of(name), title_keys, title_weight, title_fullness),
-    "institution": Naming(_institution, title_keys, title_weight, title_fullness),
-    "grant": Naming(_award, lambda award: [award.number[-7:]], _award_weight, lambda award: len(award.number)),
+    "venue": Naming(lambda name, _: title_of(name), title_keys, title_weight, _best_title),
+    "institution": Naming(_institution, title_keys, title_weight, _best_title),
+    "grant": Naming(_award, lambda award: [award.number[-7:]], _award_weight, _best_award),
 }
 
 
@@ -75,9 +103,13 @@ def name_keys(kind: str, forms: Sequence[Any]) -> tuple[Indexes, Indexes]:
 
 
 def cluster_names(
-    kind: str, forms: Sequence[Any], keys: tuple[Indexes, Indexes], apart: Sequence[tuple[int, int]] = ()
+    kind: str,
+    forms: Sequence[Any],
+    keys: tuple[Indexes, Indexes],
+    apart: Sequence[tuple[int, int]] = (),
+    uses: Sequence[int] | None = None,
 ) -> Indexes:
-    """Labels each form with the lowest one of its cluster."""
+    """Labels each form with the lowest one of its cluster. `uses` counts the papers of each."""
     naming, barred = NAMINGS[kind], {frozenset(pair) for pair in apart}
 
     def weigh(first: Indexes, second: Indexes) -> Weights:
@@ -88,20 +120,28 @@ def cluster_names(
     weights = weigh(first, second)
     label = _clusters(len(forms), first[weights >= SURE], second[weights >= SURE], weigh)
 
-    # The shorter name of a doubtful pair joins the cluster that it fits best, if no other fits as well.
-    offers: dict[int, dict[int, float]] = {}
-    for edge in np.flatnonzero((weights > 0) & (weights < SURE) & (label[first] != label[second])).tolist():
-        short, full = sorted((first[edge], second[edge]), key=lambda place: len(str(forms[place][0])))
-        offered = offers.setdefault(label[short], {})
-        offered[label[full]] = max(offered.get(label[full], 0), weights[edge])
+    doubtful = (weights > 0) & (weights < SURE) & (label[first] != label[second])
+    length = np.array([len(str(form[0])) for form in forms])
+    ends = np.where(length[first] <= length[second], [first, second], [second, first])[:, doubtful]
+    size = np.bincount(label, uses, len(label))
+    joined: Indexes = connected(len(forms), *_clear_favourites(*label[ends], weights[doubtful], size))[label]
+    rejoined = [joined[a] for a, b in apart if joined[a] == joined[b]]
+    return np.where(np.isin(joined, rejoined), label, joined)
+
+
+def _clear_favourites(shorter: Indexes, fuller: Indexes, weights: Weights, size: Weights) -> tuple[Indexes, Indexes]:
+    """The shorter name of a doubtful pair joins the cluster that it fits best, if no other comes near.
+    A much-used name is the likelier meaning."""
+    offers: defaultdict[int, dict[int, float]] = defaultdict(dict)
+    for short, full, merit in zip(shorter.tolist(), fuller.tolist(), weights**4 * np.sqrt(size[fuller]), strict=True):
+        offers[short][full] = max(offers[short].get(full, 0), merit)
     joins = []
     for short, offered in offers.items():
         best, *others = sorted(offered, key=offered.__getitem__, reverse=True)
-        if not others or offered[others[0]] < offered[best] - 0.2:
+        if not others or offered[best] > _CLEAR_LEAD * offered[others[0]]:
             joins.append((short, best))
-    joined: Indexes = connected(len(forms), *np.array(joins, np.int64).reshape(-1, 2).T.copy())[label]
-    rejoined = [joined[a] for a, b in apart if joined[a] == joined[b]]
-    return np.where(np.isin(joined, rejoined), label, joined)
+    first, second = np.array(joins, np.int64).reshape(-1, 2).T.copy()
+    return first, second
 
 
 def _clusters(count: int, first: Indexes, second: Indexes, weigh: Callable[[Indexes, Indexes], Weights]) -> Indexes:

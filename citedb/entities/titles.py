@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from citedb.entities.abbreviations import MISMATCH, cost, fits, is_word
+from citedb.entities.abbreviations import is_word
 from citedb.text import fold, words
 
 Words = tuple[str, ...]
@@ -20,21 +20,25 @@ _SMALL_WORDS = re.compile(
 )
 _DOTTED_LETTERS = re.compile(r"\b(?:[A-Z]\.){2,}(?:[A-Z]\b)?")
 _RUN_TOGETHER = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_ASIDE = re.compile(r"[(\[][^()\[\]]{2,}[)\]]")
+# In brackets, which a parse may have left open; or an acronym with its year, before or after the name.
+_ASIDE = re.compile(r"[(\[][^()\[\]]{2,}(?:[)\]]|$)|^[A-Za-z]{2,8}\W{0,2}\d{2,4}\s?:|, [A-Z]\w{2,7}\W{0,3}\d{2,4}$")
 _SUBTITLE = re.compile(r"[:;|/]| [=–—-] |(\w{4,})\. (?=\w{3})")
-_SECTION = re.compile(r"[a-h]|i{1,3}|iv|\d")
-_FRAME = frozenset(("proceedings", "proc", "procs", "annual", "annu", "international", "int", "intl", "internat"))
-_MEETING = re.compile(r"conf(erence)?|symp(os|osium)?|workshops?|meeting|congr(ess)?|colloq(uium)?")
-_SPONSORS = frozenset(("acm", "ieee", "siam", "usenix", "ifip", "spie", "cvf"))
-_EDITION = re.compile(
-    r"\d\d+|\d+(st|nd|rd|th|e|eme)|(twenty|thirty|forty|fifty|sixty)(\w+(st|nd|rd|th))?|first|second|third"
-    r"|(four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th"
+SECTION = re.compile(r"[a-h]|i{1,3}|iv|\d")
+MEETING = {"conf", "conference", "symp", "sympos", "symposium", "workshop", "workshops", "meeting", "congr", "congress"}
+SPONSORS = frozenset(("acm", "ieee", "siam", "usenix", "ifip", "spie", "cvf"))
+_FRAME = SPONSORS | {"proceedings", "proc", "procs", "annual", "annu", "international", "int", "intl", "internat"}
+_NUMBER = r"\d\d+|\d+(?:st|nd|rd|th|e|eme)"
+_ORDINAL = (
+    r"(?:twenty|thirty|forty|fifty|sixty)(?:\w+(?:st|nd|rd|th))?|first|second|third"
+    r"|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th"
 )
+_NUMBERED, _EDITION = re.compile(_NUMBER), re.compile(f"{_NUMBER}|{_ORDINAL}")
+_LEADING_EDITION = re.compile(
+    rf"(?i)^(?:proc(?:eedings|s)?\b\W*)?(?:of )?(?:the )?(?:(?:{_NUMBER}|{_ORDINAL}|annual)[ -]+)*"
+)
+_TRAILING_YEAR = re.compile(r"(?<=[A-Za-z])\W{0,3}(?:19|20)?\d\d(?=\)?$)")
 _ACRONYM = re.compile(r"\b[A-Z][A-Za-z]{1,6}[A-Z](?=\b|\d)")
 _LONGEST = 300
-
-_SAME, _WITHOUT_SUBTITLE, _STATED_ACRONYM, _INITIALS, _WORDS_LEFT_OUT, _DIFFERENT = 4.0, 1.2, 1.4, 0.7, 0.4, -5.0
-_UNTELLING = ("jou", "int", "uni", "con", "ins")
 
 
 class Title(NamedTuple):
@@ -44,7 +48,7 @@ class Title(NamedTuple):
     spellings: tuple[Words, ...]
     """The whole, also with what is in brackets and with hyphenated words closed up."""
     stated: Words = ()
-    """Acronyms that it contains."""
+    """Acronyms that it gives for itself."""
     qualifiers: Words = ()
     """Two titles that both have some must share one: the sponsors of a meeting, the country of an institution."""
 
@@ -59,99 +63,46 @@ def content_words(text: str) -> Words:
 
 
 def title_of(text: str, qualifiers: Words = ()) -> Title:
-    """Editions of a meeting have one title: years, ordinals and "Proceedings of" are left out."""
+    """Editions have one title: years and ordinals are left out, and for a meeting "Proceedings of" too."""
     dotted, text = text[:_LONGEST], _DOTTED_LETTERS.sub(lambda run: run[0].replace(".", "") + " ", text[:_LONGEST])
     bare = _ASIDE.sub(" ", text)
     whole = content_words(bare)
     if len(whole) < 2 and len(content_words(text)) > 3 * len(whole) and not bare.isupper():
         # "Bulletin (Society for ...)" is named by its brackets.
         bare, whole = text, content_words(text)
-    acronyms = () if text.isupper() and len(whole) > 3 else [word.lower() for word in _ACRONYM.findall(text)]
-    stated = tuple(word for word in acronyms if word not in _SPONSORS and word not in FUNCTION_WORDS)
+    acronyms = () if text.isupper() and len(whole) > 3 else map(str.lower, _ACRONYM.findall(text))
+    stated = tuple(word for word in acronyms if word not in SPONSORS and word not in FUNCTION_WORDS)
     subtitle = next((mark for mark in _SUBTITLE.finditer(bare) if not mark[1] or is_word(fold(mark[1]))), None)
     main = (subtitle and content_words(bare[: subtitle.end()])) or whole
-    others = set()
-    undated = tuple(word for word in whole if not _EDITION.fullmatch(word) and word not in _FRAME)
-    is_meeting = any(map(_MEETING.fullmatch, whole))
-    if is_meeting or (stated and set(undated) <= {*stated, *_SPONSORS}):
-        qualifiers += tuple(word for word in whole if word in _SPONSORS)
-        short = content_words(bare.partition(",")[0])
-        whole, main = (
-            _of_meeting(name, stated) or whole
-            for name in (whole, min(short, main, key=len) if len(short) > 4 else main)
-        )
-        stated = whole if len(whole) == 1 and whole[0] in acronyms else stated
-    else:
-        whole, main = (
-            tuple(word for word in name if len(word) != 4 or not word.isdigit()) or name for name in (whole, main)
-        )
-        stated = stated if len(whole) == 1 else tuple(word for word in stated if word not in whole)
-        main = _up_to_section(main)
-        written = (text, dotted, bare.replace("-", ""), _RUN_TOGETHER.sub(" ", bare) if len(whole) == 1 else bare)
-        others = {content_words(spelling) for spelling in written if spelling != bare} - {whole, ()}
-    return Title(whole, main, (whole, *sorted(others)), stated, qualifiers)
+
+    if not MEETING.isdisjoint(whole) or (stated and _of_meeting(whole, stated) == stated[:1]):
+        qualifiers += tuple(word for word in whole if word in SPONSORS)
+        if len(before_place := content_words(bare.partition(",")[0])) > 4:
+            main = min(before_place, main, key=len)
+        whole, main = (_of_meeting(name, stated) or whole for name in (whole, main))
+        stated = whole if len(whole) == 1 and whole[0] in stated else stated if main != stated else ()
+        return Title(whole, main, (whole,), stated, qualifiers)
+
+    whole, main = (tuple(word for word in name if not _NUMBERED.fullmatch(word)) or name for name in (whole, main))
+    stated = stated if len(whole) == 1 else tuple(word for word in stated if word not in whole)
+    written = (text, dotted, bare.replace("-", ""), _RUN_TOGETHER.sub(" ", bare) if len(whole) == 1 else bare)
+    others = {content_words(spelling) for spelling in written if spelling != bare} - {whole, ()}
+    return Title(whole, _up_to_section(main), (whole, *sorted(others)), stated, qualifiers)
 
 
 def _of_meeting(name: Words, stated: Words) -> Words:
-    kept = tuple(word for word in name if not (_EDITION.fullmatch(word) or word in _FRAME or word in _SPONSORS))
-    subject = tuple(word for word in kept if not _MEETING.fullmatch(word))
-    if set(subject) <= set(stated):
-        return tuple(re.sub(r"\d+$", "", word) for word in subject)
-    return kept
+    kept = tuple(word for word in name if word not in _FRAME and not _EDITION.fullmatch(word))
+    subject = tuple(word.rstrip("0123456789") for word in kept if word not in MEETING)
+    return subject if set(subject) <= set(stated) and len(kept) <= len(subject) + 1 else kept
 
 
 def _up_to_section(name: Words) -> Words:
     """What follows the letter of a section only describes it."""
-    return next((name[: i + 1] for i in range(1, len(name) - 1) if _SECTION.fullmatch(name[i])), name)
+    return next((name[: i + 1] for i in range(1, len(name) - 1) if SECTION.fullmatch(name[i])), name)
 
 
-def initials(title: Title) -> set[str]:
-    """What its acronym may be. Short ones fit too many names."""
-    letters = "".join(word[0] for word in title.main)
-    guesses = {letters, f"i{letters}", letters[1:]} if any(map(_MEETING.fullmatch, title.main)) else {letters}
-    if title.main[0] in ("advances", "adv", *_SPONSORS):
-        guesses.add(letters[1:])
-    return {guess for guess in guesses if len(title.main) > 2 and len(guess) >= 4 - guess.startswith("j")}
-
-
-def title_keys(title: Title) -> set[str]:
-    keys = {*map("".join, title.spellings), "".join(title.main), *title.stated, *initials(title)}
-    for name in {*title.spellings, title.main}:
-        letters = "".join(word[0] for word in name)
-        starts = [word[:3] for word in name if len(word) > 2 and not word.startswith(_UNTELLING)]
-        keys.update(f"{letters} {start}" for start in starts[-3:] if len(name) > 1)
-        keys.update(f"{letters[0]}-{start}" for start in (starts[:3] + starts[-1:]) if len(name) > 1)
-    return keys
-
-
-def title_weight(a: Title, b: Title) -> float:
-    """Like log-odds that the two name one thing."""
-    if a.qualifiers and b.qualifiers and not set(a.qualifiers) & set(b.qualifiers):
-        return _DIFFERENT
-    weight = _SAME - min(cost(x, y) for x in a.spellings for y in b.spellings)
-    if weight < 0 and (a.main != a.whole or b.main != b.whole):
-        is_section = _SECTION.fullmatch(a.main[-1])
-        nearest = min(cost(a.main, b.whole), cost(a.whole, b.main), cost(a.main, b.main) if is_section else MISMATCH)
-        weight = (_SAME if is_section else _WITHOUT_SUBTITLE) - nearest * (1 if is_section else 0.4)
-    if weight < 0 and a.is_acronym != b.is_acronym:
-        (acronym,), name = (a.whole, b) if a.is_acronym else (b.whole, a)
-        weight = _STATED_ACRONYM if acronym in name.stated else _INITIALS if acronym in initials(name) else weight
-    if weight < 0 and (_leaves_words_out(a, b) or _leaves_words_out(b, a)):
-        weight = _WORDS_LEFT_OUT
-    return max(weight, _DIFFERENT)
-
-
-def _leaves_words_out(short: Title, full: Title) -> bool:
-    """Abbreviations written as one word do so freely ("AnnPerugia"). Others do only if they are long, since
-    "J. Phys. Chem." is not the Journal of Physical Chemistry Letters."""
-    parts = short.spellings[-1] if len(short.whole) == 1 else short.whole
-    is_telling = len(parts) > 1 and len(short.whole[0]) >= 5 if len(short.whole) == 1 else len(parts) >= 5
-    if not is_telling or len(parts) >= len(full.whole) or not fits(parts[0], full.whole[0]):
-        return False
-    remaining = iter(full.whole)
-    sections = [[word for word in name if _SECTION.fullmatch(word)] for name in (short.whole, full.whole)]
-    return all(any(fits(part, word) for word in remaining) for part in parts) and sections[0] == sections[1]
-
-
-def title_fullness(title: Title) -> int:
-    return sum(map(len, title.main))
+def without_edition(name: str, title: Title) -> str:
+    """The name of a series of meetings, from that of one."""
+    if not title.is_acronym and MEETING.isdisjoint(title.whole):
+        return name
+    return _TRAILING_YEAR.sub("", _LEADING_EDITION.sub("", name)).strip(" ,") or name

@@ -38,21 +38,21 @@ def by_year(connection: Connection, question: Question) -> Answer:
 
 
 def rising(connection: Connection, question: Question) -> Answer:
-    """Ranked by how far a paper's recent citations exceed what its earlier share of all citations predicts."""
+    """Ranked by the standard deviations by which a paper's share of recent citations exceeds that of all papers."""
     everything = Question(without_self=question.without_self)
     made = dict(connection.execute(_dated(everything, _citing.c.year, func.count()).group_by(_citing.c.year)).all())
     # One mistyped year must not become the present.
     latest = max((year for year, count in made.items() if 200 * count >= sum(made.values())), default=0)
     is_recent = _citing.c.year > latest - RECENT_YEARS
     all_recent = sum(count for year, count in made.items() if year > latest - RECENT_YEARS)
-    growth = all_recent / max(sum(made.values()) - all_recent, 1)
+    share = all_recent / (sum(made.values()) + 1)
 
     recent = func.count().filter(is_recent)
     counts = _dated(question, _c.cited_id, recent, func.sum(_c.confidence).filter(is_recent), func.count() - recent)
     rows = [
-        (paper, now, round(expected, 1), before, round((now - usual) / math.sqrt(usual + 1), 2))
+        (paper, now, round(expected, 1), before, round((now - usual) / math.sqrt(usual * (1 - share)), 2))
         for paper, now, expected, before in connection.execute(counts.group_by(_c.cited_id).having(recent > 1))
-        if now > (usual := growth * before)
+        if now > (usual := share * (now + before))
     ]
     rows = sorted(rows, key=lambda row: (-row[-1], row[0]))[: question.limit]
     answer = with_names(connection, ("id", "recent", "expected", "earlier", "rise"), rows)

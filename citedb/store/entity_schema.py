@@ -67,7 +67,7 @@ name_uses = Table(
     Index("uses_by_name", "name_id"),
     sqlite_with_rowid=False,
 )
-"""`position` is an author's, for an affiliation, and 0 for what belongs to the whole paper."""
+"""`position` is an author's for an affiliation, or -1 if no author has it, and 0 for a venue, funder or grant."""
 
 entity_keys = Table(
     "entity_keys",

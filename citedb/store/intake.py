@@ -95,8 +95,11 @@ class Intake:
                 self.new.append(NewMention(mention_id, document_id, *links, sighting))
             else:
                 mention_id = match.id
-                kept[mention_id] = (document_id, int(State.CURRENT), *links, mention_id)
-                if (match.state, match.citing_mention_id, match.list_id) != (State.CURRENT, *links):
+                # Reading the same file again does not bring back a record that its repository has withdrawn.
+                is_withdrawn = match.state == State.SUPERSEDED and dropped_state == State.REPLACED
+                state = int(State.SUPERSEDED if is_withdrawn else State.CURRENT)
+                kept[mention_id] = (document_id, state, *links, mention_id)
+                if (match.state, match.citing_mention_id, match.list_id) != (state, *links):
                     altered.add(match.paper_id)
             citer = citer if sighting.is_cited else mention_id
             sentences += [(mention_id, page, storable(text)) for page, text in sighting.contexts]

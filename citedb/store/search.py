@@ -4,13 +4,14 @@ Both index words that were folded here, so they find the same papers and no type
 """
 
 import re
-from collections.abc import Iterable
 from typing import Any
 
 from sqlalchemy import Connection, column, delete, func, literal_column, select, table
 
 from citedb.records import Record, full_name, year_of
 from citedb.store.bulk import Query, among, insert_rows
+from citedb.store.changes import Changes
+from citedb.store.links import paper_records
 from citedb.store.schema import Id
 from citedb.store.views import papers
 from citedb.text import words
@@ -19,8 +20,8 @@ _index: Any = table(
     "search_index", column("rowid", Id), column("title"), column("names"), column("about"), column("words")
 )
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
-_PLURAL = re.compile(r"(?<=\w\w[^\Ws])s\b")
-_PLURAL_OF_Y = re.compile(r"(?<=\w\w)ies?\b")
+_PLURAL = re.compile(r"s\b(?<=\w\w[^\Ws]s)")
+_PLURAL_OF_Y = re.compile(r"ie(?<=\w\wie)s?\b")
 _MOST_WORDS = 40
 _LONGEST_WORD = 100
 _LONGEST_TEXT = 20_000
@@ -35,19 +36,17 @@ def terms(text: str) -> str:
     return _PLURAL.sub("", _PLURAL_OF_Y.sub("y", found) if "ie" in found else found)
 
 
-def index_row(paper_id: int, record: Record) -> tuple[int, str, str, str]:
+def _index_row(paper_id: int, record: Record) -> tuple[int, str, str, str]:
     people = map(full_name, (*record.get("author", ()), *record.get("editor", ())))
     names = *people, record.get("container-title", ""), str(year_of(record) or ""), record.get("DOI", "")
     about = f"{record.get('keyword', '')} {record['abstract']}" if "abstract" in record else record.get("keyword", "")
     return paper_id, terms(record.get("title", "")), terms(" ".join(names)), about and terms(about)
 
 
-def add_to_index(connection: Connection, rows: Iterable[tuple[int, str, str, str]]) -> None:
+def update_index(connection: Connection, changes: Changes) -> None:
+    connection.execute(delete(_index).where(among(_index.c.rowid, changes.edited | changes.merged.keys())))
+    rows = (_index_row(*paper) for paper in paper_records(connection, changes.created | changes.edited))
     insert_rows(connection, _index, ("rowid", "title", "names", "about"), rows)
-
-
-def drop_from_index(connection: Connection, ids: set[int]) -> None:
-    connection.execute(delete(_index).where(among(_index.c.rowid, ids)))
 
 
 def ranked(connection: Connection, text: str, *columns: Any) -> Query:

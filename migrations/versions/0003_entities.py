@@ -25,8 +25,9 @@ VIEWS = {
         FROM all_authorships JOIN entities ON entities.id = entity_id AND NOT entities.removed""",
     "paper_venues": f"SELECT paper_id, public_id AS venue_id {USES} WHERE names.kind = 'venue'",
     "affiliations": f"""
-        SELECT DISTINCT uses.paper_id, uses.position, person_id, public_id AS institution_id {USES}
-        JOIN authorships ON authorships.paper_id = uses.paper_id AND authorships.position = uses.position""",
+        SELECT DISTINCT uses.paper_id, authorships.position, person_id, public_id AS institution_id {USES}
+        LEFT JOIN authorships ON authorships.paper_id = uses.paper_id AND authorships.position = uses.position
+        WHERE uses.position <> 0""",
     "paper_funders": f"""
         SELECT DISTINCT paper_id, public_id AS institution_id {USES}
         WHERE names.kind = 'institution' AND position = 0""",

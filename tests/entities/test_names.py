@@ -24,6 +24,12 @@ def clustered(kind, *names):
         ),
         ("Proceedings of the 23rd Annual ACM SIGIR Conference on Information Retrieval", "SIGIR 2004", "ACM SIGIR"),
         ("Advances in Neural Information Processing Systems 14", "Adv. Neural Inf. Process. Syst.", "NIPS"),
+        (
+            "STOC ’04: Proceedings of the thirty-sixth annual ACM symposium on Theory of computing",
+            "Proceedings of the Forty-first Annual ACM Symposium on Theory of Computing, STOC ’09",
+            "36th ACM Symp. on Theory of Computing (STOC’04",
+            "STOC",
+        ),
         ("Zeitschrift für Physik", "Z. Phys."),
     ],
 )
