@@ -35,17 +35,24 @@ class Loss(NamedTuple):
     value: float
     scores: Floats
     transitions: Doubles
+    each: Doubles
+    """The value for each sequence, before its weight."""
 
 
-def expectations(scores: Floats, offsets: Offsets, transitions: Floats, weights: Doubles | None = None) -> Expectations:
-    """Forward-backward, in probabilities that are rescaled at every token."""
+def expectations(
+    scores: Floats, offsets: Offsets, transitions: Floats, weights: Doubles | None = None, *, beam: float = np.inf
+) -> Expectations:
+    """Forward-backward, in probabilities that are rescaled at every token.
+
+    A finite `beam` makes it quicker and inexact: it drops the prefixes that are so many nats behind the rest.
+    """
     potentials = np.empty(scores.shape, np.float32)
     shifts = _shift(np.ascontiguousarray(scores, np.float32), offsets, potentials)
     np.exp(potentials, out=potentials)
     weights = np.ones(len(offsets) - 1) if weights is None else np.asarray(weights, np.float64)
     steps = np.exp(transitions.astype(np.float64))
     uses = np.zeros_like(steps)
-    log_z = _forward_backward(potentials, offsets, steps, weights, uses)
+    log_z = _forward_backward(potentials, offsets, steps, weights, np.exp(-beam), uses)
     return Expectations(log_z + shifts, potentials, uses * steps)
 
 
@@ -53,7 +60,15 @@ def marginals(scores: Floats, offsets: Offsets, transitions: Floats) -> Floats:
     return expectations(scores, offsets, transitions).states
 
 
-def loss(scores: Floats, offsets: Offsets, transitions: Floats, allowed: Mask, weights: Doubles | None = None) -> Loss:
+def loss(
+    scores: Floats,
+    offsets: Offsets,
+    transitions: Floats,
+    allowed: Mask,
+    weights: Doubles | None = None,
+    *,
+    beam: float = np.inf,
+) -> Loss:
     """How unlikely it is that each path stays within `allowed` [tokens, states].
 
     One allowed state at each token is ordinary supervision; several make a partial label.
@@ -61,12 +76,13 @@ def loss(scores: Floats, offsets: Offsets, transitions: Floats, allowed: Mask, w
     labelled = expectations(np.where(allowed, scores, np.float32(-np.inf)), offsets, transitions, weights)
     if np.isinf(labelled.log_z).any():
         raise ValueError(f"the labels of sequence {np.isinf(labelled.log_z).argmax()} need a forbidden transition")
-    free = expectations(scores, offsets, transitions, weights)
+    free = expectations(scores, offsets, transitions, weights, beam=beam)
     losses = free.log_z - labelled.log_z
     return Loss(
         float(losses.sum() if weights is None else losses @ weights),
         np.subtract(free.states, labelled.states, out=free.states),
         free.transitions - labelled.transitions,
+        losses,
     )
 
 
@@ -87,7 +103,9 @@ def _shift(scores: Floats, offsets: Offsets, shifted: Floats) -> Doubles:
 
 
 @float_kernel
-def _forward_backward(potentials: Floats, offsets: Offsets, steps: Doubles, weights: Doubles, uses: Doubles) -> Doubles:
+def _forward_backward(
+    potentials: Floats, offsets: Offsets, steps: Doubles, weights: Doubles, floor: float, uses: Doubles
+) -> Doubles:
     """Overwrites `potentials` with marginals and adds to `uses`, which still lacks the factor `steps`."""
     edge = potentials.shape[1]
     log_z = np.zeros(len(offsets) - 1)
@@ -101,7 +119,7 @@ def _forward_backward(potentials: Floats, offsets: Offsets, steps: Doubles, weig
         own = potentials[offsets[sequence] : offsets[sequence + 1]]
         if len(own) == 0:
             continue
-        ending = _forward(own, steps, alpha, scales)
+        ending = _forward(own, steps, floor, alpha, scales)
         if not ending > 0:
             log_z[sequence] = -np.inf
             own[:] = 0
@@ -135,7 +153,7 @@ def _forward_backward(potentials: Floats, offsets: Offsets, steps: Doubles, weig
 
 
 @float_kernel
-def _forward(potentials: Floats, steps: Doubles, alpha: Doubles, scales: Doubles) -> float:
+def _forward(potentials: Floats, steps: Doubles, floor: float, alpha: Doubles, scales: Doubles) -> float:
     """Fills `alpha`, whose rows sum to one, and their `scales`. Returns the weight of ending after the last row."""
     length, edge = potentials.shape
     for token in range(length):
@@ -155,7 +173,7 @@ def _forward(potentials: Floats, steps: Doubles, alpha: Doubles, scales: Doubles
             return 0.0
         scales[token] = total
         for state in range(edge):
-            row[state] /= total
+            row[state] = row[state] / total if row[state] > floor * total else 0.0
     ending = 0.0
     for state in range(edge):
         ending += alpha[length - 1, state] * steps[state, edge]

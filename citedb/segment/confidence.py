@@ -4,11 +4,12 @@ import numpy as np
 
 from citedb.crf.arrays import Doubles, Floats, Offsets
 from citedb.segment.decoding import WHOLE, Decoded
-from citedb.segment.labels import CORE_FIELD_OF, LABEL_IDS, OUTSIDE
+from citedb.segment.labels import LABELS, OUTSIDE
 
 UNCALIBRATED = np.tile(np.array([1, 0], np.float32), (WHOLE + 1, 1))
 
-_CORE = [LABEL_IDS[label] for label in CORE_FIELD_OF]
+# What each label shows of a text's being a reference. It takes two fields, or one address.
+_EVIDENCE = np.array([{"marker": 0.25, "note": 0.25, "url": 1, "identifier": 1}.get(label, 0.5) for label in LABELS])
 _EDGE = 5e-4
 
 
@@ -25,6 +26,6 @@ def confidences(decoded: Decoded, offsets: Offsets, calibration: Floats) -> Doub
     counts = np.bincount(cells, minlength=decoded.agreement.size).reshape(decoded.agreement.shape)
     in_fields = 1 - counts[:, OUTSIDE // 2] / np.maximum(lengths, 1)
     found: Doubles = 1 / (1 + np.exp(-log_odds(decoded.agreement) * calibration[:, 0] - calibration[:, 1]))
-    found[:, WHOLE] *= np.minimum(np.count_nonzero(counts[:, _CORE], axis=1) / 2, 1) ** 2
+    found[:, WHOLE] *= np.minimum((counts[:, :WHOLE] > 0) @ _EVIDENCE, 1) ** 2
     found *= np.minimum(2.5 * in_fields, 1)[:, None]
     return found

@@ -15,7 +15,9 @@ WHOLE = len(LABELS)
 """The column of an agreement that stands for all core fields at once."""
 
 _SHORTEST_LIST = 10
-_LIKELY_MARGIN, _FULL_MARGIN, _BEAM_BEYOND_MARGIN = 7.0, 30.0, 6.0
+# If the last of a list is this likely beside the first, the paths that did not fit are worth summing.
+_CROWDED = 0.01
+_LIKELY_MARGIN, _FULL_MARGIN, _BEAM_BEYOND_MARGIN = 7.0, 20.0, 3.0
 _TITLE, _NOTE, _DATE, _JOURNAL, _BOOKTITLE = (
     LABEL_IDS[label] for label in ("title", "note", "date", "journal", "booktitle")
 )
@@ -35,13 +37,16 @@ class Decoded(NamedTuple):
 def decode(scores: Floats, offsets: Offsets, transitions: Floats, is_year: NDArray[np.bool_], n: int) -> Decoded:
     """At least n ranks. If n is 1, the list holds only what is likely enough to bear on the confidence."""
     margin = _LIKELY_MARGIN if n == 1 else _FULL_MARGIN
+    beam = margin + _BEAM_BEYOND_MARGIN
     length = max(_SHORTEST_LIST, n + n // 2)
-    states, totals = nbest(scores, offsets, transitions, length, margin=margin, beam=margin + _BEAM_BEYOND_MARGIN)
+    states, totals = nbest(scores, offsets, transitions, length, margin=margin, beam=beam)
     weights = np.exp(totals - totals[0])
     unlisted = np.zeros(len(offsets) - 1)
-    if len(crowded := np.flatnonzero(weights[-1] > np.exp(-_LIKELY_MARGIN))):
+    if len(crowded := np.flatnonzero(weights[-1] > _CROWDED)):
         tokens, chosen = select(offsets, crowded)
-        total = np.exp(np.minimum(expectations(scores[tokens], chosen, transitions).log_z - totals[0, crowded], 50))
+        total = np.exp(
+            np.minimum(expectations(scores[tokens], chosen, transitions, beam=beam).log_z - totals[0, crowded], 50)
+        )
         unlisted[crowded] = np.maximum(total - weights[:, crowded].sum(axis=0), 0)
     _keep_titles_whole(states, weights, offsets)
     mass = weights.sum(axis=0) + unlisted

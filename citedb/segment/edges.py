@@ -85,9 +85,10 @@ def _widened(characters: Ids, low: int, start: int, end: int, high: int, label: 
             unclosed, end = unclosed - 1, place + 1
         elif quotes % 2 and mark == _QUOTE and not _closes_first(characters, start, end):
             quotes, end = 0, place + 1
-        elif (is_title and mark in _TITLE_ENDS) or (label == _URL and mark in _URL_ENDS):
-            if place == end or (is_title and place == end + 1 and characters[end] & KIND <= NEWLINE):
-                end = place + 1
+        elif (is_title and mark in _TITLE_ENDS and place <= end + (characters[end] & KIND <= NEWLINE)) or (
+            label == _URL and mark in _URL_ENDS and place == end
+        ):
+            end = place + 1
     while start > low and characters[start - 1] & KIND in (MARK, ACCENT):
         mark = characters[start - 1] >> KIND_BITS
         if unopened and _side(mark) > 0:

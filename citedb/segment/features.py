@@ -23,7 +23,9 @@ FORM, SPELLING, IDENTITY, LEXICON = range(1 << FAMILY_BITS)
 """A key's low bits give its family, by which training chooses how often to hide it."""
 
 _BRACKETED, _GREATER, _AS_LONG, _REPEATED, _FIRST, _LAST, _QUARTER = (1 << MARK_BITS + bit for bit in range(7))
-_SETTING_BITS = MARK_BITS + 10
+_QUOTED = _QUARTER << 4
+_SETTING_BITS = _QUOTED.bit_length()
+_QUOTES = tuple(ord(mark) << KIND_BITS | MARK for mark in "\"“”„«»‘’'「」")
 _OPENERS, _CLOSERS = (tuple(ord(mark) << KIND_BITS | MARK for mark in marks) for marks in ("([", ")]"))
 _MOST_KEYS = 28
 _LONGEST_GAP = 8
@@ -44,7 +46,7 @@ def encode(tokens: Tokens, roles: Table, names: Sequence[Table]) -> Encoded:
     parts, firsts = _distinct(identities.ravel())
     known = roles.get(tokens.words[firsts // PARTS])
     hashes, families, starts = _describe(tokens.characters, tokens.words, identities, bounds, firsts, known)
-    keys = key_of(hashes) >> FAMILY_BITS << FAMILY_BITS | families
+    keys = (key_of(hashes) >> FAMILY_BITS << FAMILY_BITS | families).astype(np.uint32)
     return Encoded(parts.reshape(-1, PARTS), tokens.offsets, keys, starts)
 
 
@@ -63,6 +65,7 @@ def _identify(
     for text in range(len(offsets) - 1):
         first, last = offsets[text], offsets[text + 1] - 1
         depth = number = digits = 0
+        quoted = False
         for token in range(first, last + 1):
             start, end = starts[token], ends[token]
             before = text_offsets[text] if token == first else ends[token - 1]
@@ -75,8 +78,10 @@ def _identify(
                 identities[token, part] = identity
             for place in range(before, start):
                 depth = max(0, depth + (characters[place] in _OPENERS) - (characters[place] in _CLOSERS))
+                if characters[place] in _QUOTES and (start - before > 1 or token == first):
+                    quoted = place == start - 1 or (characters[place] == _QUOTES[4] and not quoted)
             setting = marks[token] | _QUARTER << 4 * (token - first) // (last + 1 - first)
-            setting |= _BRACKETED * (depth > 0) | _FIRST * (token == first) | _LAST * (token == last)
+            setting |= _BRACKETED * (depth > 0) | _QUOTED * quoted | _FIRST * (token == first) | _LAST * (token == last)
             if characters[start] & KIND == DIGIT:
                 value = 0
                 for place in range(start, min(end, start + 15)):
@@ -122,7 +127,7 @@ def _describe(
     found = np.empty((len(firsts) * _MOST_KEYS, 2), np.int64)
     starts = np.zeros(len(firsts) + 1, np.int64)
     letters = np.empty(64, np.int64)
-    count = np.int64(0)
+    count = int(starts[0])
     for number in range(len(firsts)):
         token, part = firsts[number] // PARTS, firsts[number] % PARTS
         if part == WORD:

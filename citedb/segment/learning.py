@@ -7,17 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.crf import recurrent
-from citedb.crf.arrays import Floats, Ids, Offsets, offsets_of, select
+from citedb.crf.arrays import Doubles, Floats, Ids, Keys, Offsets, offsets_of, select
 from citedb.crf.features import spread_rows, sum_rows
 from citedb.crf.labels import bio_transitions
 from citedb.crf.sums import loss
 from citedb.jit import float_kernel
-from citedb.segment.features import FAMILY_BITS, Encoded
+from citedb.segment.features import FAMILY_BITS, PARTS, Encoded
 from citedb.segment.labels import LABEL_IDS, OUTSIDE, STATES, Example
 from citedb.segment.network import Network, part_entries
 from citedb.segment.tokens import Tokens
 
 _ONE_HOT = np.eye(len(STATES), dtype=np.bool_)
+_BEAM = 14.0
 _NOISE = 1 << 21
 
 
@@ -31,12 +32,14 @@ class Lessons(NamedTuple):
 
 
 class Recipe(NamedTuple):
-    rate: float = 0.004
-    embedding_rate: float = 0.01
-    dropout: float = 0.2
-    hidden_features: tuple[float, ...] = (0.0, 0.1, 0.25, 0.15)
+    rate: float = 0.008
+    embedding_rate: float = 0.005
+    dropout: float = 0.1
+    hidden_features: tuple[float, ...] = (0.0, 0.2, 0.35, 0.2)
     """How often a feature of each family is hidden, so that the others learn to stand in for it."""
-    decay: float = 0.05
+    decay: float = 0.03
+    tolerance: float = 5.0
+    """Once under way, a reference that is this many nats from its labels counts half, as they are often wrong."""
 
 
 class Gradient(NamedTuple):
@@ -60,6 +63,13 @@ def gold_states(tokens: Tokens, examples: Sequence[Example]) -> Ids:
     )
     states[first[last > first]] -= 1
     return states
+
+
+def key_counts(encoded: Encoded, weights: Doubles) -> tuple[Keys, Doubles]:
+    """The distinct keys, and how often each occurs, given a weight for each reference."""
+    uses = np.bincount(encoded.parts.ravel(), np.repeat(weights, PARTS * np.diff(encoded.offsets)))
+    keys, places = np.unique(encoded.keys, return_inverse=True)
+    return keys, np.bincount(places, np.repeat(uses, np.diff(encoded.starts))).astype(np.float64)
 
 
 def blank_network(features: int, size: int, widths: Sequence[int], rng: np.random.Generator) -> Network:
@@ -93,8 +103,7 @@ class Learner:
         self.moments = [np.zeros((2, array.size), np.float32) for array in self.dense]
         self.row_moments = np.zeros((len(network.embeddings), 2), np.float32)
         self.hiding = np.array(recipe.hidden_features, np.float32)[lessons.encoded.keys % (1 << FAMILY_BITS)]
-        self.noise = (rng.random(_NOISE) >= recipe.dropout) / np.float32(1 - recipe.dropout)
-        self.noise = self.noise.astype(np.float32)
+        self.noise = ((rng.random(_NOISE) >= recipe.dropout) / (1 - recipe.dropout)).astype(np.float32)
         self.updates = 0
 
     def learn(self, schedule: Iterable[Offsets]) -> None:
@@ -103,9 +112,10 @@ class Learner:
         for step, references in enumerate(steps):
             pace = min((step + 1) / 30, 1, 1.3 * (1 - step / len(steps)))
             if (self.lessons.encoded.offsets[references + 1] > self.lessons.encoded.offsets[references]).any():
-                self._update(self.gradient(references), pace)
+                tolerance = self.recipe.tolerance if step > len(steps) / 5 else np.inf
+                self._update(self.gradient(references, tolerance), pace)
 
-    def gradient(self, references: Offsets) -> Gradient:
+    def gradient(self, references: Offsets, tolerance: float = np.inf) -> Gradient:
         network, encoded = self.network, self.lessons.encoded
         tokens, offsets = select(encoded.offsets, references)
         packing = recurrent.pack(offsets)
@@ -121,7 +131,10 @@ class Learner:
             masks.append(self._drop(vectors))
             traces.append(trace)
         scores = (vectors @ network.head).take(packing.rows, axis=0)
-        found = loss(scores, offsets, network.transitions, _ONE_HOT.take(self.lessons.states[tokens], axis=0))
+        allowed = _ONE_HOT.take(self.lessons.states[tokens], axis=0)
+        found = loss(scores, offsets, network.transitions, allowed, beam=_BEAM)
+        trust = 1 / (1 + (found.each / tolerance) ** 2)
+        found.scores[:] *= np.repeat(trust.astype(np.float32), np.diff(offsets))[:, None]
 
         by_scores = found.scores.take(packing.tokens, axis=0)
         dense = [vectors.T @ by_scores, found.transitions.astype(np.float32)]

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from citedb.crf.arrays import Floats, Keys
 from citedb.crf.features import KeyIndex
 from citedb.errors import UsageError
+from citedb.models import MODELS
 from citedb.segment.lexicon import Table
 from citedb.segment.network import Network
 
-SHIPPED_MODEL = Path(__file__).parent.parent / "models" / "references.npz"
+SHIPPED_MODEL = MODELS / "references.npz"
 
 _FORMAT = "citedb reference parser 1"
 

@@ -20,7 +20,7 @@ from citedb.segment.labels import LABEL_IDS, STATES
 from citedb.segment.lexicon import Table
 from citedb.segment.model import SHIPPED_MODEL, Model
 from citedb.segment.network import Network
-from citedb.segment.normalise.line_numbers import blank_line_numbers
+from citedb.segment.normalise.margins import blank_margins
 from citedb.segment.parses import Parses, concatenate
 from citedb.segment.tokens import Tokens, tokenise
 
@@ -32,7 +32,7 @@ LONGEST_TEXT = 50_000
 MOST_ALTERNATIVES = 100
 
 _BATCH_CHARACTERS = 300_000
-_SURE = 0.95
+_SURE = 0.85
 
 
 class Parser:
@@ -56,7 +56,7 @@ class Parser:
     def _parse(
         self, texts: Sequence[str], hints: Sequence[Sequence[Hint]] | None, nbest: int, settled: Table | None
     ) -> Parses:
-        tokens = tokenise([blank_line_numbers(text[:LONGEST_TEXT]) for text in texts])
+        tokens = tokenise([blank_margins(text[:LONGEST_TEXT]) for text in texts])
         decoded = self.decode(tokens, _hint_scores(tokens, hints) if hints else None, nbest, settled)
         listed = decoded.probabilities[:nbest].T > 0
         owners, ranks = (np.ascontiguousarray(axis) for axis in np.nonzero(listed))

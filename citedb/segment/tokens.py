@@ -1,7 +1,7 @@
 """Splits references into words. Punctuation is no token: it is a feature of the words on either side."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,7 +49,7 @@ def tokenise(texts: Sequence[str]) -> Tokens:
 
 
 @kernel
-def mix(state: int, value: int) -> int:
+def mix(state: int, value: Any) -> int:
     """One step of a 64-bit hash."""
     state = (state ^ value) * -0x61C8864680B583EB + 0x2545F491
     return state ^ (state >> 29)

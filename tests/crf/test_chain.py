@@ -77,3 +77,11 @@ def test_labels_that_need_a_forbidden_transition_are_refused():
     scores, transitions = np.zeros((2, STATES), np.float32), random_chain(0)[2]
     with pytest.raises(ValueError, match="sequence 0"):
         loss(scores, offsets_of([2]), transitions, np.eye(STATES, dtype=bool)[[1, 2]])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_margin_cuts_the_list_and_a_wide_beam_changes_nothing(seed):
+    chain = random_chain(seed)
+    exact, cut = nbest(*chain, 20), nbest(*chain, 20, margin=3, beam=25)
+    assert cut.scores == pytest.approx(np.where(exact.scores > exact.scores[0] - 3, exact.scores, -np.inf), abs=1e-4)
+    assert expectations(*chain, beam=25).states == pytest.approx(expectations(*chain).states, abs=1e-4)
