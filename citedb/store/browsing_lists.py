@@ -1,0 +1,109 @@
+"""What the site lists across the database: search results, colleagues, runs, decisions and unread files."""
+
+from typing import Any, Literal, TypeAlias
+
+from sqlalchemy import ColumnElement, Connection, func, select
+
+from citedb.store.browsing import PER_PAGE, briefs, paged, unindexed
+from citedb.store.bulk import Query, among
+from citedb.store.entity_reads import KINDS
+from citedb.store.ids import NotFoundError
+from citedb.store.reads import Details, rows_of
+from citedb.store.schema import all_mentions, decisions, documents, runs
+from citedb.store.search import ranked
+from citedb.store.views import papers
+
+Order: TypeAlias = Literal["relevance", "citations", "newest", "oldest"]
+
+MOST_COUNTED = 1000
+_SUMMARISED = 100
+_COMMONEST = 6
+
+_p, _d = papers.c, documents.c
+_ORDERS = {
+    "citations": (_p.n_citations.desc(), _p.id.desc()),
+    "newest": (_p.year.desc().nulls_last(), _p.n_citations.desc(), _p.id),
+    "oldest": (_p.year.asc().nulls_last(), _p.n_citations.desc(), _p.id),
+}
+
+
+def find_papers(
+    connection: Connection, text: str, chosen: ColumnElement[bool], full_text: bool, order: Order, page: int
+) -> Details:
+    """With no text, every chosen paper fits. `people` and `venues` are the commonest among the first results."""
+    query: Query = ranked(connection, text, _p.id) if text.strip() else select(_p.id).where(_p.n_mentions > 0)
+    if order != "relevance" or not text.strip():
+        query = query.order_by(None).order_by(*_ORDERS.get(order, _ORDERS["citations"]))
+    query = query.where(chosen, *([_p.id.in_(select(_d.paper_id))] if full_text else []))
+    most = max(MOST_COUNTED, page * PER_PAGE)
+    ids = connection.scalars(query.limit(most + 1)).all()
+    shown = ids[(page - 1) * PER_PAGE : page * PER_PAGE]
+    named = briefs(connection, shown)
+    return {
+        "total": min(len(ids), most),
+        "total_is_exact": len(ids) <= most,
+        "page": page,
+        "has_more": len(ids) > page * PER_PAGE,
+        "rows": [named[paper] for paper in shown],
+        "people": commonest(connection, "person", list(ids[:_SUMMARISED]), _COMMONEST),
+        "venues": commonest(connection, "venue", list(ids[:_SUMMARISED]), _COMMONEST),
+    }
+
+
+def commonest(connection: Connection, kind: str, paper_ids: list[int], limit: int) -> list[Details]:
+    """The people or venues that most of these papers have."""
+    link = KINDS[kind].links[0]
+    entity = unindexed(link)
+    counts = select(entity, func.count()).where(among(link.table.c.paper_id, paper_ids)).group_by(entity)
+    rows = connection.execute(counts.order_by(func.count().desc(), entity).limit(limit)).all()
+    names = entity_names(connection, kind, [found for found, _ in rows])
+    return [{"id": found, "name": names[found], "count": count} for found, count in rows if found in names]
+
+
+def entity_names(connection: Connection, kind: str, ids: list[int]) -> dict[int, str]:
+    view = KINDS[kind].view
+    return dict(connection.execute(select(view.c.id, view.c.name).where(among(view.c.id, ids))).all())
+
+
+def run_history(connection: Connection, page: int) -> Details:
+    return paged(connection, select(runs).order_by(runs.c.id.desc()), page)
+
+
+def decision_history(connection: Connection, page: int) -> Details:
+    return paged(connection, select(decisions).order_by(decisions.c.id.desc()), page)
+
+
+def decision_row(connection: Connection, decision_id: int) -> Details | None:
+    return next(iter(rows_of(connection, select(decisions).where(decisions.c.id == decision_id))), None)
+
+
+def document_list(connection: Connection, status: str, page: int) -> Details:
+    """The latest first, with the number of documents that have each status."""
+    title = select(_p.title).where(_p.id == _d.paper_id).scalar_subquery().label("title")
+    query = select(_d.id, _d.uri, _d.status, _d.reason, _d.paper_id, title).where(~_d.removed).order_by(_d.id.desc())
+    counts = select(_d.status, func.count()).where(~_d.removed).group_by(_d.status).order_by(_d.status)
+    found = paged(connection, query.where(_d.status == status) if status else query, page, 50)
+    return found | {"counts": dict(connection.execute(counts).all())}
+
+
+def held_file(connection: Connection, document_id: int) -> tuple[str, str]:
+    """The address and the SHA-256 of a document that is neither removed nor the text of a removed paper."""
+    m = all_mentions.c
+    is_shown = _d.paper_id.is_not(None) | ~select(m.id).where(m.document_id == _d.id, m.kind == "header").exists()
+    query = select(_d.uri, _d.sha256).where(_d.id == document_id, _d.sha256.is_not(None), ~_d.removed, is_shown)
+    row = connection.execute(query).first()
+    if row is None:
+        raise NotFoundError(f"the database holds no file for document d{document_id}")
+    return row.uri, row.sha256
+
+
+def edition(connection: Connection) -> tuple[Any, ...]:
+    """Differs whenever a writer has changed what reports would say, and costs next to nothing."""
+    marks = (
+        func.max(runs.c.started_at),
+        func.count(runs.c.finished_at),
+        func.max(_d.id),
+        func.max(all_mentions.c.id),
+        func.count(decisions.c.id) + func.count(decisions.c.undone_at),
+    )
+    return tuple(connection.execute(select(*(select(mark).scalar_subquery() for mark in marks))).one())

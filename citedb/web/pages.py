@@ -1,0 +1,182 @@
+"""The pages. Each shows what a function of the JSON API returns."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, Query, Request, Response
+from fastapi.responses import PlainTextResponse, RedirectResponse
+from sqlalchemy import true
+
+from citedb.records import family_name
+from citedb.store import browsing, browsing_lists
+from citedb.store.entity_reads import entity_named
+from citedb.store.ids import NotFoundError, find, is_id
+from citedb.store.reads import Details, most_cited
+from citedb.text import words
+from citedb.web import reading, shapes
+from citedb.web.access import COOKIE, is_token, pass_for
+from citedb.web.deciding import own_page
+from citedb.web.metadata import bibtex_of
+from citedb.web.rendering import render
+from citedb.web.site import WITH_MODELS, WITH_REPORTS, Db, Id, TheSite, Words
+
+router = APIRouter(include_in_schema=False)
+
+_SIGNED_IN_SECONDS = 30 * 24 * 3600
+
+
+@router.get("/")
+def overview(request: Request, connection: Db, status: Annotated[Details, Depends(reading.status)]) -> Response:
+    """The reports that may be dear arrive afterwards, as panels."""
+    ids = [paper["id"] for paper in most_cited(connection, 8)]
+    named = browsing.briefs(connection, ids)
+    return render(request, "overview", counts=status, most_cited=[named[paper] for paper in ids])
+
+
+@router.get("/search")
+def search(request: Request, found: Annotated[Details, Depends(reading.search)]) -> Response:
+    return render(request, "search", found=found)
+
+
+@router.get("/papers/{paper_id}.bib")
+def bibtex(paper_id: Id, connection: Db) -> Response:
+    paper = browsing.paper_row(connection, find(connection, paper_id).id)
+    download = {"Content-Disposition": f'attachment; filename="paper-{paper["id"]}.bib"'}
+    return PlainTextResponse(bibtex_of(paper["id"], paper["record"]) + "\n", 200, download, "application/x-bibtex")
+
+
+@router.get("/papers/{paper_id}")
+def paper(request: Request, paper_id: Id, found: Annotated[Details, Depends(reading.paper)]) -> Response:
+    if found["id"] != paper_id:
+        return _moved(request, f"/papers/{found['id']}")
+    return render(request, "paper", paper=found, origin=str(request.base_url).rstrip("/"))
+
+
+def _moved(request: Request, path: str) -> Response:
+    """Never for good, since undoing a merge brings the old id back."""
+    return RedirectResponse(f"{path}?{request.url.query}".rstrip("?"), 302)
+
+
+@router.get("/papers/{paper_id}/duplicates")
+def duplicates(request: Request, paper_id: Id, connection: Db, q: Words = "") -> Response:
+    """Papers to merge this one with: those that a query or an id names, or else some likely ones."""
+    own = browsing.paper_row(connection, find(connection, paper_id).id)
+    others = browsing.briefs(connection, [int(q)] if q.strip().isdigit() and is_id(q) else [])
+    for text in [q] if q.strip() else _likely_queries(own):
+        found = browsing_lists.find_papers(connection, text, true(), False, "relevance", 1)
+        others |= {row["id"]: row for row in found["rows"]}
+    others.pop(own["id"], None)
+    return render(request, "duplicates", paper=own, text=q, others=list(others.values())[: browsing.PER_PAGE])
+
+
+def _likely_queries(paper: Details) -> list[str]:
+    """A duplicate differs somewhere, so each query rests on other parts of the record."""
+    longest = sorted(words(paper["title"] or ""), key=len, reverse=True)
+    family = list(map(family_name, paper["record"].get("author", ())[:1]))
+    queries = longest[:3], family + longest[:1], family + longest[1:2], [*family, str(paper["year"])]
+    return [" ".join(query) for query in queries if query]
+
+
+@router.get("/compare", dependencies=WITH_MODELS)
+def compare(request: Request, pair: Annotated[Details, Depends(reading.compare)]) -> Response:
+    return render(request, "compare", pair=pair)
+
+
+@router.get("/review", dependencies=WITH_MODELS)
+def review(request: Request, connection: Db, site: TheSite, skip: Annotated[int, Query(ge=0)] = 0) -> Response:
+    queue = reading.review(connection, site)
+    doubt = queue[skip] if skip < len(queue) else None
+    pair = doubt and reading.compare(f"m{doubt['first']['id']}", f"m{doubt['second']['id']}", connection, site)
+    return render(request, "review", waiting=len(queue), skip=skip, doubt=doubt, pair=pair)
+
+
+@router.get("/match")
+def paste_box(request: Request) -> Response:
+    return render(request, "match", text="", rows=None)
+
+
+@router.post("/match", dependencies=WITH_MODELS)
+def matches(request: Request, connection: Db, site: TheSite, text: Annotated[str, Form()] = "") -> Response:
+    return render(request, "match", text=text, rows=reading.match(shapes.Pasted(text=text), connection, site))
+
+
+@router.get("/reports")
+def reports(request: Request) -> Response:
+    return render(request, "reports")
+
+
+@router.get("/reports/{name}", dependencies=WITH_REPORTS)
+def report(request: Request, name: str, answer: reading.Answered) -> Response:
+    return render(request, "report", name=name, answer=answer)
+
+
+@router.get("/panels/{name}", dependencies=WITH_REPORTS)
+def panel(request: Request, name: str, answer: reading.Answered) -> Response:
+    return render(request, "panel", name=name, answer=answer)
+
+
+@router.get("/runs")
+def runs(request: Request, found: Annotated[Details, Depends(reading.runs)]) -> Response:
+    return render(request, "runs", runs=found)
+
+
+@router.get("/decisions")
+def decisions(request: Request, found: Annotated[Details, Depends(reading.decisions)]) -> Response:
+    return render(request, "decisions", decisions=found)
+
+
+@router.get("/documents")
+def documents(request: Request, found: Annotated[Details, Depends(reading.documents)]) -> Response:
+    return render(request, "documents", documents=found)
+
+
+@router.get("/documents/{document_id}")
+def document(request: Request, found: Annotated[Details, Depends(reading.document)]) -> Response:
+    return render(request, "document", document=found)
+
+
+@router.get("/{kinds:entities}/{entity_id}")
+def entity(
+    request: Request,
+    kinds: reading.Plural,
+    entity_id: Id,
+    connection: Db,
+    found: Annotated[Details, Depends(reading.entity)],
+    merge: Words = "",
+) -> Response:
+    """With `merge`, the name or id of another, the page asks whether the two are one."""
+    if found["id"] != entity_id:
+        return _moved(request, f"/{kinds}/{found['id']}")
+    other = merge.strip() and reading.entity(kinds, entity_named(connection, found["is"], merge), connection)
+    if other and other["id"] == entity_id:
+        raise NotFoundError(f"{merge} names this same {found['is']}; give the other's id, the number in its address")
+    return render(request, "entity", entity=found, kinds=kinds, other=other)
+
+
+@router.get("/api")
+def api_reference(request: Request) -> Response:
+    """FastAPI's own page would load its scripts from another host."""
+    return render(request, "api", schema=request.app.openapi())
+
+
+@router.get("/sign-in")
+def sign_in_page(request: Request, back: Words = "/") -> Response:
+    return render(request, "sign_in", back=own_page(back), was_wrong=False)
+
+
+@router.post("/sign-in")
+def sign_in(
+    request: Request, site: TheSite, token: Annotated[str, Form()] = "", back: Annotated[str, Form()] = "/"
+) -> Response:
+    if not is_token(token.strip(), site.settings.web):
+        return render(request, "sign_in", 403, back=own_page(back), was_wrong=True)
+    response = RedirectResponse(own_page(back), 303)
+    is_secure = request.headers.get("origin", "").startswith("https:")
+    response.set_cookie(COOKIE, pass_for(token.strip()), _SIGNED_IN_SECONDS, secure=is_secure, httponly=True)
+    return response
+
+
+@router.post("/sign-out")
+def sign_out() -> Response:
+    response = RedirectResponse("/", 303)
+    response.delete_cookie(COOKIE)
+    return response
