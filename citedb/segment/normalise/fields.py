@@ -7,6 +7,8 @@ from citedb.segment.normalise.dates import read_date
 from citedb.segment.normalise.repair import is_clean, repair
 from citedb.segment.normalise.repeats import is_ibid
 
+_OPENERS = {")": "(", "]": "[", "）": "（", "”": "“"}
+_MAY_BELONG = frozenset([*_OPENERS, "?", "!"])
 _CONTINUED_WITH = {"author": "; ", "editor": "; ", "title": " ", "genre": " ", "institution": ", "}
 
 
@@ -16,8 +18,8 @@ def field_texts(text: str, spans: Iterable[Span]) -> dict[str, str]:
     fields: dict[str, str] = {}
     previous = ""
     for start, end, label in spans:
-        if label == "title" and text[end : end + 1] in ("?", "!"):
-            end += 1
+        if text[end : end + 1] in _MAY_BELONG:
+            end += _belongs(text[end], text[start:end], label)
         value = tidy(text[start:end])
         if label not in fields:
             if value:
@@ -36,3 +38,10 @@ def field_texts(text: str, spans: Iterable[Span]) -> dict[str, str]:
         if label in fields and len(fields[label]) < 8 and is_ibid(fields[label]):
             del fields[label]
     return fields
+
+
+def _belongs(mark: str, value: str, label: str) -> bool:
+    """Whether the mark after a span ends its question, or closes a bracket that it opened."""
+    if mark in _OPENERS:
+        return _OPENERS[mark] in value and value.count(_OPENERS[mark]) > value.count(mark)
+    return label == "title"

@@ -1,7 +1,7 @@
-"""Finds the people and bodies in the shape of an author list. Shapes recur, so each is worked out once."""
+"""Finds the people and bodies in the shape of an author list."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from citedb.segment.normalise.name_bodies import find_bodies
@@ -61,7 +61,6 @@ _BEFORE_BODY = re.compile(r"l?f")  # "on behalf of the"
 _NO_PARTICLE = re.compile(r"P(?![pPQ]{0,3}[WUDBl])|Q(?![pPQ]{0,3}[WUDCBl])")
 
 
-@lru_cache(maxsize=1 << 14)
 def parts_of(shape: str) -> tuple[Parts, ...]:
     bodies = find_bodies(shape)
     is_family_first = ("UW" in shape or "DW" in shape) and bool(_CAPITALS_FIRST.search(shape))

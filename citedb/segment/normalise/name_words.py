@@ -10,7 +10,6 @@ x  no part of a name          g  in need of tidying          , ;  themselves
 """
 
 import re
-from functools import lru_cache
 
 _PARTICLES = """van von vom der den de del della delle degli dei di da das do dos du des la le les los las lo ter ten te
     zu zur zum af av al el bin ibn ben abu 't ’t op st. mc mac d' d’"""
@@ -45,14 +44,30 @@ _EXACT = {
 _PARTICLE_SET = frozenset(_PARTICLES.split())
 _DIGRAPHS = "Yu|Ya|Ye|Yo|Iu|Ia|Th|Ch|Sh|Zh|Kh|Ph|Ts|Dj|Gy|Sz|Zs|Cs|Chr|Wm|Md|Fr|Ju|Ja|YU|YA"
 _INITIALS = re.compile(rf"(?:(?:{_DIGRAPHS})\.-?|[^\W\d_](?:\.-?|-|$)|[A-Z](?=[A-Z]{{1,2}}[.-]|[A-Z]$)){{1,8}}")
-_UNTIDY = re.compile(r"[^\W\d_]\.[^\W\d_]{2}|[^\w.'’-]|\d|\.\.|^[-.]|[^\W\d_]{3}\.$|^Id\.")
+_UNTIDY = re.compile(r"[^\W\d_]\.[^\W\d_]{2}|[^\w.'’-]|\d|\.\.|^[-.]|[^\W\d_]{2}\.$")
 _PRONOUNCEABLE = re.compile(r".[AEIOUY].|..[AEIOU]|[AEIOU]..")
+_MOST_REMEMBERED = 200_000
+_LONGEST_REMEMBERED = 40
 _CJK = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _CJK_BODY = re.compile(r"..(?:大学|[学协協员員]会|研究[所院]|中心|公司|[학협원]회|연구[원소]|[局省庁부청]$)|...部$")
 
 
-@lru_cache(maxsize=1 << 16)
-def word_class(word: str) -> str:
+class _Remembered(dict[str, str]):
+    """Quicker to look up than `lru_cache`, which reorders a list at every hit."""
+
+    def __missing__(self, word: str) -> str:
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        found = _class_of(word)
+        if len(word) < _LONGEST_REMEMBERED:
+            self[word] = found
+        return found
+
+
+word_class = _Remembered().__getitem__
+
+
+def _class_of(word: str) -> str:
     lower = word.lower()
     if known := _EXACT.get(word) or _CLASSES.get(lower.rstrip(".")):
         return known

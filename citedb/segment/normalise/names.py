@@ -1,9 +1,10 @@
-"""Author lists to CSL names. Particles stay in the family name."""
+"""Author lists to CSL names. Particles stay in the family name. Shapes recur, so each is worked out once."""
 
 import re
+from functools import lru_cache
 
 from citedb.records import Name, Record
-from citedb.segment.normalise.name_shapes import parts_of
+from citedb.segment.normalise.name_shapes import Parts, parts_of
 from citedb.segment.normalise.name_words import word_class
 from citedb.segment.normalise.repair import repair
 
@@ -20,11 +21,10 @@ _MARK = re.compile(r"(?<=[^\W\d_]{2})\d{1,2}(?=[ ,]|$)|[*†‡§¶#\"“”]")
 _UNGLUE = re.compile(r"(?<=[^\W\d_]\.)(?=[^\W\d_]{2})|(?<=[a-z.])(?=&)|(?<=[. ]&)(?=\w)")
 _GLUED_AND = re.compile(r"([A-Z]\. ?[A-Z][\w-]{2,30})and (?=(?:[A-Z]\.[ -]?){1,3}[A-Z][\w-]+$)")
 _LOOSE_DOT = re.compile(r"(?<=\w) (?=\.(?! ?\.))|(?<=\.) (?=-\w)|(?<=\.)\.")
-_UNTIDY = re.compile("[gxlH]|&[pPQ]|C[QI]|IWI")
+_UNTIDY = re.compile("[gxlH]|&[pPQ]|C[QI]|IWI|^W$")
 _BRANDED = re.compile(r"[^,;.()]{2,200} \([A-Z][\w&-]*[A-Z]\)|[A-Z][a-z]+[A-Z]{2,}")
 _CAPITALISED_PARTICLE = re.compile(r"\b(?:And|Et Al|Et|Van|Von|De[nr]?|Of|For|The)\b")
-_MOST_WORDS = 20_000
-_LONGEST_CACHED_SHAPE = 60
+_LONGEST_CACHED_SHAPE = 200
 
 
 def split_names(text: str) -> list[Name]:
@@ -36,29 +36,50 @@ def read_names(text: str) -> tuple[list[Name], bool]:
     """The names in repaired text, and whether "et al." or an ellipsis stands for more."""
     words = _words(text)
     shape = "".join(map(word_class, words))
-    if _UNTIDY.search(shape) or shape == "W":
-        if _is_one_body(text, shape):
-            return [{"literal": text}], False
-        words = _words(_tidied(text))
-        shape = "".join(map(word_class, words)).replace("g", "W")
-    find_parts = parts_of if len(shape) <= _LONGEST_CACHED_SHAPE else parts_of.__wrapped__
-    names: list[Name] = []
-    for family, given, suffix, is_body in find_parts(shape):
-        if is_body:
-            names.append({"literal": " ".join(words[family]).replace(" ,", ",").rstrip(".")})
-            continue
-        name = {"family": " ".join(words[family]).rstrip(".")}
-        if given:
-            first = " ".join(words[given])
-            name["given"] = first if shape[given.stop - 1] == "I" else first.rstrip(".")
-        if suffix:
-            name["suffix"] = words[suffix.start]
-        names.append(name)
-    return names, "e" in shape
+    parts = _parts_if_tidy(shape) if len(shape) <= _LONGEST_CACHED_SHAPE else None
+    if parts is not None:
+        return _names(words, parts), "e" in shape
+    if _is_one_body(text, shape):
+        return [{"literal": text}], False
+    words = _words(_tidied(text))
+    shape = "".join(map(word_class, words)).replace("g", "W")
+    names = _names(words, _remembered_parts(shape) if len(shape) <= _LONGEST_CACHED_SHAPE else parts_of(shape))
+    return list(map(_without_stops, names)), "e" in shape
+
+
+_remembered_parts = lru_cache(maxsize=1 << 12)(parts_of)
+
+
+@lru_cache(maxsize=1 << 14)
+def _parts_if_tidy(shape: str) -> tuple[Parts, ...] | None:
+    return None if _UNTIDY.search(shape) else parts_of(shape)
 
 
 def _words(text: str) -> list[str]:
-    return text.replace(",", " , ").replace(";", " ; ").replace("et al.", " … ").split()[:_MOST_WORDS]
+    if "et al" in text:
+        text = f"{text.removesuffix(' et al')} …" if text.endswith(" et al") else text.replace(" et al.", " … ")
+    return text.replace(",", " , ").replace(";", " ; ").split()
+
+
+def _names(words: list[str], parts: tuple[Parts, ...]) -> list[Name]:
+    names: list[Name] = []
+    for family, given, suffix, is_body in parts:
+        if is_body:
+            names.append({"literal": " ".join(words[family]).replace(" ,", ",").rstrip(".")})
+        elif given:
+            names.append({"family": " ".join(words[family]), "given": " ".join(words[given])})
+            if suffix:
+                names[-1]["suffix"] = words[suffix.start]
+        else:
+            names.append({"family": " ".join(words[family])})
+    return names
+
+
+def _without_stops(name: Name) -> Name:
+    for part in ("family", "given"):
+        if name.get(part, "").endswith(".") and word_class(name[part].rpartition(" ")[2]) != "I":
+            name[part] = name[part].rstrip(".")
+    return name
 
 
 def _is_one_body(text: str, shape: str) -> bool:
