@@ -30,7 +30,7 @@ SHARES = {"citeseer": 4.0, "cora": 2.0, "crossref": 1.0, "dblp": 1.5, "pmc": 0.5
 
 _LOOK_ALIKE_SHARE = 0.5
 _RECORDS = 100_000
-_FAMILIES = 15_000
+_FAMILIES = 20_000
 _RARITY_SLOTS = 1 << 19
 _HIDDEN = (64, 32)
 _STEPS = 12_000

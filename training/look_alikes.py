@@ -53,6 +53,8 @@ def _family(record: Record, records: Sequence[Record], rng: Random) -> Iterator[
         yield record
         return
     kinds, chances = zip(*_KINDS, strict=True)
+    if "editor" in record and rng.random() < 0.2:
+        kinds, chances = (_whole_book,), (1,)
     record, other = rng.choices(kinds, chances)[0](record, rng.choice(records), rng)
     yield from (record, other)
     if rng.random() < 0.25:
@@ -154,6 +156,14 @@ def _sister(record: Record, donor: Record, rng: Random) -> _Pair:
     return record, other | {"title": _reworded(record, donor, rng.randint(1 if "page" in record else 2, 3), rng)}
 
 
+def _neighbour(record: Record, donor: Record, rng: Random) -> _Pair:
+    """Other authors on the same subject in the same volume, whose papers may all begin on page 1."""
+    other = _later(record, 0, rng) | {"author": donor.get("author") or [{"family": "Anonymous"}]}
+    other["title"] = _reworded(record, donor, rng.randint(2, 8), rng)
+    pages = {"page": f"1-{rng.randint(4, 12)}"} if rng.random() < 0.3 else {}
+    return record | pages, other | pages
+
+
 def _namesake(record: Record, donor: Record, rng: Random) -> _Pair:
     """Other authors' work with the same short title."""
     title = " ".join(record["title"].split()[: rng.randint(2, 6)])
@@ -189,6 +199,7 @@ _KINDS: tuple[tuple[Callable[[Record, Record, Random], _Pair], float], ...] = (
     (_same_volume, 3),
     (_same_authors, 1.5),
     (_sister, 1.5),
+    (_neighbour, 1.5),
     (_namesake, 1),
     (_whole_book, 0.7),
 )

@@ -9,22 +9,26 @@ import orjson
 from numpy.typing import NDArray
 
 from citedb.coref.batch import Batch, record_of, without_marker
-from citedb.coref.canopies import Indexes
+from citedb.coref.canopies import Indexes, pair_codes
 from citedb.coref.clustering import APART, Weights
+from citedb.coref.confidence import paper_links
 from citedb.coref.edit_distance.model import load_edit_model, names_as_text
+from citedb.coref.graph import Graph
 from citedb.coref.model import LIMIT, PairModel, load_pair_model
 from citedb.coref.network import probability
+from citedb.coref.nodes import places_within
 from citedb.coref.profiles import profiles_of
 from citedb.records import Record
 from citedb.segment.parser import load_parser
 from citedb.settings.root import Settings
 
 EDITED_FIELDS = {"title": "title", "authors": "author", "venue": "container-title"}
-UNDECIDED = 3.0
+UNDECIDED = 2.0
 """Weights within this of zero are close calls."""
 
-_SURE_PARSE = 0.9
-_LEAST_SHARE = 0.03
+_MOST_OF_A_NODE = 4
+_SURE_PARSE = 0.8
+_LEAST_SHARE = 0.05
 _CHUNK = 2000
 
 
@@ -41,6 +45,25 @@ class Task(NamedTuple):
     first: Indexes
     second: Indexes
     settings: Settings
+
+
+def close_calls(graph: Graph, label: Indexes, among: Indexes | None = None) -> Indexes:
+    """The undecided edges that hold a node weakly in its paper or two papers weakly apart; a few for each node.
+
+    With `among`, only those that touch one of these nodes.
+    """
+    first, second = graph.ends
+    edges = np.flatnonzero(np.abs(graph.weights) < UNDECIDED)
+    if among is not None:
+        edges = edges[np.isin(first[edges], among) | np.isin(second[edges], among)]
+    is_inner = label[first] == label[second]
+    support = sum(np.bincount(end[is_inner], graph.weights[is_inner], len(label)) for end in (first, second))
+    between = paper_links(graph, label)
+    near = pair_codes(label[between.first], label[between.second])[between.mean > -UNDECIDED]
+    first, second = first[edges], second[edges]
+    is_weak = np.minimum(support[first], support[second]) < 2 * UNDECIDED
+    edges = edges[np.where(is_inner[edges], is_weak, np.isin(pair_codes(label[first], label[second]), near))]
+    return edges[places_within(graph.ends[1][edges]) < _MOST_OF_A_NODE]
 
 
 def tasks_for(batch: Batch, first: Indexes, second: Indexes, settings: Settings) -> Iterator[Task]:
@@ -83,7 +106,7 @@ def integrated_weights(model: PairModel, task: Task, records: Sequence[Record]) 
 
 
 def edit_evidence(records: Sequence[Record], first: Indexes, second: Indexes) -> NDArray[np.float64]:
-    """(pairs, fields): the edit-distance CRF's verdict, from -1 to 1, or 0 where a value is missing or both are equal."""
+    """(pairs, fields): the CRF's verdict, from -1 to 1, or 0 where a value is missing or the two are equal."""
     evidence = np.zeros((len(first), len(EDITED_FIELDS)))
     for column, name in enumerate(EDITED_FIELDS):
         values = {side: edited_value(records[side], name) for side in {*first.tolist(), *second.tolist()}}

@@ -24,9 +24,10 @@ from citedb.coref.profiles import Profiles
 Scorer = Callable[[Indexes, Indexes], Weights]
 """Pairs of nodes to their weights."""
 
-SURE = 6.0
+SURE = 5.0
 _KEPT_FOLLOWERS = 2
-_HUB_PASSES = 2
+_HUB_PASSES = 3
+_CANDIDATES = 6
 _LANDMARKS = 8
 _MOST_ROUNDS = 8
 
@@ -43,6 +44,8 @@ class Graph:
     codes: Indexes = field(default_factory=lambda: np.empty(0, np.int64))
     """The edges, as ascending `pair_codes`."""
     weights: Weights = field(default_factory=lambda: np.empty(0))
+    label: Indexes | None = None
+    """The last partition, whose inner pairs have been scored."""
 
     @property
     def ends(self) -> tuple[Indexes, Indexes]:
@@ -68,12 +71,15 @@ class Graph:
 
     def clusters(self) -> Indexes:
         """Labels each node with the lowest of its paper. Pairs that a cluster brings together are scored first."""
-        label = self.closure()
-        self.complete(label)
+        if self.label is None:
+            self.label = self.closure()
+            self.complete(self.label)
+        label = self.label
         for _ in range(_MOST_ROUNDS):
             before, label = label, correlation_clusters(len(self.hub), *self.ends, self.weights, self.mass)[self.hub]
             if not self.complete(label, np.flatnonzero(regrouped_nodes(before, label))):
                 break
+        self.label = label
         return label
 
     def complete(self, label: Indexes, among: Indexes | None = None) -> bool:
@@ -117,8 +123,17 @@ def graph_of(nodes: Nodes, canopies: Canopies, score: Scorer, apart: Indexes) ->
     free[apart] = False
     for _ in range(_HUB_PASSES):
         canopies = _follow_hubs(graph, canopies, free)
-    graph.add(*candidate_pairs(canopies))
+    graph.add(*candidate_pairs(canopies, _CANDIDATES))
+    _widen(graph, canopies, graph.clusters())
     return graph
+
+
+def _widen(graph: Graph, canopies: Canopies, label: Indexes) -> None:
+    """Close variants can fill each other's few places and meet no one else, so their clusters get candidates too."""
+    is_crowded = np.bincount(label, minlength=len(label)) > _CANDIDATES // 2
+    first, second = candidate_pairs(regrouped(canopies, label), _CANDIDATES)
+    kept = is_crowded[first] | is_crowded[second]
+    graph.add(first[kept], second[kept])
 
 
 def _follow_hubs(graph: Graph, canopies: Canopies, free: NDArray[np.bool_]) -> Canopies:

@@ -85,6 +85,8 @@ def _keys(letters: NDArray[np.uint8], words: NDArray[np.void], bounds: NDArray[n
             start, end = np.int64(words[at[TITLE]]["start"]), np.int64(last["start"]) + np.int64(last["length"])
             key[0] = _mix(1, _hash_letters(letters, start, min(end, start + _TITLE_END)))
             key[1] = _mix(2, _hash_letters(letters, max(start, end - _TITLE_END), end))
+        else:
+            _least_phrases(words, at[FAMILY], at[FAMILY + 1], key[:2])
         if at[DOI + 1] > at[DOI]:
             start = np.int64(words[at[DOI]]["start"])
             key[2] = _mix(3, _hash_letters(letters, start, start + np.int64(words[at[DOI]]["length"])))

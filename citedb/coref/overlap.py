@@ -97,15 +97,15 @@ def field_overlap(sums: Tallies, field: int) -> Values:
 @kernel
 def title_changes(sums: Tallies) -> Values:
     both = 1.0 * (sums[0, TITLE, WORDS] > 0 and sums[1, TITLE, WORDS] > 0)
-    a_in_venue = (sums[0, TITLE, IN_VENUE] - sums[0, TITLE, PLACED]) / max(sums[0, TITLE, WEIGHT], 1)
-    b_in_venue = (sums[1, TITLE, IN_VENUE] - sums[1, TITLE, PLACED]) / max(sums[1, TITLE, WEIGHT], 1)
+    a_in_venue = sums[0, TITLE, IN_VENUE] / max(sums[0, TITLE, WEIGHT], 1)
+    b_in_venue = sums[1, TITLE, IN_VENUE] / max(sums[1, TITLE, WEIGHT], 1)
     return (
         damped(np.int64(min(sums[0, TITLE, WORDS], sums[1, TITLE, WORDS]))),
         both * damped(np.int64(min(sums[0, TITLE, LOOSE], sums[1, TITLE, LOOSE]))),
         both * (min(sums[0, TITLE, NUMERALS], sums[1, TITLE, NUMERALS]) > 0),
         both * (max(sums[0, TITLE, NUMERALS], sums[1, TITLE, NUMERALS]) > 0),
         both * (max(sums[0, TITLE, NOTICES], sums[1, TITLE, NOTICES]) > 0),
-        max(a_in_venue, b_in_venue, 0.0),
+        both * max(a_in_venue, b_in_venue),
     )
 
 
