@@ -21,7 +21,7 @@ from training.choices import Choice, fit_choices
 from training.record_corpus import record_parts
 from training.reference_corpus import rows
 
-_MENTIONS = 30_000
+_MENTIONS = 50_000
 _MOST_OF_A_PAPER = 10
 _CORE = {"author", "title", "venue", "year", "volume", "pages"}
 

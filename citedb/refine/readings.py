@@ -8,7 +8,7 @@ from citedb.refine.potentials import heaviest
 from citedb.text import letters
 
 _SURE = 0.95
-_DOUBTFUL = 0.5
+_DOUBTFUL = 0.7
 _MOST_RIVALS = 5
 _LONGEST_TEXT = 2000
 
