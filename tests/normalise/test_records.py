@@ -67,6 +67,7 @@ def test_every_label_reaches_its_field():
         ("{url:example.org/ tides}", {"type": "webpage", "URL": "example.org/tides"}),
         ("{booktitle:Learning Theory (COLT’06}), 2006", {"container-title": "Learning Theory (COLT’06)"}),
         ("({booktitle:Learning Theory (COLT)}), 2006", {"container-title": "Learning Theory (COLT)"}),
+        ("{booktitle:Theory (ALT ’00}, {location:Sydney})", {"container-title": "Theory (ALT ’00)"}),
         ("{title:Tides}", {"type": "document"}),
         ("{journal:Phys. Rev}. {volume:D45}", {"container-title": "Phys. Rev. D", "volume": "45"}),
         ("{journal:Gut} {volume:2002;11}", {"volume": "11", "issued": {"date-parts": [[2002]]}}),

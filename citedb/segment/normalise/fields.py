@@ -35,8 +35,11 @@ def field_texts(text: str, spans: Iterable[Span]) -> dict[str, str]:
             label = ""
         previous = label
     for label in ("journal", "booktitle", "title"):
-        if label in fields and len(fields[label]) < 8 and is_ibid(fields[label]):
-            del fields[label]
+        if value := fields.get(label, ""):
+            if len(value) < 8 and is_ibid(value):
+                del fields[label]
+            elif "(" in value and value.rfind("(") > value.rfind(")") and text.count(")") >= text.count("("):
+                fields[label] += ")"  # The rest of the bracket went to a place or a date.
     return fields
 
 
