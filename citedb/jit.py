@@ -6,8 +6,13 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+
+_RELEASES_WITH_QUICK_LOADING = ((0, 68),)
+"""`_QuickCache` leans on numba's internals, so it is used only with the releases that it was tested on."""
 
 
 class _FirstRunNotice(event.Listener):
@@ -24,15 +29,33 @@ class _FirstRunNotice(event.Listener):
         pass
 
 
+class _QuickCache(FunctionCache):
+    """numba imports its whole compiler before it looks in the cache, which costs as much as importing numba.
+    Compiled numerical code needs only the runtime."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        cache, runtime = cast(Any, self), cast(Any, rtsys)
+        runtime.initialize(context)
+        with cache._guard_against_spurious_io_errors():
+            return cache._load_overload(signature, context)
+
+
 event.register("numba:compile", _FirstRunNotice())  # type: ignore[no-untyped-call]
 
 
 def kernel(function: _Function) -> _Function:
     """Compiled at first call and cached on disk. Releases the GIL, so threads can share a batch."""
-    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return _compiled(function, fastmath=False)
 
 
 def float_kernel(function: _Function) -> _Function:
     """A kernel whose sums may be reordered, which lets them vectorise. Infinities keep their meaning."""
-    fastmath = {"reassoc", "contract", "nsz", "arcp"}
-    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=fastmath)(function))
+    return _compiled(function, fastmath={"reassoc", "contract", "nsz", "arcp"})
+
+
+def _compiled(function: _Function, fastmath: Any) -> _Function:
+    is_quick = numba.version_info.short in _RELEASES_WITH_QUICK_LOADING
+    dispatcher: Any = numba.njit(cache=not is_quick, nogil=True, error_model="numpy", fastmath=fastmath)(function)
+    if is_quick:
+        dispatcher._cache = cast(Any, _QuickCache)(function)
+    return cast(_Function, dispatcher)

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.cluster.hierarchy import DisjointSet
 
 from citedb.store.decisions import Decision
 
@@ -37,6 +36,10 @@ def joined(clusters: NDArray[np.int64], rulings: Sequence[Ruling]) -> NDArray[np
 
     Each side of a split stays together too. Where decisions conflict, the later one holds.
     """
+    if not rulings:
+        return clusters
+    from scipy.cluster.hierarchy import DisjointSet
+
     sets = DisjointSet(clusters[[m for ruling in rulings for side in ruling.sides for m in side]].tolist())
     later_splits: list[list[list[int]]] = []
     for ruling in rulings:
@@ -58,6 +61,6 @@ def _pairs_together(groups: list[list[int]]) -> Iterator[tuple[int, int]]:
         yield from ((earlier, cluster) for place, cluster in enumerate(distinct) for earlier in distinct[:place])
 
 
-def _parts(sets: DisjointSet, split: list[list[int]], a: int, b: int) -> bool:
+def _parts(sets: Any, split: list[list[int]], a: int, b: int) -> bool:
     left, right = ({sets[cluster] for cluster in side} for side in split)
     return (sets[a] in left and sets[b] in right) or (sets[a] in right and sets[b] in left)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from textwrap import shorten
 
-from citedb.mining.question import first_author
+from citedb.mining.question import first_author, title_or_place
 from citedb.record_text import field_rows, mention_text
 from citedb.store.entity_reads import KINDS
 from citedb.store.reads import Details
@@ -14,9 +14,7 @@ _SUPPORTERS_NAMED = 6
 
 
 def print_papers(papers: Sequence[Details]) -> None:
-    rows = (
-        (p["id"], p["n_citations"], p["year"], first_author(p["authors"]), p["title"] or p["venue"]) for p in papers
-    )
+    rows = ((p["id"], p["n_citations"], p["year"], first_author(p["authors"]), title_or_place(p)) for p in papers)
     print_rows(("id", "cited", "year", "authors", "title"), rows)
 
 

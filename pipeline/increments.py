@@ -6,11 +6,10 @@ from typing import Any, TypeVar, overload
 import numpy as np
 import orjson
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 from sqlalchemy import Connection
 
 from citedb.coref.batch import Batch, index_keys, join, prepare
+from citedb.coref.clustering import connected
 from citedb.records import Mention
 from citedb.refine.resolution import Resolution
 from citedb.refine.resolve import resolve
@@ -155,8 +154,7 @@ def _affected(clusters: _Ints, old_papers: _Ints, driving: int) -> NDArray[np.bo
     """The mentions that a chain of shared clusters and shared old papers ties to one of the first `driving`."""
     papers = clusters.max() + 1 + np.unique(old_papers, return_inverse=True)[1]
     nodes = int(papers.max(initial=clusters.max())) + 1
-    links = coo_array((np.ones(len(papers)), (clusters[len(clusters) - len(papers) :], papers)), shape=(nodes, nodes))
-    component = connected_components(links, directed=False)[1][clusters]
+    component = connected(nodes, clusters[len(clusters) - len(papers) :], papers)[clusters]
     return np.isin(component, component[:driving])
 
 

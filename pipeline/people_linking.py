@@ -116,9 +116,17 @@ def describe_people(
             best[cluster] = name
     described = zip(whole.givens, whole.blocks.tolist(), profiles.to_bytes(whole), strict=True)
     return {
-        cluster: Description(best[cluster][0], best[cluster][1].family, " ".join(given), block, profile)
+        cluster: Description(_in_title_case(best[cluster][0]), best[cluster][1].family, " ".join(given), block, profile)
         for cluster, (given, block, profile) in enumerate(described)
     }
+
+
+def _in_title_case(written: str) -> str:
+    """Web of Science has "PT HARKER". A name of one word may be a body's acronym."""
+    if not written.isupper() or " " not in written:
+        return written
+    first, _, rest = written.partition(" ")
+    return f"{first if len(first) <= 3 else first.title()} {rest.title()}"
 
 
 def _merit(written: str, name: PersonName) -> tuple[object, ...]:

@@ -1,5 +1,6 @@
 """The venue, institutions and grants that a paper's record names."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ NO_AUTHOR = -1
 """The position of an affiliation that its source ties to no author."""
 
 _LONGEST = 300
+_SUBDIVISION = re.compile(r"(?i)(dep(t|artment)|sch(ool)?|fac(ulty)?|div(ision)?|coll(?!ege)|college of)\b")
 
 
 class Use(NamedTuple):
@@ -55,7 +57,8 @@ def _institutions(text: str, spans: Sequence[Span]) -> list[tuple[str, str]]:
     for start, end, _ in named("institution") or named("laboratory", "department")[-1:] or [(0, len(text), "")]:
         country = next((text[a:b] for a, b, _ in named("country") if a >= end), "")
         found.append((text[start:end], country))
-    return [(name, country) for name, country in found if _is_name(name)]
+    found = [(name, country) for name, country in found if _is_name(name)]
+    return [(name, country) for name, country in found if not _SUBDIVISION.match(name)] or found
 
 
 def _is_name(text: str) -> bool:

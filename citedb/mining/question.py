@@ -1,7 +1,7 @@
 """What a report is asked, and what it answers."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from citedb.store.bulk import among
 from citedb.store.entity_reads import entity_named
 from citedb.store.entity_schema import authorships, paper_venues
 from citedb.store.ids import find
+from citedb.store.reads import BRIEF
 from citedb.store.views import papers
 
 _YEARS = re.compile(r"([0-9]{4})?(?:(-|–|:|\.\.)([0-9]{4})?)?")
@@ -119,16 +120,14 @@ def first_author(authors: str | None) -> str:
     return f"{first} et al." if more else first
 
 
-def names_of(connection: Connection, ids: Iterable[int]) -> dict[int, Named]:
+def title_or_place(paper: Mapping[Any, Any]) -> str:
     """A paper whose title no citation gives is named by where it appeared."""
-    p = papers.c
-    rows = connection.execute(
-        select(p.id, p.year, p.authors, p.title, p.venue, p.volume, p.pages).where(among(p.id, ids))
-    )
-    return {
-        i: Named(year, first_author(authors), title or " ".join(filter(None, place)))
-        for i, year, authors, title, *place in rows
-    }
+    return paper["title"] or " ".join(filter(None, (paper["venue"], paper["volume"], paper["pages"])))
+
+
+def names_of(connection: Connection, ids: Iterable[int]) -> dict[int, Named]:
+    rows = connection.execute(select(*BRIEF).where(among(papers.c.id, ids))).mappings()
+    return {row["id"]: Named(row["year"], first_author(row["authors"]), title_or_place(row)) for row in rows}
 
 
 def with_names(connection: Connection, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> Answer:

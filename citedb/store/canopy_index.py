@@ -4,9 +4,9 @@ from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 from sqlalchemy import Connection, Table, select
 
+from citedb.crf import arrays
 from citedb.store.bulk import among, insert_missing_pairs, table_of
 from citedb.store.schema import canopy_keys, paper_redirects
 
@@ -52,14 +52,18 @@ def nearest(items: Ints, keys: Ints, found_keys: Ints, owners: Ints, most: int) 
     """The owners that are among the `most` nearest to some item. A rare key counts for more."""
     if not len(owners):
         return set()
-    distinct, key_numbers = np.unique(keys, return_inverse=True)
-    rows = np.searchsorted(distinct, found_keys)
-    ids, columns = np.unique(owners, return_inverse=True)
-    by_key = csr_array((1 / np.bincount(rows)[rows], (rows, columns)), shape=(len(distinct), len(ids)))
-    by_item = csr_array((np.ones(len(keys)), (items, key_numbers)), shape=(items.max() + 1, len(distinct)))
-    overlap = (by_item @ by_key).tocoo()
-    order = np.lexsort((overlap.col, -overlap.data, overlap.row))
-    row, score = overlap.row[order], overlap.data[order]
+    order = np.argsort(found_keys, kind="stable")
+    distinct, starts = np.unique(found_keys[order], return_index=True)
+    is_found = np.isin(keys, distinct)
+    places, offsets = arrays.select(np.r_[starts, len(order)], np.searchsorted(distinct, keys[is_found]))
+    sizes = np.diff(offsets)
+    ids, owner = np.unique(owners[order], return_inverse=True)
+    pairs, pair_of = np.unique(
+        np.repeat(items[is_found].astype(np.int64), sizes) << 32 | owner[places], return_inverse=True
+    )
+    score = np.bincount(pair_of, np.repeat(1 / sizes, sizes))
+    order = np.lexsort((-score, pairs >> 32))
+    row, score = pairs[order] >> 32, score[order]
     best = np.searchsorted(row, row)
     near = (np.arange(len(row)) - best < most) & (score >= SHARE_OF_BEST * score[best])
-    return set(ids[overlap.col[order][near]].tolist())
+    return set(ids[pairs[order][near] & 0xFFFFFFFF].tolist())

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from scipy.cluster.hierarchy import DisjointSet
 from sqlalchemy import ColumnElement, Connection, Subquery, exists, func, select, union, update
 
 from citedb.store.bulk import Query, among, insert_rows, next_id, storable, update_rows
@@ -82,6 +81,10 @@ def apply_decisions(connection: Connection, withdrawn: Sequence[int] = ()) -> se
     """Lays the decisions in force over the entities that they name. Gives those whose public standing changed."""
     made = entity_decisions(connection)
     named = {*live_ids(connection, withdrawn).values(), *(i for decision in made for i in decision.detail["ids"])}
+    if not named:
+        return set()
+    from scipy.cluster.hierarchy import DisjointSet
+
     sets, rank = DisjointSet(sorted(named)), dict.fromkeys(named, 0)
     for decision in made:
         for other in decision.detail["ids"][1:] if decision.action == "merge" else ():

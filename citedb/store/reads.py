@@ -14,7 +14,7 @@ from citedb.store.views import mentions, papers
 
 Details: TypeAlias = dict[str, Any]
 
-BRIEF = (papers.c.id, papers.c.year, papers.c.authors, papers.c.title, papers.c.venue, papers.c.n_citations)
+BRIEF = tuple(papers.c[name] for name in ("id", "year", "authors", "title", "venue", "volume", "pages", "n_citations"))
 """The columns that name a paper in a list."""
 
 _JSON_COLUMNS = ("record", "spans", "report", "detail")

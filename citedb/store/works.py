@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 from sqlalchemy import ColumnElement, Connection, delete, select
 
+from citedb.coref.clustering import connected
 from citedb.store.bulk import among, insert_missing_pairs, update_rows
 from citedb.store.schema import all_papers, paper_versions
 
@@ -45,6 +44,5 @@ def _number_works(connection: Connection, papers: set[int]) -> None:
         papers = papers | frontier
     ids = np.array(sorted(papers))
     ends = np.searchsorted(ids, np.array(list(links), np.int64).reshape(-1, 2)).T
-    _, work = connected_components(coo_array((np.ones(len(links)), tuple(ends)), shape=(len(ids),) * 2), directed=False)
-    lowest = ids[np.unique(work, return_index=True)[1]]
-    update_rows(connection, all_papers, ["work_id"], zip(lowest[work].tolist(), ids.tolist(), strict=True))
+    work = ids[connected(len(ids), *ends.copy())]
+    update_rows(connection, all_papers, ["work_id"], zip(work.tolist(), ids.tolist(), strict=True))
