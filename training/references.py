@@ -58,7 +58,7 @@ SHAPES = (
     Shape(48, (64,), Recipe(dropout=0.15)),
     Shape(48, (48, 48), Recipe(rate=0.006, dropout=0.12)),
 )
-FULL = Course(SHAPES, passes=9, variations=15, printed=360_000)
+FULL = Course(SHAPES, passes=8, variations=11, printed=260_000)
 SHORT = Course(SHAPES, passes=6, variations=4, printed=80_000)
 
 _BATCH = 32

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.crf.arrays import Floats, Offsets, offsets_of
+from citedb.crf.products import multiply
 from citedb.jit import float_kernel
 
 _HALF, _ONE = np.float32(0.5), np.float32(1)
@@ -109,7 +110,7 @@ def _run(
                 given[row, size + width] = 1
             if keep:
                 _copy(cell[:count].ravel(), cells[side, base : base + count].ravel())
-            np.dot(given, weights[side], gate)
+            multiply(given, weights[side], gate)
             _tanh(gate.ravel())
             for row in range(count):
                 forget, offer, show = gate[row], gate[row, width:], gate[row, 2 * width :]
@@ -145,7 +146,7 @@ def _run_back(
                     offer[unit] = by_held * (_ONE - kept) * (_ONE - g * g)
                     show[unit] = by_output * (g + kept * change) * _HALF * (_ONE - s * s)
                     carried[unit] = by_held * kept
-            np.dot(gate, transposed[side], by_joined[:count])
+            multiply(gate, transposed[side], by_joined[:count])
             for row in range(count):
                 source, target = by_joined[row], by_inputs[first + row]
                 for column in range(size):

@@ -32,10 +32,16 @@ class Decoded(NamedTuple):
     log_z: Doubles
     agreement: Doubles
     """[references, labels + 1]: the probability that a field is as in the best segmentation."""
+    scores: Floats
 
 
-def decode(scores: Floats, offsets: Offsets, transitions: Floats, is_year: NDArray[np.bool_], n: int) -> Decoded:
-    """At least n ranks. If n is 1, the list holds only what is likely enough to bear on the confidence."""
+def decode(
+    scores: Floats, offsets: Offsets, transitions: Floats, is_year: NDArray[np.bool_], n: int, outer: Ids | None = None
+) -> Decoded:
+    """At least n ranks. If n is 1, the list holds only what is likely enough to bear on the confidence.
+
+    `outer` gives the state that each of a finer model's states stands for.
+    """
     margin = _LIKELY_MARGIN if n == 1 else _FULL_MARGIN
     beam = margin + _BEAM_BEYOND_MARGIN
     length = max(_SHORTEST_LIST, n + n // 2)
@@ -48,10 +54,11 @@ def decode(scores: Floats, offsets: Offsets, transitions: Floats, is_year: NDArr
             np.minimum(expectations(scores[tokens], chosen, transitions, beam=beam).log_z - totals[0, crowded], 50)
         )
         unlisted[crowded] = np.maximum(total - weights[:, crowded].sum(axis=0), 0)
+    states = states if outer is None else outer[states]
     _keep_titles_whole(states, weights, offsets)
     mass = weights.sum(axis=0) + unlisted
     weights /= mass
-    return Decoded(states, weights, totals[0] + np.log(mass), _agreement(states, weights, offsets, is_year))
+    return Decoded(states, weights, totals[0] + np.log(mass), _agreement(states, weights, offsets, is_year), scores)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 import zipfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -30,10 +30,13 @@ class Model:
     """The first reads every reference; the others are asked where it is in doubt."""
     calibration: Floats
     """[labels + 1, 2]: the slope and intercept that turn the log-odds of an agreement into those of being right."""
+    method: dict[str, Any] = field(default_factory=dict)
+    """The arrays of an optional method; see `citedb.segment.methods`."""
 
     def save(self, path: Path) -> None:
         arrays: dict[str, Any] = {"format": np.array(_FORMAT), "calibration": self.calibration}
         arrays["features"] = self.features.keys
+        arrays |= {f"method.{name}": array for name, array in self.method.items()}
         for name, table in (("roles", self.roles), ("names", self.names)):
             arrays[f"{name}.steps"] = _planes(np.diff(table.index.keys, prepend=np.uint32(0)))
             arrays[f"{name}.values"] = _planes(table.values[:-1].view(np.uint32))
@@ -56,9 +59,10 @@ class Model:
                 arrays = dict(file)
             if arrays["format"] != _FORMAT:
                 raise UsageError(f"{path} is from another version of citedb; run `citedb train` again")
+            method = {key.removeprefix("method."): arrays.pop(key) for key in list(arrays) if key.startswith("method.")}
             networks = [_network(arrays, name.partition(".")[0]) for name in arrays if name.endswith(".head")]
             roles, names = (_table(arrays, name) for name in ("roles", "names"))
-            return cls(roles, names, KeyIndex(arrays["features"]), networks, arrays["calibration"])
+            return cls(roles, names, KeyIndex(arrays["features"]), networks, arrays["calibration"], method)
         except OSError as error:
             raise UsageError(f"Cannot read the parser model {path}: {error.strerror or error}") from error
         except (KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:

@@ -4,7 +4,7 @@ parses = load_parser(None).parse(["J. Doe. On cats. Mind, 12(3):1-9, 1990."])
 parses.spans(0), parses.record(0), parses.confidence[0]
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TypeAlias
@@ -53,11 +53,18 @@ class Parser:
             [self._parse(texts[batch], hints and hints[batch], nbest, settled) for batch in _batches(texts, nbest)]
         )
 
+    def parse_lists(self, texts: Sequence[str], lists: Sequence[Hashable], nbest: int = 1) -> Parses:
+        """`lists` names each text's bibliography, or is None for it. Only the skip-chain makes use of that."""
+        return self.parse(texts, nbest)
+
     def _parse(
         self, texts: Sequence[str], hints: Sequence[Sequence[Hint]] | None, nbest: int, settled: Table | None
     ) -> Parses:
-        tokens = tokenise([blank_margins(text[:LONGEST_TEXT]) for text in texts])
+        tokens = tokens_of(texts)
         decoded = self.decode(tokens, _hint_scores(tokens, hints) if hints else None, nbest, settled)
+        return self.parses(texts, tokens, decoded, nbest)
+
+    def parses(self, texts: Sequence[str], tokens: Tokens, decoded: Decoded, nbest: int) -> Parses:
         listed = decoded.probabilities[:nbest].T > 0
         owners, ranks = (np.ascontiguousarray(axis) for axis in np.nonzero(listed))
         spans, span_offsets = path_spans(*tokens[:5], decoded.states, owners, ranks)
@@ -92,7 +99,12 @@ class Parser:
             )
             decoded.states[:, chosen], decoded.probabilities[:, doubtful] = again.states, again.probabilities
             decoded.log_z[doubtful], decoded.agreement[doubtful] = again.log_z, again.agreement
+            decoded.scores[chosen] = again.scores
         return decoded
+
+
+def tokens_of(texts: Sequence[str]) -> Tokens:
+    return tokenise([blank_margins(text[:LONGEST_TEXT]) for text in texts])
 
 
 def _summed_scores(
@@ -133,4 +145,9 @@ def _batches(texts: Sequence[str], nbest: int) -> Iterator[slice]:
 @lru_cache(maxsize=4)
 def load_parser(path: Path | None = None) -> Parser:
     """The shipped parser, or one that `citedb train` made."""
-    return Parser(Model.load(Path(path or SHIPPED_MODEL)))
+    model = Model.load(Path(path or SHIPPED_MODEL))
+    if model.method:
+        from citedb.segment.methods.catalogue import restored
+
+        return restored(model)
+    return Parser(model)

@@ -5,6 +5,7 @@ import pytest
 
 from citedb.crf import recurrent
 from citedb.crf.arrays import offsets_of
+from citedb.crf.products import multiply
 
 SIZE, WIDTH = 3, 4
 OFFSETS = offsets_of([2, 5, 0, 1, 5])
@@ -49,3 +50,13 @@ def test_gradients_match_differences():
                 values.append((slow_layer(inputs, weights) * direction).sum())
             array[place] = original
             assert gradient[place] == pytest.approx((values[0] - values[1]) / 0.004, abs=5e-3)
+
+
+@pytest.mark.parametrize(("rows", "depth", "columns"), [(1, 1, 48), (7, 65, 96), (8, 5, 101), (3, 9, 7), (0, 4, 48)])
+def test_products_match_numpy_and_stay_in_bounds(rows, depth, columns):
+    rng = np.random.default_rng(0)
+    left, right = rng.random((rows, depth), np.float32), rng.random((depth, columns), np.float32)
+    padded = np.zeros((rows + 4, columns), np.float32)
+    multiply(left, right, padded[:rows])
+    assert padded[:rows] == pytest.approx(left @ right, rel=1e-5)
+    assert not padded[rows:].any()
