@@ -8,18 +8,22 @@ from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 
 from citedb.coref.batch import Batch, prepare
-from citedb.coref.cascade import EDITED_FIELDS
+from citedb.coref.canopies import Indexes
+from citedb.coref.cascade import EDITED_FIELDS, UNDECIDED, edit_evidence
 from citedb.coref.features import COUNT, SIGNS
-from citedb.coref.learning import Examples, examples_of, numbered
+from citedb.coref.learning import Examples, cluster_scores, examples_of, numbered
 from citedb.coref.model import SHIPPED_MODEL, PairModel
-from citedb.coref.network import fitted, random_network
+from citedb.coref.network import fitted, probability, random_network
 from citedb.coref.profiles import profiles_of
 from citedb.models import MODELS
 from citedb.records import Mention, Record
+from citedb.segment.model import SHIPPED_MODEL as SHIPPED_PARSER
 from citedb.settings.root import Settings
+from citedb.settings.segment import SegmentSettings
 from training.look_alikes import look_alike_rows
 from training.reference_corpus import rows
 from training.synthetic.library import read_records
@@ -34,6 +38,7 @@ _FAMILIES = 20_000
 _RARITY_SLOTS = 1 << 19
 _HIDDEN = (64, 32)
 _STEPS = 12_000
+_MOST_CLOSE_CALLS = 5000
 
 
 class LabelledSet(NamedTuple):
@@ -45,26 +50,31 @@ class LabelledSet(NamedTuple):
     def source(self) -> str:
         return self.name.partition("-")[0]
 
+    def scores(self, paper_of: Indexes) -> dict[str, float]:
+        tables = [row["table"] for row in self.rows] if "table" in self.rows[0] else None
+        return cluster_scores([row["cluster"] for row in self.rows], paper_of.tolist(), tables)
 
-def labelled_set(name: str, listed: Iterable[dict[str, Any]]) -> LabelledSet:
+
+def labelled_set(name: str, listed: Iterable[dict[str, Any]], settings: Settings) -> LabelledSet:
     listed = list(listed)
     mentions = [
         Mention("record" if "record" in row else "reference", row.get("text"), row.get("record")) for row in listed
     ]
-    return LabelledSet(name, listed, prepare(mentions, Settings()))
+    return LabelledSet(name, listed, prepare(mentions, settings))
 
 
-def labelled_sets(corpus: Path, split: str) -> list[LabelledSet]:
+def labelled_sets(corpus: Path, split: str, settings: Settings) -> list[LabelledSet]:
     paths = sorted((corpus / "coreference" / split).glob("*.jsonl*"))
-    return [labelled_set(path.name.partition(".")[0], rows(path)) for path in paths]
+    return [labelled_set(path.name.partition(".")[0], rows(path), settings) for path in paths]
 
 
-def training_sets(corpus: Path) -> tuple[list[LabelledSet], PairModel]:
+def training_sets(corpus: Path, settings: Settings) -> tuple[list[LabelledSet], PairModel]:
     """The real and the generated sets, and an untrained model that knows how rare words are."""
     records = read_records(corpus, _RECORDS, Random(1))
     network = random_network(COUNT, _HIDDEN, np.random.default_rng(0))
     model = PairModel(word_rarity(records), network, np.zeros(len(EDITED_FIELDS), np.float32))
-    return [*labelled_sets(corpus, "train"), labelled_set(GENERATED, look_alike_rows(records, _FAMILIES, 1))], model
+    generated = labelled_set(GENERATED, look_alike_rows(records, _FAMILIES, 1), settings)
+    return [*labelled_sets(corpus, "train", settings), generated], model
 
 
 def word_rarity(records: Sequence[Record]) -> NDArray[np.uint8]:
@@ -96,9 +106,32 @@ def fit(model: PairModel, examples: Sequence[Examples], steps: int = _STEPS) -> 
     return replace(model, network=fitted(model.network, features, targets, weights, SIGNS, steps))
 
 
+def with_edit_weights(model: PairModel, sets: Sequence[LabelledSet], examples: Sequence[Examples]) -> PairModel:
+    """A logistic regression on the close calls, of what the edit distances add to the network's weight."""
+    parts = []
+    for labelled, (first, second, features, targets, weights) in zip(sets, examples, strict=True):
+        odds, batch = model.feature_weights(features), labelled.batch
+        close = np.flatnonzero(np.abs(odds) < UNDECIDED)[:_MOST_CLOSE_CALLS]
+        records = [orjson.loads(batch.records[row]) for row in batch.row_of[np.append(first[close], second[close])]]
+        evidence = edit_evidence(records, np.arange(len(close)), np.arange(len(close)) + len(close))
+        parts.append((evidence, odds[close], targets[close], weights[close]))
+    evidence, odds, targets, weights = (np.concatenate(column) for column in zip(*parts, strict=True))
+    added = np.zeros(evidence.shape[1])
+    for _ in range(10):
+        chance = probability(odds + evidence @ added)
+        curvature = evidence.T * (weights * chance * (1 - chance)) @ evidence + np.eye(len(added))
+        added -= np.linalg.solve(curvature, evidence.T @ (weights * (chance - targets)) + added)
+    return replace(model, edit_weights=added.astype(np.float32))
+
+
+def trained(model: PairModel, sets: Sequence[LabelledSet], examples: Sequence[Examples]) -> PairModel:
+    return with_edit_weights(fit(model, examples), sets, examples)
+
+
 def train(corpus: Path, out: Path) -> None:
-    sets, model = training_sets(corpus)
-    fit(model, [set_examples(labelled, model) for labelled in sets]).save(out / SHIPPED_MODEL.name)
+    parser = out / SHIPPED_PARSER.name
+    sets, model = training_sets(corpus, Settings(segment=SegmentSettings(model=parser if parser.exists() else None)))
+    trained(model, sets, [set_examples(labelled, model) for labelled in sets]).save(out / SHIPPED_MODEL.name)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from citedb.coref.batch import Batch, record_of, without_marker
 from citedb.coref.canopies import Indexes, pair_codes
 from citedb.coref.clustering import APART, Weights
 from citedb.coref.confidence import paper_links
-from citedb.coref.edit_distance.model import load_edit_model, names_as_text
+from citedb.coref.edit_distance.model import Field, load_edit_model, names_as_text
 from citedb.coref.graph import Graph
 from citedb.coref.model import LIMIT, PairModel, load_pair_model
 from citedb.coref.network import probability
@@ -22,7 +22,7 @@ from citedb.records import Record
 from citedb.segment.parser import load_parser
 from citedb.settings.root import Settings
 
-EDITED_FIELDS = {"title": "title", "authors": "author", "venue": "container-title"}
+EDITED_FIELDS: dict[Field, str] = {"title": "title", "authors": "author", "venue": "container-title"}
 UNDECIDED = 2.0
 """Weights within this of zero are close calls."""
 
@@ -117,7 +117,7 @@ def edit_evidence(records: Sequence[Record], first: Indexes, second: Indexes) ->
     return evidence
 
 
-def edited_value(record: Record, name: str) -> str:
+def edited_value(record: Record, name: Field) -> str:
     return names_as_text(record.get("author", ())) if name == "authors" else record.get(EDITED_FIELDS[name], "")
 
 

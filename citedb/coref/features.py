@@ -40,10 +40,15 @@ GROUPS = {
 """A name that ends in - or + is the lesser or the greater of a measure taken from each side."""
 NAMES = [f"{group}.{name}" for group, names in GROUPS.items() for name in names.split()]
 COUNT = len(NAMES)
+GROUP_OF = np.array([group for group, names in enumerate(GROUPS.values()) for _ in names.split()])
 
-_RISING = "found placed shared similar contained prefix suffix same same_first first_found initial_same same_start numbers close last_same"
+_RISING = (
+    "found placed shared similar contained prefix suffix same same_first first_found initial_same same_start numbers "
+    "close last_same"
+)
 _FALLING = (
-    "lost lost_words edits numeral notice notice_one initial_differs differs gap last_differs numbers_lost source_lost"
+    "lost lost_words edits numeral notice notice_one in_venue initial_differs differs gap last_differs numbers_lost "
+    "source_lost"
 )
 _SIGNS = dict.fromkeys(_RISING.split(), 1) | dict.fromkeys(_FALLING.split(), -1)
 SIGNS = np.array([_SIGNS.get(name.partition(".")[2].rstrip("+-"), 0) for name in NAMES], np.float32)

@@ -11,7 +11,7 @@ import numpy as np
 from citedb.coref.batch import Batch
 from citedb.coref.canopies import Indexes, candidate_pairs, canopies_of, distinct_pairs
 from citedb.coref.clustering import Weights
-from citedb.coref.features import NAMES, SIGNS, Features, pair_features
+from citedb.coref.features import GROUP_OF, GROUPS, NAMES, SIGNS, Features, pair_features
 from citedb.coref.graph import node_canopies
 from citedb.coref.model import PairModel
 from citedb.coref.network import Floats, fitted, probability
@@ -65,8 +65,7 @@ def adapted(model: PairModel, batch: Batch, clusters: Sequence[Hashable]) -> Pai
         raise InputError("no two different rows share a `cluster` and some words, so there is nothing to learn from")
     rng = np.random.default_rng(0)
     drawn = examples.features[rng.integers(len(examples.targets), size=(2, 20_000))]
-    groups = numbered([name.partition(".")[0] for name in NAMES])
-    mixed = np.where((rng.random((drawn.shape[1], groups.max() + 1)) < 0.5)[:, groups], drawn[0], drawn[1])
+    mixed = np.where((rng.random((drawn.shape[1], len(GROUPS))) < 0.5)[:, GROUP_OF], drawn[0], drawn[1])
     network = fitted(
         model.network,
         np.concatenate([examples.features, mixed]),

@@ -1,0 +1,115 @@
+"""Why two mentions, with no others beside them, are or are not one paper."""
+
+from math import comb
+from typing import Literal, TypedDict
+
+import numpy as np
+import orjson
+
+from citedb.coref.batch import Batch, prepare
+from citedb.coref.cascade import EDITED_FIELDS, UNDECIDED, edited_value, integrated_weights, second_look, tasks_for
+from citedb.coref.clustering import APART
+from citedb.coref.edit_distance.model import load_edit_model
+from citedb.coref.features import GROUP_OF, GROUPS, Features, pair_features
+from citedb.coref.model import LIMIT, PairModel, load_pair_model
+from citedb.coref.network import probability
+from citedb.records import Mention, Record, Span
+from citedb.refine.resolve import resolve
+from citedb.settings.root import Settings
+
+Decision = Literal["same paper", "versions of one work", "different papers"]
+
+_FIRST, _SECOND = np.array([0]), np.array([1])
+
+
+class Side(TypedDict):
+    text: str | None
+    spans: list[Span] | None
+    record: Record
+    confidence: float
+
+
+class Explanation(TypedDict):
+    first: Side
+    second: Side
+    alignments: dict[str, list[tuple[str, str, str]]]
+    """For title, authors and venue: each edit operation, and what it takes from each side."""
+    contributions: dict[str, float]
+    """They add up to the weight."""
+    weight: float
+    """The log-odds of one paper."""
+    probability: float
+    decision: Decision
+    reason: str | None
+    """Set where something other than the fields' weights decided."""
+
+
+def explain(first: Mention, second: Mention, settings: Settings) -> Explanation:
+    batch = prepare([first, second], settings)
+    a, b = (_side(batch, row) for row in batch.row_of.tolist())
+    contributions, reason = _contributions(batch, settings)
+    weight = sum(contributions.values())
+    resolution = resolve(batch, settings)
+    is_same = resolution.paper_of[0] == resolution.paper_of[1]
+    if reason is None and is_same != (weight > 0):
+        reason = "they are identical" if is_same else "they share no canopy, so they are never compared"
+    return Explanation(
+        first=a,
+        second=b,
+        alignments=_alignments(a["record"], b["record"]),
+        contributions={name: round(added, 3) for name, added in contributions.items() if abs(added) >= 0.0005},
+        weight=round(weight, 3),
+        probability=float(probability(np.array(weight))),
+        decision="same paper" if is_same else "versions of one work" if resolution.versions else "different papers",
+        reason=reason,
+    )
+
+
+def _side(batch: Batch, row: int) -> Side:
+    spans = batch.spans[row]
+    return Side(
+        text=batch.texts[row],
+        spans=None if spans is None else orjson.loads(spans),
+        record=orjson.loads(batch.records[row]),
+        confidence=float(batch.confidence[row]),
+    )
+
+
+def _alignments(a: Record, b: Record) -> dict[str, list[tuple[str, str, str]]]:
+    values = {name: (edited_value(a, name), edited_value(b, name)) for name in EDITED_FIELDS}
+    return {
+        name: [(step.operation, step.first, step.second) for step in load_edit_model(name).alignment(*pair)]
+        for name, pair in values.items()
+        if all(pair)
+    }
+
+
+def _contributions(batch: Batch, settings: Settings) -> tuple[dict[str, float], str | None]:
+    model, rows = load_pair_model(settings.coref.model), (batch.row_of[_FIRST], batch.row_of[_SECOND])
+    _, features = pair_features(batch.profiles, model.rarity, *rows)
+    if not len(features):
+        return {"other words": -LIMIT}, "they have hardly a word in common"
+    weight = float(model.feature_weights(features)[0])
+    if weight <= APART:
+        return {"DOI": -LIMIT}, "they have different DOIs"
+    contributions = _shapley_values(model, features)
+    if abs(weight) < UNDECIDED:
+        (task,) = tasks_for(batch, *rows, settings)
+        sides = [orjson.loads(side.record) for side in task.sides]
+        integrated = float(integrated_weights(model, task, sides)[0])
+        contributions["other parses"] = integrated - weight
+        contributions["edit distance"] = float(second_look(task)[0]) - integrated
+    return contributions, None
+
+
+def _shapley_values(model: PairModel, features: Features) -> dict[str, float]:
+    """What each field adds to the weight, averaged over every order in which the fields could become known."""
+    count = len(GROUPS)
+    known = (np.arange(1 << count)[:, None] >> np.arange(count) & 1).astype(np.bool_)
+    weights = model.feature_weights(np.ascontiguousarray(features * known[:, GROUP_OF]))
+    chance = np.array([1 / (count * comb(count - 1, size)) for size in range(count)])
+    values = {"prior": float(weights[0])}
+    for group, name in enumerate(GROUPS):
+        without = np.flatnonzero(~known[:, group])
+        values[name] = float(chance[known[without].sum(axis=1)] @ (weights[without | 1 << group] - weights[without]))
+    return values
