@@ -26,8 +26,14 @@ from .output import note
 def site_for(settings: Settings) -> FastAPI:
     # A server has threads, so it must not fork workers; and one decision is too small for a cluster.
     alone = settings.model_copy(update={"workers": 1, "scheduler": None})
-    with_settings = (partial(function, alone) for function in (curation.decide, curation.undo, _match, _explain))
-    return create_app(settings, Services(*with_settings, _split_list))
+    services = Services(
+        decide=partial(curation.decide, alone),
+        undo=partial(curation.undo, alone),
+        match=partial(_match, alone),
+        explain=partial(_explain, alone),
+        split_list=_split_list,
+    )
+    return create_app(settings, services)
 
 
 def run_site(settings: Settings) -> None:
@@ -70,7 +76,12 @@ def _split_list(text: str) -> list[str]:
     lines = text_lines(text)
     # What is pasted is taken for a list without asking the models whether it is one.
     lines.labels[:] = Label.REFERENCE_START
-    return [entry.text for entry in split_list(lines)] if len(lines) else []
+    entries = split_list(lines) if len(lines) else []
+    used = {line for entry in entries for line in entry.lines}
+    # A bare title looks like a heading, so only the first line may be dropped as one.
+    texts = {line: lines.line(line) for line in range(bool(entries), len(lines)) if line not in used}
+    texts |= {entry.lines[0]: entry.text for entry in entries}
+    return [texts[line] for line in sorted(texts)]
 
 
 def _match(settings: Settings, connection: Connection, texts: Sequence[str]) -> list[dict[str, Any]]:
@@ -80,4 +91,6 @@ def _match(settings: Settings, connection: Connection, texts: Sequence[str]) -> 
 
 
 def _explain(settings: Settings, first: Mention, second: Mention) -> dict[str, Any]:
-    return {}
+    from citedb.coref.explain import explain
+
+    return dict(explain(first, second, settings))

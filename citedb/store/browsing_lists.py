@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeAlias
 from sqlalchemy import ColumnElement, Connection, func, select
 
 from citedb.store.browsing import PER_PAGE, briefs, paged, unindexed
-from citedb.store.bulk import Query, among
+from citedb.store.bulk import Query, among, table_of
 from citedb.store.entity_reads import KINDS
 from citedb.store.ids import NotFoundError
 from citedb.store.reads import Details, rows_of
@@ -61,8 +61,10 @@ def commonest(connection: Connection, kind: str, paper_ids: list[int], limit: in
 
 
 def entity_names(connection: Connection, kind: str, ids: list[int]) -> dict[int, str]:
-    view = KINDS[kind].view
-    return dict(connection.execute(select(view.c.id, view.c.name).where(among(view.c.id, ids))).all())
+    """One look-up for each: given `id IN (...)`, SQLite would read every entity of the kind."""
+    view, wanted = KINDS[kind].view, table_of(connection, ids)
+    query = select(wanted.c.value, select(view.c.name).where(view.c.id == wanted.c.value).scalar_subquery())
+    return {entity: name for entity, name in connection.execute(query) if name is not None}
 
 
 def run_history(connection: Connection, page: int) -> Details:

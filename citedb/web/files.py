@@ -47,7 +47,7 @@ def stored_file(document_id: Id, connection: Db, site: TheSite) -> FileResponse:
     if not is_pdf(path):
         policy = {"Content-Security-Policy": "sandbox; default-src 'none'"}
         return FileResponse(path, headers=policy, media_type="application/octet-stream", filename=name)
-    # Browsers' PDF viewers refuse to open in a sandbox; they keep a document apart from its site themselves.
+    # A sandbox can stop a browser's PDF viewer, which itself keeps the document apart from the site.
     return FileResponse(
         path,
         headers={"Content-Security-Policy": "script-src 'none'; frame-ancestors 'none'"},

@@ -49,6 +49,7 @@ _EDITABLE = (
     "URL",
     "type",
 )
+_NUMBER = re.compile(r"[ivx]+|\w*\d\w*")
 _TOKEN = re.compile(r"\w+|\W")
 _LONGEST_COMPARED = 3000
 
@@ -91,17 +92,26 @@ def compared_fields(first: Record, second: Record) -> list[Compared]:
 
 
 def differences(first: str, second: str) -> tuple[Pieces, Pieces]:
-    """Words that the other side lacks are labelled `differs`. Case, accents and punctuation make no difference."""
+    """Words that the other side lacks are labelled `differs`. Case, accents and abbreviation make no difference."""
     sides = [_TOKEN.findall(text[:_LONGEST_COMPARED]) for text in (first, second)]
     places = [[place for place, token in enumerate(tokens) if token[0].isalnum()] for tokens in sides]
     a, b = ([fold(tokens[place]) for place in own] for tokens, own in zip(sides, places, strict=True))
     labels = [[""] * len(tokens) for tokens in sides]
     for change, *ends in SequenceMatcher(None, a, b, autojunk=False).get_opcodes() if a and b else ():
+        if change == "equal" or _are_shortened(a[ends[0] : ends[1]], b[ends[2] : ends[3]]):
+            continue
         for side, (start, end) in enumerate((ends[:2], ends[2:])):
-            if change != "equal" and start < end:
+            if start < end:
                 low, high = places[side][start], places[side][end - 1] + 1
                 labels[side][low:high] = ["differs"] * (high - low)
     return _joined(sides[0], labels[0]), _joined(sides[1], labels[1])
+
+
+def _are_shortened(first: list[str], second: list[str]) -> bool:
+    """Initials and abbreviations; but Part I is not Part II, nor page 12 page 120."""
+    return len(first) == len(second) and all(
+        max(a, b).startswith(min(a, b)) and not _NUMBER.fullmatch(max(a, b)) for a, b in zip(first, second, strict=True)
+    )
 
 
 def _joined(tokens: list[str], labels: list[str]) -> Pieces:

@@ -82,11 +82,19 @@ def compare(request: Request, pair: Annotated[Details, Depends(reading.compare)]
 
 
 @router.get("/review", dependencies=WITH_MODELS)
-def review(request: Request, connection: Db, site: TheSite, skip: Annotated[int, Query(ge=0)] = 0) -> Response:
+def review(
+    request: Request, connection: Db, site: TheSite, skip: Annotated[int, Query(ge=0)] = 0, last: Words = ""
+) -> Response:
+    """`last` is the pair just decided. After an undo it is asked again, wherever it has come back in the queue."""
     queue = reading.review(connection, site)
-    doubt = queue[skip] if skip < len(queue) else None
-    pair = doubt and reading.compare(f"m{doubt['first']['id']}", f"m{doubt['second']['id']}", connection, site)
+    again = [doubt for doubt in queue if set(_names_of(doubt)) == set(last.split("-"))]
+    doubt = next(iter(again + queue[skip:]), None)
+    pair = doubt and reading.compare(*_names_of(doubt), connection, site)
     return render(request, "review", waiting=len(queue), skip=skip, doubt=doubt, pair=pair)
+
+
+def _names_of(doubt: Details) -> tuple[str, str]:
+    return f"m{doubt['first']['id']}", f"m{doubt['second']['id']}"
 
 
 @router.get("/match")

@@ -11,6 +11,7 @@ from citedb.errors import UsageError
 from citedb.mining.catalogue import REPORTS, run_report
 from citedb.mining.question import Answer, Question, question_for
 from citedb.store import browsing, browsing_lists, reads
+from citedb.store.bulk import storable
 from citedb.store.entity_reads import entities_of_paper, entity_details, find_entity
 from citedb.store.ids import NotFoundError, find
 from citedb.store.reads import Details
@@ -89,7 +90,7 @@ def paper(
 @router.post("/match", response_model=list[shapes.Match], dependencies=WITH_MODELS, tags=["Papers"])
 def match(pasted: shapes.Pasted, connection: Db, site: TheSite) -> list[Details]:
     """Parses references and finds the paper of each. Nothing is stored."""
-    texts = site.services.split_list(pasted.text)
+    texts = site.services.split_list(storable(pasted.text) or "")
     if len(texts) > MOST_PASTED:
         raise UsageError(f"these are {len(texts):,} references; paste at most {MOST_PASTED}, or use `citedb ingest`")
     rows = site.services.match(connection, texts)

@@ -42,7 +42,7 @@ class Undo(_Taken):
 
 
 class Pasted(_Taken):
-    text: str = Field(min_length=0, description="A list of references, as it would be pasted.")
+    text: str = Field(description="A list of references, as it would be pasted.")
 
 
 class Decision(BaseModel):

@@ -56,11 +56,19 @@ def test_a_name_that_fits_several_offers_a_choice(site, library):
     assert sorted(site.get(f"/api{link}").json()["rows"][0]["title"] for link in choices) == ["On Ada", "On Bruno"]
 
 
-def test_a_settled_pair_leaves_the_queue(site, library):
+def test_a_pair_is_explained_and_leaves_the_queue_once_settled(site, library):
     doubt(library, ("record:1", "record:2"))
+    assert "different papers" in html.fromstring(site.get("/review").text).xpath("//section//strong")[0].text
     (pair,) = site.get("/api/review").json()
     site.post("/api/split", json={side: [f"m{pair[side]['id']}"] for side in ("first", "second")})
     assert site.get("/api/review").json() == []
+
+
+def test_the_pair_just_decided_is_asked_first_if_it_is_back(site, library):
+    doubt(library, ("record:1", "record:2"), ("record:3", "record:4"))
+    (form,) = html.fromstring(site.get("/review?skip=1").text).xpath("//form[@action='/merge']")
+    last = form.fields["back"].replace("skip=1", "skip=0")
+    assert html.fromstring(site.get(last).text).xpath("//input[@name='first']/@value") == [form.fields["first"]]
 
 
 @pytest.mark.parametrize(
@@ -69,6 +77,7 @@ def test_a_settled_pair_leaves_the_queue(site, library):
         ("Part I: a theory", "PART II. A Theory", (["I"], ["II"])),
         ("Erdős", "Erdos", ([], [])),
         ("On graphs", "On large random graphs", ([], ["large random"])),
+        ("C. Lee; T. Yang", "Chia Lee; Wei Yang", (["T"], ["Wei"])),
         ("1999", "", ([], [])),
     ],
 )

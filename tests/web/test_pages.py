@@ -143,6 +143,11 @@ def test_pasted_references_are_matched_and_not_stored(client, shared_db):
     assert contents(shared_db) == before
 
 
+def test_a_pasted_line_that_looks_like_a_heading_is_not_lost(client):
+    for texts in (["Peat and its uses"], [cite(1), "Peat and its uses", cite(2)]):
+        assert [row["text"] for row in client.post("/api/match", json={"text": "\n".join(texts)}).json()] == texts
+
+
 @pytest.mark.parametrize(
     ("address", "status"),
     [
