@@ -21,7 +21,10 @@ def f1_by_label(gold: set[tuple[int, int, int, str]], found: set[tuple[int, int,
 def span_f1(rows: Sequence[Row], found: Sequence[Sequence[Span]]) -> dict[str, float]:
     """A span is right only if both its ends are."""
     both = [row["spans"] for row in rows], found
-    return f1_by_label(*({(row, *span) for row, spans in enumerate(side) for span in spans} for side in both))
+    gold, given = (
+        {(row, span[0], span[1], span[2]) for row, spans in enumerate(side) for span in spans} for side in both
+    )
+    return f1_by_label(gold, given)
 
 
 def token_f1(rows: Sequence[Row], found: Sequence[Sequence[Span]]) -> dict[str, float]:

@@ -126,34 +126,35 @@ class _Worker:
         try:
             result, is_spent = self.connection.recv()
         except (EOFError, OSError):
-            return self._cause_of_death(*self.stop())
+            return self._cause_of_death(self.stop())
         if is_spent:
             self.stop()
         return result
 
-    def stop(self) -> tuple[int, int]:
-        """Ends the worker and the programs that it started. Gives its exit code and its peak memory in MB."""
+    def stop(self) -> int:
+        """Ends the worker and the programs that it started. Gives its exit code."""
         if not self.is_alive:
-            return 0, 0
+            return 0
         self.is_alive = False
         for kill in os.killpg, os.kill:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 kill(self._pid, signal.SIGKILL)
-        _, status, usage = os.wait4(self._pid, 0)
-        code = os.waitstatus_to_exitcode(status)
+        code = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
         if self._process:
             self._process.returncode = code
         self.connection.close()
         os.close(self._lifeline)
-        return code, confinement.peak_mb(usage)
+        return code
 
-    def _cause_of_death(self, code: int, peak_mb: int) -> Failure:
+    def _cause_of_death(self, code: int) -> Failure:
         if code == confinement.COULD_NOT_START:
             raise CitedbError("a worker process could not start")
         if code == -signal.SIGALRM:
             return self._limits.out_of_time()
-        # A C library that is refused memory just aborts.
-        if code == confinement.OUT_OF_MEMORY or peak_mb - confinement.peak_mb() > self._limits.memory_mb / 2:
+        if code == confinement.OUT_OF_MEMORY:
             return self._limits.out_of_memory()
+        # A C library that is refused memory just gives up, by one of these signals.
+        if code in (-signal.SIGABRT, -signal.SIGTRAP, -signal.SIGILL):
+            return Failure(f"its reader gave up, most likely because {self._limits.out_of_memory().cause}")
         how = signal.strsignal(-code) if code < 0 else f"exit status {code}"
         return Failure(f"the process that read it crashed ({how})")

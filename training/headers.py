@@ -51,7 +51,7 @@ def invented_pages(corpus: Path, split: str = "train") -> Iterator[Page]:
             if rng.random() < 0.25:
                 versions.append(as_thesis(paragraphs, people, rng))
             for version in versions:
-                page = set_page(varied(version, rng.choice(bodies), rng), rng)
+                page = set_page(varied(version, rng.choice(bodies), people, rng), rng)
                 yield as_text(page, rng) if rng.random() < 0.15 else page
 
 

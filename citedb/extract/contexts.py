@@ -138,5 +138,5 @@ class _Sentences:
             start = max(start, text.rfind(" ", start, max(citation.start - _LONGEST_SIDE, 0)))
             end = min(end, text.find(" ", citation.end + _LONGEST_SIDE) % len(text), citation.end + 2 * _LONGEST_SIDE)
         if (start, end) not in self._texts:
-            self._texts[start, end] = repair(" ".join(text[start:end].split()))
+            self._texts[start, end] = repair(" ".join(text[start:end].replace("\ufffd", " ").split()))
         return Context(_page_at(self._body, citation.start) + 1, self._texts[start, end])

@@ -18,13 +18,15 @@ _STATEMENT = re.compile(
     r"|^\W*(?:Funding|FUNDING|Financial [Ss]upport|Grant [Ss]upport|Sources? of [Ss]upport)\b)"
 )
 _HINT = re.compile(r"upported|unded|unding|UNDING|inanc|ponsored|f [Ss]upport")
+_NO_FUNDING = re.compile(r"(?i)(?:: ?(?:nil|none)\b|\b(?:no|not receive any) specific (?:grant|funding))[^.]*")
 _LONGEST_PASSAGE = 25
 _MOST_PASSAGES = 20
 
 
 def read_funders(lines: Lines) -> list[Record]:
     """`[{"name", "award": []}]`, as Crossref has them."""
-    return funders_in([text for text in _passages(lines) if _MONEY.search(text)][:_MOST_PASSAGES])
+    passages = (_NO_FUNDING.sub("", text) for text in _passages(lines))
+    return funders_in([text for text in passages if _MONEY.search(text)][:_MOST_PASSAGES])
 
 
 def funders_in(texts: list[str]) -> list[Record]:

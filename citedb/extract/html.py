@@ -46,8 +46,8 @@ _LIST_NAME = re.compile(
 )
 _THANKS_HEADING = re.compile(r"(?i)[\d.\s]*(?:acknowledge?ments?|funding(?: \w+)?|financial support)\W*")
 _SERVICE_LINK = re.compile(
-    r"(?i)\W*(?:google scholar|pubmed(?: central)?|cross ?ref|(?:view )?article|full[- ]text|pdf|cas|ads|doi|medline|pmc.*"
-    r"|web of science|scopus|mathscinet|math|abstract)?\W*"
+    r"(?i)\W*(?:google scholar|pubmed(?: central)?|cross ?ref|(?:view )?article|full[- ]text|pdf|cas|ads|doi|medline"
+    r"|pmc.*|web of science|scopus|mathscinet|math|abstract)?\W*"
 )
 # Private-use characters mark raised text and the items of an ordered list.
 _UP, _DOWN, _NUMBERED = "\ue000", "\ue001", "\ue002"
@@ -62,6 +62,8 @@ class _Block(NamedTuple):
 def read_html(source: str) -> tuple[Lines, Record]:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True)
     root = etree.fromstring(source.encode(errors="replace"), parser)
+    if any("depth" in error.message for error in parser.error_log):
+        raise InputError("its HTML elements are nested too deep")
     if root is None:
         raise InputError("the file holds no text")
     tags = [

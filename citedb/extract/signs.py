@@ -20,23 +20,37 @@ class Sign(NamedTuple):
 
 
 _VOCABULARIES = {
-    "front matter": "abstract keywords summary zusammenfassung resume resumen resumo doi issn journal proceedings received"
-    " accepted correspondence corresponding arxiv preprint thesis dissertation zeitschrift aufsatz beitrag paper article"
-    " аннотация 摘要",
-    "teaching": "homework syllabus lecture lectures assignment assignments exam exams midterm instructor semester grading"
-    " pset exercise exercises due quiz prerequisites textbook handout vorlesung aufgabe aufgaben ubung ubungsblatt klausur"
-    " ubungen exercice exercices cours corrige devoir ejercicio ejercicios asignatura",
-    "career": "curriculum vitae cv lebenslauf resume skills employment education experience awards honors hobbies"
-    " publications appointments linkedin gpa berufserfahrung ausbildung internship intern",
-    "event": "cfp call deadline deadlines submission submissions notification registration camera chairs organizers"
-    " organizing committee invite invited solicit welcome announcement agenda newsletter dates attendees",
-    "business": "invoice rechnung facture factura vat iban payment eur receipt signature unterschrift sincerely dear regards"
-    " geehrte geehrter grussen betrag datum applicant antrag menu customer",
-    "instruction": "manual install installation click tutorial usage guide handbook readme download anleitung handbuch"
-    " cheat documentation faq commands",
-    "sections": "introduction background methods method methodology results discussion conclusion conclusions experiments"
-    " acknowledgments acknowledgements einleitung fazit ergebnisse diskussion introduccion conclusiones resultados"
-    " introducao введение заключение",
+    "front matter": (
+        "abstract keywords summary zusammenfassung resume resumen resumo doi issn journal proceedings received "
+        "accepted correspondence corresponding arxiv preprint thesis dissertation zeitschrift aufsatz beitrag paper "
+        "article аннотация 摘要"
+    ),
+    "teaching": (
+        "homework syllabus lecture lectures assignment assignments exam exams midterm instructor semester grading "
+        "pset exercise exercises due quiz prerequisites textbook handout vorlesung aufgabe aufgaben ubung ubungsblatt"
+        " klausur ubungen exercice exercices cours corrige devoir ejercicio ejercicios asignatura"
+    ),
+    "career": (
+        "curriculum vitae cv lebenslauf resume skills employment education experience awards honors hobbies "
+        "publications appointments linkedin gpa berufserfahrung ausbildung internship intern"
+    ),
+    "event": (
+        "cfp call deadline deadlines submission submissions notification registration camera chairs organizers "
+        "organizing committee invite invited solicit welcome announcement agenda newsletter dates attendees"
+    ),
+    "business": (
+        "invoice rechnung facture factura vat iban payment eur receipt signature unterschrift sincerely dear regards "
+        "geehrte geehrter grussen betrag datum applicant antrag menu customer"
+    ),
+    "instruction": (
+        "manual install installation click tutorial usage guide handbook readme download anleitung handbuch cheat "
+        "documentation faq commands"
+    ),
+    "sections": (
+        "introduction background methods method methodology results discussion conclusion conclusions experiments "
+        "acknowledgments acknowledgements einleitung fazit ergebnisse diskussion introduccion conclusiones resultados"
+        " introducao введение заключение"
+    ),
 }
 _WORDS = {name: frozenset(text.split()) for name, text in _VOCABULARIES.items()}
 _TO_THE_READER = frozenset({"you", "your", "please", "bitte", "vous", "votre"})

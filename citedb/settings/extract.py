@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from pydantic import PositiveFloat, PositiveInt
 
 from citedb.settings.section import Section
@@ -12,6 +14,8 @@ class ExtractSettings(Section):
     """A longer document is refused."""
     max_file_mb: PositiveInt = 500
     """A larger document is refused."""
+    line_tree: Path | None = None
+    """A model made by `citedb train --method tree`, which labels blocks and lines jointly; empty for the chain."""
     ocr: bool = True
     """Read scans with OCRmyPDF, if it is installed."""
     ocr_languages: str = "eng"

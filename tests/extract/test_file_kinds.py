@@ -15,9 +15,12 @@ from tests.extract.printed import ABSTRACT, PROSE, REFERENCES, TITLE, write_pape
 
 needs_ghostscript = pytest.mark.skipif(not shutil.which("gs"), reason="Ghostscript is not installed")
 
-META = f"""<meta name="citation_title" content="{TITLE}"><meta name="citation_author" content="Rivera, Tomás">
-<meta name="citation_author_institution" content="University of Bergen"><meta name="citation_author" content="Mei Chen">
-<meta name="citation_journal_title" content="Coastal Ecology"><meta name="citation_publication_date" content="2021/03/04">
+META = f"""<meta name="citation_title" content="{TITLE}">
+<meta name="citation_author" content="Rivera, Tomás">
+<meta name="citation_author_institution" content="University of Bergen">
+<meta name="citation_author" content="Mei Chen">
+<meta name="citation_journal_title" content="Coastal Ecology">
+<meta name="citation_publication_date" content="2021/03/04">
 <meta name="citation_doi" content="doi:10.5555/kelp"><meta name="citation_firstpage" content="55">"""
 ITEMS = "".join(f"<li><p>{text}</p><p><a href='x'>Google Scholar</a></p></li>" for text in REFERENCES)
 BODY = f"""<nav>Home</nav><h1>{TITLE}</h1><p>Tomás Rivera and Mei Chen</p><h2>Abstract</h2><p>{ABSTRACT}</p>

@@ -77,7 +77,7 @@ def test_the_parts_of_an_affiliation():
 
 
 def test_a_grant_goes_to_its_own_funder():
-    text = "This work was funded by the Wellcome Trust (098051) and by grant R01GM12345 from the National Institutes of Health."
+    text = "Funded by the Wellcome Trust (098051) and by grant R01GM12345 from the National Institutes of Health."
     assert funders_in([text]) == [
         {"name": "Wellcome Trust", "award": ["098051"]},
         {"name": "National Institutes of Health", "award": ["R01GM12345"]},

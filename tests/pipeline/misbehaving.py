@@ -22,6 +22,9 @@ def act(task):
         case "crash":
             signal.signal(signal.SIGSEGV, signal.SIG_DFL)
             os.kill(os.getpid(), signal.SIGSEGV)
+        case "abort":
+            signal.signal(signal.SIGABRT, signal.SIG_DFL)
+            os.abort()
         case "exit":
             os._exit(3)
         case "grow":

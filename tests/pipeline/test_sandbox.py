@@ -35,6 +35,7 @@ def test_results_come_in_task_order_from_few_processes():
     [
         ("hang", "longer than the limit of 1.5 seconds"),
         ("crash", r"crashed \(Segmentation fault"),
+        ("abort", "most likely .* 200 MB of memory"),
         ("exit", r"crashed \(exit status 3"),
         ("grow", "limit of 200 MB of memory"),
         ("refuse", "^it is empty$"),

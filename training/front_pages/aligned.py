@@ -98,7 +98,7 @@ def _abstract_rows(front: Lines, texts: list[str], abstract: str, after: int) ->
 
 def _author_rows(front: Lines, texts: list[str], authors: list[dict[str, str]], after: int) -> list[int]:
     """The first lines after the title that name each author."""
-    missing, found = [squashed(author["family"])[-8:] for author in authors], []
+    missing, found = [squashed(author["family"])[-8:] for author in authors], list[int]()
     for number in range(after + 1, min(after + 60, len(texts))):
         named = [name for name in missing if name in (texts[number] if len(name) > 3 else words(front.line(number)))]
         if named and (not found or abs(front.size[number] - front.size[found[0]]) < 0.6):

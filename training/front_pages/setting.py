@@ -19,7 +19,7 @@ _MARKS = {
     Role.AUTHOR: re.compile(r"(?<=[^\W\d]{2}),? ?(?:(?:\d\d?|[a-h*†‡§])(?![\w.])(?: ?, ?(?=[\da-h*†]))? ?)+"),
     Role.AFFILIATION: re.compile(r"^(?:\d\d?|[a-h*†‡§]) "),
 }
-_FLOWING = ("title", "abstract", "body")
+_FLOWING = ("title", "subtitle", "abstract", "body")
 _ASIDE = ("note", "date", "identifier", "email", "other", "keywords", "affiliation")
 
 
@@ -55,6 +55,7 @@ def _design(rng: Random, is_title_page: bool) -> dict[str, _Type]:
     place = place._replace(size=min(place.size, author.size))
     return dict.fromkeys(("note", "other", "identifier"), note) | {
         "title": title,
+        "subtitle": title._replace(size=title.size * rng.uniform(0.7, 0.88), style=title.style * (rng.random() < 0.7)),
         "author": author,
         "affiliation": place,
         "email": rng.choice((place, note, place._replace(family=2))),
@@ -112,7 +113,7 @@ class _Setter:
         elif paragraph.role in (Role.ABSTRACT, Role.KEYWORDS):
             left, right = left + self.abstract_inset, right - self.abstract_inset
         is_close = previous and (
-            previous.kind == kind or previous.kind == "heading" or kind in ("affiliation", "email")
+            previous.kind == kind or previous.kind == "heading" or kind in ("affiliation", "email", "subtitle")
         )
         self.top += style.size * (self.paragraph_space if is_close else self.space * rng.uniform(0.6, 1.6))
         if not self.page and paragraph.role < Role.ABSTRACT:

@@ -35,6 +35,7 @@ _GENRES = (
     *("Short Communication", "Case Report", "Open Access", "Research Open Access", "Regular Paper", "Working Paper"),
     *("Original Paper", "Brief Report", "Technical Note", "Chapter 3", "Mini Review", "Perspective", "Full Paper"),
 )
+_EDITORS = ("Editor:", "Editors:", "Edited by", "Communicated by", "Guest Editors:", "Reviewers:", "Recommended by")
 _PARTS = ("Background", "Objective", "Methods", "Results", "Conclusions", "Trial registration")
 
 
@@ -84,8 +85,8 @@ def _without_repeats(paragraphs: list[Paragraph]) -> list[Paragraph]:
     return paragraphs
 
 
-def varied(paragraphs: list[Paragraph], body: list[str], rng: Random) -> list[Paragraph]:
-    """With the opening of a body, and at times a genre line, and another heading or other parts for the abstract."""
+def varied(paragraphs: list[Paragraph], body: list[str], people: list[str], rng: Random) -> list[Paragraph]:
+    """With the opening of a body, and at times a genre line, a subtitle, editors, or an abstract in parts."""
     result: list[Paragraph] = []
     keeps_abstract = rng.random() < 0.93
     if rng.random() < 0.15 and not any(paragraph.kind == "page" for paragraph in paragraphs):
@@ -94,7 +95,18 @@ def varied(paragraphs: list[Paragraph], body: list[str], rng: Random) -> list[Pa
         if paragraph.kind == "title" and rng.random() < 0.25:
             genre = rng.choice(_GENRES)
             result.append(Paragraph("genre", Role.OTHER, [rng.choice((genre, genre.upper()))]))
-        if paragraph.kind != "abstract":
+        if paragraph.kind == "abstract" and rng.random() < 0.12:
+            editors = (
+                f"{rng.choice(_EDITORS)} {rng.choice((', ', ' and ')).join(rng.sample(people, rng.randint(1, 3)))}"
+            )
+            result.append(Paragraph(rng.choice(("date", "note", "statement")), Role.OTHER, [editors]))
+        if (
+            paragraph.kind == "title"
+            and len(halves := re.split(r": | - (?=[A-Z])", " ".join(paragraph.rows), maxsplit=1)) > 1
+        ):
+            kinds = "title", rng.choice(("subtitle", "subtitle", "title"))
+            result += [Paragraph(kind, Role.TITLE, [half]) for kind, half in zip(kinds, halves, strict=True)]
+        elif paragraph.kind != "abstract":
             result.append(Paragraph(paragraph.kind, paragraph.role, list(paragraph.rows)))
         elif keeps_abstract:
             result += _abstract(" ".join(paragraph.rows), rng)

@@ -1,36 +1,27 @@
 """Authors, each with the affiliations that a mark or their place on the page gives them."""
 
 import re
-from itertools import groupby, repeat
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
-import numpy as np
-
 from citedb.extract.front.fields import Fields
+from citedb.extract.front.places import CONTACT, DOWN, SYMBOL, UP, Place, listed_at_the_end, marked_text, places_in
 from citedb.extract.front.roles import Front, Role
 from citedb.extract.lines import RAISED, Lines
-from citedb.extract.spans.cues import Cue, cue_of
 from citedb.records import Name, full_name
 from citedb.segment.bylines import split_byline
-from citedb.segment.normalise.repair import repair
-from citedb.text import fold, words
+from citedb.text import fold
 
-# Raised text is put between these two private-use characters.
-_UP, _DOWN = "\ue000", "\ue001"
-_RAISED = re.compile(f"{_UP}([^{_DOWN}]*){_DOWN}")
-_SYMBOL = r"[*∗]+|[†‡§¶#◦♯♭♮♣♠♦♥⋆]+"
-_MARK = re.compile(rf"\d+|[a-zA-Z]+|{_SYMBOL}")
-_PLAIN_MARK = re.compile(rf"\d+|{_SYMBOL}")
-_OPENING_MARK = re.compile(
-    rf"{_UP}([^{_DOWN}]{{1,5}}){_DOWN}(?=[\s.)]*[^\W\d_a-z])|^\(?(\d\d?|[a-z]|{_SYMBOL})[.)]? ?(?=[^\W\d_a-z])", re.M
-)
-_IS_WITH = re.compile(r"^(.{3,120}?) (?:is|are|was|were) (?:also |currently )?(?:with|at) (?:the )?")
-_CONTACT = re.compile(r"\(?\b(?:[Ee]-?[Mm]ails?|Tel|Phone|Fax)\b.*|\{[^}]*\}\S*|\S*@\S*|(?<=;)\s*\([A-Z.-]+\)")
+_RAISED = re.compile(f"{UP}([^{DOWN}]*){DOWN}")
+_MARK = re.compile(rf"\d+|[a-zA-Z]+|{SYMBOL}")
+_PLAIN_MARK = re.compile(rf"\d+|{SYMBOL}")
 # In a list whose names all carry marks, a line that ends without one ends inside a name.
-_WRAPPED_NAME = re.compile(f"({_DOWN}[^{_UP}\n\t]{{2,60}}[^\\W\\d])\n")
-_MARK_IN_A_LINE = re.compile(r"(?<=[^\W\d])[.,;]? (\d\d?) (?=[A-Z])")
+_WRAPPED_NAME = re.compile(f"({DOWN}[^{UP}\n\t]{{2,60}}[^\\W\\d])\n")
+# The older TeX fonts draw the stroke of an ł with the character that others use for a space.
+_STROKED_L = re.compile(r"(?<=[a-zA-Z]) l(?=[a-z]{3,}|[ ,\t\n])")
 _NOT_A_NAME = ("affiliation", "address", "email", "date", "venue", "identifier")
-_BODIES = int(Cue.INSTITUTION | Cue.UNIT)
 _NOT_A_PLACE = ("email", "date", "note", "venue", "identifier")
 
 
@@ -41,40 +32,36 @@ class _Group(NamedTuple):
     text: str
 
 
-class _Place(NamedTuple):
-    mark: str
-    name: str
-    whose: str
-    """The names in "A and B are with ..."."""
-
-
 def read_authors(lines: Lines, front: Front, fields: Fields, title: list[int]) -> list[Name]:
     authors: dict[str, tuple[Name, set[str], list[str]]] = {}
     waiting: list[list[str]] = []
-    places: list[_Place] = []
+    places: list[Place] = []
     has_been_placed = False
     groups = _groups(front, fields, title)
     for group in groups:
         if group.role == Role.AUTHOR:
             if has_been_placed:
                 waiting, has_been_placed = [], False
+            # A byline may be printed twice, and two of its authors may have one name.
+            namesakes: Counter[str] = Counter()
             for name, marks in _marked_names(group.text):
-                key = fold(full_name(name)) + "".join(sorted(marks))
+                namesakes[whole := fold(full_name(name))] += 1
+                key = f"{whole} {namesakes[whole]}"
                 waiting.append(authors.setdefault(key, (name, marks, []))[2])
         else:
-            found = _places(group.text, {mark for _, marks, _ in authors.values() for mark in marks})
+            found = places_in(group.text, {mark for _, marks, _ in authors.values() for mark in marks})
             places += found
             for below in waiting if not has_been_placed else ():
                 below += [place.name for place in found if not place.mark and not place.whose]
             has_been_placed = bool(waiting)
     marks = {mark for _, own, _ in authors.values() for mark in own}
     if (first := next((mark for mark in "1a" if mark in marks), None)) and marks - {place.mark for place in places}:
-        listed = _places(_listed_at_the_end(lines, first), marks)
+        listed = places_in(listed_at_the_end(lines, first), marks)
         places = listed + [place for place in places if place.mark not in {other.mark for other in listed}]
     return [_with_affiliations(*author, places) for author in authors.values()]
 
 
-def _with_affiliations(name: Name, marks: set[str], below: list[str], places: list[_Place]) -> Name:
+def _with_affiliations(name: Name, marks: set[str], below: list[str], places: list[Place]) -> Name:
     family = fold(name.get("family", "\0"))
     own = [place.name for place in places if place.mark in marks or family in fold(place.whose)]
     names = own or below or [place.name for place in places if len(places) == 1]
@@ -115,6 +102,7 @@ def _byline_rows(front: Front, title: list[int]) -> list[int]:
         is_sure = front.chances[row, Role.AUTHOR] > 0.9 and lines.page[row] == lines.page[first]
         if row == found[-1] + 1 or (is_alike and is_near) or ((is_alike or is_sure) and not is_after_prose):
             found.append(row)
+    found = sorted([*found, *_set_like(front, found)])
     if (row := found[-1] + 1) < len(lines) and front.roles[row] == Role.OTHER and lines.font[row] == lines.font[first]:
         ends_open = re.search(r"(?:,|\band|&|-)$", lines.line(row - 1)) or lines.share(RAISED)[row] > 0
         if ends_open and abs(lines.size[row] - lines.size[first]) < 0.2 and "@" not in lines.line(row):
@@ -122,17 +110,18 @@ def _byline_rows(front: Front, title: list[int]) -> list[int]:
     return found
 
 
-def _listed_at_the_end(lines: Lines, mark: str) -> str:
-    """Some journals print the marked affiliations after the text."""
-    for row in np.flatnonzero(lines.style[lines.starts[:-1]] & RAISED).tolist()[::-1]:
-        if re.match(rf"{mark} ?[A-Z]", text := lines.line(row)) and any(cue_of(word) & _BODIES for word in words(text)):
-            end = row + 1
-            while end < min(len(lines), row + 80) and (
-                lines.font[end] == lines.font[row] and not lines.line(end).startswith("Received")
-            ):
-                end += 1
-            return "\n".join(_marked_text(lines, number) for number in range(row, end))
-    return ""
+def _set_like(front: Front, authors: list[int]) -> Iterator[int]:
+    """In a byline of blocks, the doubtful lines that are set as the names are and also open an affiliation."""
+    lines, roles = front.lines, front.roles
+    for row in range(authors[0] + 1, len(lines) - 1):
+        if roles[row] >= Role.ABSTRACT:
+            break
+        is_alike = any(
+            lines.font[row] == lines.font[other] and abs(lines.size[row] - lines.size[other]) < 0.2 for other in authors
+        )
+        is_doubtful = roles[row] == Role.OTHER and front.chances[row, Role.AUTHOR] > 0.02
+        if is_alike and is_doubtful and roles[row + 1] == Role.AFFILIATION:
+            yield row
 
 
 def _text_without(fields: Fields, line: int, labels: tuple[str, ...], only: tuple[str, ...] = ()) -> str:
@@ -144,23 +133,14 @@ def _text_without(fields: Fields, line: int, labels: tuple[str, ...], only: tupl
         if first < end and last > start and label in labels + only:
             first, last = max(first - start - 2 * bool(only), 0), min(last, end) - start
             kept[first:last] = [bool(only)] * (last - first)
-    return _marked_text(lines, line, kept)
-
-
-def _marked_text(lines: Lines, line: int, kept: list[bool] | None = None) -> str:
-    start, end = lines.starts[line], lines.starts[line + 1] - 1
-    characters = zip(
-        lines.text[start:end], (lines.style[start:end] & RAISED).tolist(), kept or repeat(True), strict=False
-    )
-    runs = groupby((character for character in characters if character[2]), lambda character: character[1])
-    texts = [(raised, "".join(character[0] for character in run)) for raised, run in runs]
-    return "".join(f"{_UP}{text}{_DOWN}" if raised else text for raised, text in texts)
+    return marked_text(lines, line, kept)
 
 
 def _marked_names(text: str) -> list[tuple[Name, set[str]]]:
     # A raised letter would be read as part of a name, and a wide gap as no gap.
     text = re.sub(r"^(?:[Bb]y|BY|[Vv]on|[Pp]ar|Authors?:)\s+(?=\S+\s\S)", "", text)
-    plain = _RAISED.sub("1", _CONTACT.sub("", _WRAPPED_NAME.sub(r"\1 ", text)))
+    text = _STROKED_L.sub("ł", text)
+    plain = _RAISED.sub("1", CONTACT.sub("", _WRAPPED_NAME.sub(r"\1 ", text)))
     names = _rejoined(split_byline(re.sub(r"(?<![,;|])\t", "\n", re.sub(r"1(?=[^\W\d])", "1 ", plain))), plain)
     folded = fold(text)
     plain = _RAISED.sub(lambda found: " " * len(found[0]), folded)
@@ -185,38 +165,3 @@ def _rejoined(names: list[Name], text: str) -> list[Name]:
             name = name | {"given": " ".join(filter(None, (full_name(before), name.get("given"))))}
         joined.append(name)
     return joined
-
-
-def _places(text: str, marks: set[str]) -> list[_Place]:
-    """A plain number that opens a line is a mark only if an author has it; otherwise it is a house number."""
-    starts = [(0, 0, "")]
-    for found in _OPENING_MARK.finditer(text):
-        mark = fold(found[1] or found[2]).strip(" ().,").replace("∗", "*")
-        if mark in marks or (found[1] and mark not in ("st", "nd", "rd", "th")):
-            starts.append((*found.span(), mark))
-    for found in _MARK_IN_A_LINE.finditer(text) if len(starts) > 1 else ():
-        taken = [mark for start, _, mark in sorted(starts) if start < found.start()]
-        if found[1] in marks and taken[-1] == str(int(found[1]) - 1) and all(found[1] != mark for *_, mark in starts):
-            starts.append((*found.span(), found[1]))
-    starts.sort()
-    places = []
-    for (_, start, mark), (end, *_) in zip(starts, [*starts[1:], (len(text),)], strict=True):
-        for name in re.split(r"(?<=\.)\s(?=(?:[A-Z]\.[ -])+[A-Z]\w+[^.]{0,80} (?:is|are) with )", text[start:end]):
-            name = _one_line(name)
-            whose = _IS_WITH.match(name)
-            if len(name) > 2:
-                places.append(_Place(mark, name[whose.end() if whose else 0 :], whose[1] if whose else ""))
-    return places
-
-
-def _one_line(text: str) -> str:
-    rows = [
-        row for row in (_CONTACT.sub("", row).strip() for row in re.sub(f"[{_UP}{_DOWN}]", "", text).split("\n")) if row
-    ]
-    # In a block, each part of the address has a line to itself, and no comma.
-    is_block = not any(row.endswith(",") for row in rows) and all(row.count(",") < 2 for row in rows[:-1])
-    joined = ""
-    for row in rows:
-        goes_on = not is_block or not joined[-1:].isalnum() or row[0].islower() or joined.rpartition(" ")[2].islower()
-        joined += (" " if goes_on else ", ") + row
-    return re.sub(r"(?:[\s,;.(]+(?:and)?)+$", "", repair(" ".join(joined.split())).lstrip(" .),"))

@@ -1,5 +1,7 @@
 """What the first pages' lines look like, each relative to its own document and never in absolute terms."""
 
+import re
+
 import numpy as np
 
 from citedb.crf.arrays import Keys
@@ -9,6 +11,7 @@ from citedb.extract.spans.cues import Cue
 from citedb.extract.spans.features import Column, Runs, as_features, keyed, latest, pair, shifted
 from citedb.extract.spans.tokens import CASE, CUE, OUTLINE, WORD, Case, Gap, Tokens, tokenise
 
+_SPACED_HEADING = re.compile("|".join(rf"\b{' ?'.join(word)}\b" for word in ("abstract", "summary", "keywords")), re.I)
 _WORDS_OF_A_LINE = 12
 _FULL_STOP = key_of(".")
 _NOT_IN_A_TITLE = int(Cue.VENUE | Cue.WEB | Cue.EMAIL | Cue.RIGHTS)
@@ -17,7 +20,7 @@ _NOT_IN_AN_ABSTRACT = int(Cue.RIGHTS | Cue.EMAIL)
 
 def front_features(front: Lines, body_size: float, body_font: int, running_heads: set[int]) -> Features:
     """`running_heads` has the keys of the words in the running heads and feet."""
-    tokens = tokenise(front.text)
+    tokens = tokenise(_SPACED_HEADING.sub(lambda found: found[0].replace(" ", ""), front.text))
     lines = Runs(tokens, np.flatnonzero(tokens.gaps == Gap.LINE))
     look = _Look(front, lines, body_size, body_font)
     blocks = Runs(tokens, lines.starts[look.opens])

@@ -33,9 +33,10 @@ def read_fields(front: Front) -> Fields:
         return Fields(lines, [], [])
     tokens = tokenise(lines.text)
     bias = np.zeros((len(Role), len(tagger.labels)), np.float32)
-    bias[:, [tagger.labels.index(label) for label in ("title", "author", "abstract")]] = -_FAVOUR
+    names = [label.rpartition("-")[2] for label in tagger.labels]
+    bias[:, np.isin(names, ("title", "author", "abstract"))] = -_FAVOUR
     for role, labels in _FAVOURED.items():
-        bias[role, [tagger.labels.index(label) for label in labels]] = _FAVOUR
+        bias[role, np.isin(names, labels)] = _FAVOUR
     features = token_features(tokens)
     scores = tagger.scores(features) + bias[front.roles[rows][lines.starts.searchsorted(tokens.starts, "right") - 1]]
     return Fields(

@@ -19,23 +19,25 @@ from citedb.segment.parser import load_parser
 from citedb.text import fold, words
 
 _OF_ANOTHER_WORK = re.compile(
-    r"\b(?:see|cf|vgl|erratum|corrigendum|correction|comment(?:ary)?|reply|response|refers? to|related|companion|original article"
-    r"|data ?sets?|data|code|software|zenodo|dryad|figshare|supplementa\w+|earlier|previous|extended|preliminary|version of)\b"
+    r"\b(?:see|cf|vgl|erratum|corrigendum|correction|comment(?:ary)?|reply|response|refers? to|related|companion"
+    r"|original article|data ?sets?|data|code|software|zenodo|dryad|figshare|supplementa\w+|earlier|previous|extended"
+    r"|preliminary|version of)\b"
 )
 _CITES = re.compile(r"\bet al\b|\b[A-Z][a-z]+,? [A-Z]\.?[A-Z]?\.?[,(]|\b[A-Z]\. [A-Z][a-z]+,")
 _ARXIV_STAMP = re.compile(r"arXiv:\S+v\d+\s+(?:\[[\w.-]+\]\s+)?(\d\d? \w{3} \d{4})")
 _PUBLISHED = re.compile(
-    r"(?i)\b(?:published(?: online)?|available online|publication date|dated?)\W{1,3}(?:on )?([^;|\n]{0,20}?\d{4}[^;|/\n]{0,12})"
+    r"(?i)\b(?:published(?: online)?|available online|publication date|dated?)\W{1,3}(?:on )?"
+    r"([^;|\n]{0,20}?\d{4}[^;|/\n]{0,12})"
 )
 _COPYRIGHT = re.compile(r"(?i)(?:©|copyright|\(c\))[^\d\n]{0,30}((?:19|20)\d\d)\b")
 _HISTORY = re.compile(r"(?i)\b(?:accepted|revised|received)\b[^;|\n]{0,25}?((?:19|20)\d\d)\b")
 _NOT_OF_THE_VENUE = re.compile(
     r"(?i)^.{0,40}\bet al\b[.,:/ ]*|^(?:cite this|citation|to appear in|appear\w+ in|published (?:as|in))\W*"
-    r"|(?:https?:|www\.|\bdoi\b|\bissn\b|©|\bpage \d+ of).*|^\d+\t|\t\d+$"
+    r"|(?:https?:|www\.|\bdoi\b|\bissn\b|©|\bcopyright|\bpage \d+ of).*|^\d+\t|\t\d+$"
 )
-_NAMES_A_VENUE = re.compile(
-    r"(?i)\b(?:journal|proceedings|conference|workshop|symposium|transactions|zeitschrift|revista)\b"
-)
+_NAMES_A_VENUE = re.compile(r"(?i)\b(?:journal|proceedings|conference|workshop|symposium|transactions|zeitschrift)\b")
+_PAGES = re.compile(r"\w?\d+(?:-\w?\d+)?")
+_STAND_IN = "A study of some things"
 _MOST_HEADS = 16
 
 
@@ -66,7 +68,7 @@ def _heads(lines: Lines, first_page: int) -> list[str]:
     *others, lowest = rows[np.argsort(lines.box[rows, TOP])][-2:]
     is_apart = lines.box[lowest, TOP] > lines.box[others, TOP] + 2 * lines.size[lowest]
     is_head[lowest] = lines.typeset and is_apart.all() and not lines.style[lines.starts[lowest]] & RAISED
-    texts = (re.sub(r"(?<=\.) \d+$", "", lines.line(row)[:300]) for row in np.flatnonzero(is_head))
+    texts = (re.sub(r"(?<=\.) \d+$", "", lines.line(row)[:300]) for row in np.flatnonzero(is_head).tolist())
     return list(dict.fromkeys(texts))[:_MOST_HEADS]
 
 
@@ -109,22 +111,28 @@ def _goes_on(lines: Lines, row: int) -> bool:
 
 def _venue(heads: list[str], fields: Fields, header: Record) -> Record:
     """A venue line is the tail of a reference to the paper, so the reference parser reads it as one."""
-    texts = [fields.lines.text[start:end] for start, end, label in fields.spans if label == "venue"]
+    text = fields.lines.text
+    texts = [text[text.rfind("\n", 0, start) + 1 : end] for start, end, label in fields.spans if label == "venue"]
     for head, spans in zip(heads, find_spans(shipped_tagger("header_spans"), heads), strict=True):
         if any(label in ("venue", "date") for *_, label in spans) or _NAMES_A_VENUE.search(head):
             texts.append(head)
     texts = [*texts, *(line for text in texts if "\n" in text for line in text.split("\n"))][:_MOST_HEADS]
+    last_words = r"\W+".join(re.findall(r"\w+", header.get("title", ""))[-3:])
+    texts = [re.split(rf"{last_words}[.?!”\"]+ ", text)[-1] if last_words else text for text in texts]
     tails = [repair(" ".join(_NOT_OF_THE_VENUE.sub("", text).replace("|", ",").split())) for text in texts]
     title = set(words(header.get("title", "")))
     tails = [tail for tail in tails if len(tail) > 3 and len(title & set(words(tail))) < min(4, len(title))]
-    parses = load_parser(None).parse([f"Smith, J. A study of some things. {tail}." for tail in tails])
+    parses = load_parser(None).parse([f"Smith, J. {_STAND_IN}. {tail}." for tail in tails])
     best, most = {}, 1.5
     for number, tail in enumerate(tails):
         record = parses.record(number)
         name = record.get("container-title", "")
         found = {key: record[key] for key in ("container-title", "volume", "issue", "page", "issued") if key in record}
         weight = sum(key in found for key in ("volume", "page", "issued")) + 1.6 * bool(_NAMES_A_VENUE.search(name))
-        if name and tail.startswith(name[:5]) and record.get("title") == "A study of some things" and weight > most:
+        if not _PAGES.fullmatch(found.get("page", "")):
+            found.pop("page", None)
+        is_whole = tail.startswith(name[:5]) and name.count("(") == name.count(")") and record.get("title") == _STAND_IN
+        if name and is_whole and weight > most:
             best, most = found | {"type": record["type"]}, weight
     return best
 

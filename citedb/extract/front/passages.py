@@ -8,6 +8,7 @@ from citedb.extract.front.roles import Front, Role
 from citedb.extract.lines import RAISED, TOP
 from citedb.extract.spans.cues import Cue, cue_of
 from citedb.segment.normalise.repair import repair
+from citedb.text import words
 
 _GENRE = re.compile(
     r"(?:(?:original|research|review|regular|short|brief|case|full|mini|invited|technical|open)[- ]){0,2}"
@@ -26,7 +27,8 @@ _KEYWORDS = (
 _KEYWORDS_HEADING = re.compile(rf"{_KEYWORDS}[\s.:|–—-]*")
 _AFTER_THE_ABSTRACT = re.compile(rf"(?<=[.)] )(?:{_KEYWORDS} ?[:.–—]|(?:Copyright )?[©Ⓒ] ?(?:\d{{4}}|The|by)).*")
 _CODES = re.compile(r"\b(?:JEL|PACS|MSC|AMS|\d{4} Math|Mathematics Subject|Abbreviations|Categories and|General Terms)")
-_LONGEST_TITLE = 8
+_ENDS_OPEN = re.compile(r"(?i)\b(?:of|and|the|in|for|with|on|to|from|und|der|de)$|[-:]$")
+_LONGEST_TITLE, _LONGEST_BARE_ABSTRACT = 8, 30
 
 
 def title_rows(front: Front) -> list[int]:
@@ -42,10 +44,40 @@ def title_rows(front: Front) -> list[int]:
             is_alike = abs(lines.size[row] - lines.size[last]) < 0.3
             if lines.page[row] == lines.page[last] and (abs(row - last) == 1 or (is_alike and drop < 2.5)):
                 rows.append(last := row)
-    rows = sorted(rows)[:_LONGEST_TITLE]
+    rows = _without_masthead(front, sorted(rows))[:_LONGEST_TITLE]
+    rows = [row for row in range(max(rows[0] - 2, 0), rows[0]) if _is_main_title(front, row, rows[0])][-1:] + rows
+    while len(rows) < _LONGEST_TITLE and _runs_on(front, rows[-1]):
+        rows.append(rows[-1] + 1)
     if len(rows) > 1 and lines.line(rows[-1]).lower() == "by":
         rows.pop()
     return rows[1:] if len(rows) > 1 and _GENRE.fullmatch(lines.line(rows[0])) else rows
+
+
+def _without_masthead(front: Front, rows: list[int]) -> list[int]:
+    """A title's type never grows from one line to the next: what stands above a larger line is something else."""
+    size = front.lines.size
+    grows = [place for place in range(1, len(rows)) if size[rows[place]] > 1.3 * size[rows[place - 1]]]
+    return rows[grows[0] :] if grows else rows
+
+
+def _is_main_title(front: Front, row: int, subtitle: int) -> bool:
+    """A short title above a long subtitle reads like a masthead, but stands close to the subtitle and in line."""
+    lines, text = front.lines, front.lines.line(row)
+    left, top, right, _ = (lines.box[subtitle] - lines.box[row]) / lines.size[row]
+    is_placed = 0 < top < 1.6 and min(abs(left), abs(left + right)) < 0.5
+    is_worded = len(words(text)) > 1 and not any(word.isdigit() or cue_of(word) == Cue.VENUE for word in words(text))
+    return bool(is_placed and is_worded and 1.1 < lines.size[row] / lines.size[subtitle] < 1.6)
+
+
+def _runs_on(front: Front, row: int) -> bool:
+    """Whether the next line, though it has another role, is set as this one is and seems to go on with it."""
+    lines, after = front.lines, row + 1
+    if after == len(lines) or (lines.font[after], lines.page[after]) != (lines.font[row], lines.page[row]):
+        return False
+    drop = (lines.box[after, TOP] - lines.box[row, TOP]) / lines.size[row]
+    stands_out = lines.size[row] > 1.25 * np.median(lines.size) and front.roles[after] != Role.AUTHOR
+    is_alike = abs(lines.size[after] - lines.size[row]) < 0.2 and 0 < drop < 2.2
+    return bool(is_alike and (_ENDS_OPEN.search(lines.line(row)) or (stands_out and drop < 1.5)))
 
 
 def title_of(front: Front, rows: list[int]) -> str:
@@ -65,7 +97,7 @@ def title_of(front: Front, rows: list[int]) -> str:
 def abstract_of(front: Front) -> str:
     """The first one, where a paper has it in several languages. A note or a page break may interrupt it."""
     lines, texts, last = front.lines, list[str](), 0
-    for row in front.rows(Role.ABSTRACT):
+    for row in front.rows(Role.ABSTRACT) or _before_the_introduction(front):
         text = lines.line(row)
         heading = _ABSTRACT_HEADING.match(text)
         if heading and sum(map(len, texts)) < 150:
@@ -76,6 +108,16 @@ def abstract_of(front: Front) -> str:
             texts.append(text)
         last = row
     return _AFTER_THE_ABSTRACT.sub("", _joined(texts)).strip()
+
+
+def _before_the_introduction(front: Front) -> list[int]:
+    """With no heading and in the body's type, an abstract shows only by the introduction's heading after it."""
+    body = front.rows(Role.BODY)[:_LONGEST_BARE_ABSTRACT]
+    for place, row in enumerate(body):
+        found = words(front.lines.line(row))
+        if 0 < len(found) < 3 and cue_of(found[-1]) == Cue.INTRODUCTION:
+            return body[:place] if place > 2 and body[place - 1] - body[0] == place - 1 else []
+    return []
 
 
 def _resumes(front: Front, last: int, row: int) -> bool:
@@ -95,7 +137,9 @@ def keywords_of(front: Front) -> str:
     run = [row for place, row in enumerate(rows[first:]) if row == rows[first] + place]
     text = _KEYWORDS_HEADING.sub("", "\n".join(map(front.lines.line, run)), 1)
     text = _CODES.split(_KEYWORDS_HEADING.split(text)[0])[0]
-    separator = next((marks for marks in ("[·•|;]", ",", " [–—-] ") if re.search(marks, text)), "[\n\t]")
+    is_listed = len(run) > 2 and text.count(",") < len(run) - 2
+    separators = ("[·•|;\uf000-\uf0ff]", *(["\n"] * is_listed), ",", " [–—-] ")
+    separator = next((marks for marks in separators if re.search(marks, text)), "[\n\t]")
     keywords = (_joined([keyword]).strip(" .") for keyword in re.split(separator, text))
     return ", ".join(filter(None, keywords))
 

@@ -35,8 +35,8 @@ _PATTERNS = {
     r"|\w*klinik\w*|clinic|a[ck]adem(?:y|ia|ie)|\w*hochschule|ecole|pol[iy]te[ck]h?n\w+"
     r"|inc|corp|corporation|ltd|gmbh|llc|company|cnrs|inria|inserm|ministry"
     r"|museum|observatory|council|университет\w*|институт\w*",
-    Cue.UNIT: r"d[ei]part[aei]?ment\w*|dept|dep|facul\w+|fakultat|school|lab|labs|laborato\w+|cent(?:er|re|ro)|\w*zentrum"
-    r"|division|unit|unite|group|fachbereich|lehrstuhl|abteilung",
+    Cue.UNIT: r"d[ei]part[aei]?ment\w*|dept|dep|facul\w+|fakultat|school|lab|labs|laborato\w+|cent(?:er|re|ro)"
+    r"|\w*zentrum|division|unit|unite|group|fachbereich|lehrstuhl|abteilung",
     Cue.STREET: r"street|st|road|rd|avenue|ave|av|drive|blvd|boulevard|box|hall|building|bldg|rue|via|\w*stra(?:ss|ß)e"
     r"|str|cedex|campus|square|room|suite|parkway|postfach",
     Cue.MONTH: r"jan(?:uary?|vier)?|feb(?:ruary?)?|mar(?:ch|s|z)?|apr(?:il)?|ma[yi]|ju[nl][eyi]?|aug(?:ust)?"
@@ -50,7 +50,8 @@ _PATTERNS = {
     Cue.KEYWORDS: r"key|keywords?|index|pacs|msc|jel|descriptors|classifications?|schlussel\w+|schlagw\w+|stichw\w+"
     r"|mots|palabras|palavras|parole|ключевые|关键词",
     Cue.INTRODUCTION: r"introduction|einleitung|einfuhrung|introduccion|introducao|introduzione|contents|введение",
-    Cue.HISTORY: r"received|accepted|revised|submitted|published|available|online|communicated|edited|reviewed|editor",
+    Cue.HISTORY: r"received|accepted|revised|submitted|published|available|online|communicated|edited|reviewed"
+    r"|editors?",
     Cue.RIGHTS: r"©|copyright|rights|reserved|licen[cs]e[de]?|commons|permission|permits|reproduction|downloaded",
     Cue.VENUE: r"journal|proceedings|proc|conference|workshop|symposium|transactions|vol|volume|pp|issn|isbn|letters"
     r"|annals|bulletin|zeitschrift|revista|revue|issue|appears?",

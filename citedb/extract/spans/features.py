@@ -34,7 +34,8 @@ _COUNTS = np.array([1, 2, 3, 4, 5, 7, 10, 14, 20, 30])
 def pair(first: Column, second: Column) -> Keys:
     """A key for two values together."""
     mixed = (first.astype(np.uint32) + np.uint32(1)) * np.uint32(0x9E3779B1)
-    return (mixed ^ mixed >> np.uint32(15)) + second.astype(np.uint32)
+    keys: Keys = (mixed ^ mixed >> np.uint32(15)) + second.astype(np.uint32)
+    return keys
 
 
 def keyed(columns: Sequence[Column], family: str) -> Keys:

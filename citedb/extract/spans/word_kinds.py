@@ -37,4 +37,4 @@ def save_kinds(kinds: dict[str, tuple[int, int, int]], path: Path) -> None:
 @cache
 def _table(path: Path) -> tuple[memoryview, bytes]:
     with np.load(path) as arrays:
-        return memoryview(np.cumsum(arrays["steps"], dtype=np.uint32)), arrays["kinds"].tobytes()
+        return np.cumsum(arrays["steps"], dtype=np.uint32).data, arrays["kinds"].tobytes()
