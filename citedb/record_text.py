@@ -20,7 +20,7 @@ def value_text(value: Any) -> str:
     if not isinstance(value, dict):
         return str(value)
     if "date-parts" in value:
-        return "-".join(str(part) for parts in value["date-parts"][:1] for part in parts)
+        return "-".join(str(part).zfill(2) for parts in value["date-parts"][:1] for part in parts)
     return full_name(value) or ", ".join(f"{key}: {value_text(item)}" for key, item in value.items() if item)
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from citedb.entities.mentioned import Use, uses_in
 from citedb.entities.profiles import profiles_of
 from citedb.store import entities, links
+from citedb.store.bulk import refresh_statistics
 from citedb.store.changes import Changes
 
 from .name_linking import link_names
@@ -30,6 +31,8 @@ def link_entities(session: Session, connection: Connection, changes: Changes) ->
         citing = changes.citing if start + size >= len(papers) else set()
         grown |= _link(session, connection, papers[start : start + size], Authors(before, blocks), citing)
 
+    if changes.is_large:
+        refresh_statistics(connection)
     grown |= entities.apply_decisions(connection)
     rewritten = entities.papers_by(connection, set(entities.live_ids(connection, grown).values())) | changes.edited
     entities.mark_self_citations(connection, changes.citing | rewritten, changes.regrouped | rewritten)

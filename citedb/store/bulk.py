@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import orjson
@@ -10,6 +11,7 @@ from sqlalchemy import (
     BigInteger,
     ColumnElement,
     Connection,
+    MetaData,
     Row,
     Select,
     Table,
@@ -24,6 +26,8 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 from sqlalchemy.types import NullType
+
+from citedb.store.schema import metadata
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -56,9 +60,20 @@ def insert_rows(connection: Connection, table: Table, columns: Sequence[str], ro
 
 def update_rows(connection: Connection, table: Table, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Each row gives values for `columns` and then the id of the row to change."""
-    mark = "?" if connection.dialect.name == "sqlite" else "%s"
-    assignments = ", ".join(f'"{column}" = {mark}' for column in columns)
-    _driver_cursor(connection).executemany(f"UPDATE {table.name} SET {assignments} WHERE id = {mark}", rows)
+    cursor, quoted = _driver_cursor(connection), [f'"{column}"' for column in columns]
+    if connection.dialect.name == "sqlite":
+        cursor.executemany(f"UPDATE {table.name} SET {', '.join(f'{name} = ?' for name in quoted)} WHERE id = ?", rows)
+        return
+    rows = iter(rows)
+    if (first := next(rows, None)) is None:
+        return
+    cursor.execute(f"CREATE TEMPORARY TABLE edits AS SELECT {', '.join(quoted)}, id FROM {table.name} WITH NO DATA")
+    insert_rows(connection, Table("edits", MetaData()), (*columns, "id"), chain([first], rows))
+    assignments = ", ".join(f"{name} = edits.{name}" for name in quoted)
+    cursor.execute(
+        f"ANALYZE edits (id); UPDATE {table.name} SET {assignments} FROM edits WHERE {table.name}.id = edits.id"
+    )
+    cursor.execute("DROP TABLE edits")
 
 
 def insert_missing_pairs(connection: Connection, table: Table, first: "NDArray[Any]", second: "NDArray[Any]") -> None:
@@ -74,9 +89,10 @@ def insert_missing_pairs(connection: Connection, table: Table, first: "NDArray[A
 
 
 def refresh_statistics(connection: Connection, *tables: Table) -> None:
-    """PostgreSQL's planner would otherwise take a table that this transaction has filled for a small one."""
+    """PostgreSQL's planner would otherwise take a table that this transaction has filled for a small one.
+    With no table named, it is all of them."""
     if connection.dialect.name == "postgresql":
-        connection.exec_driver_sql(f"ANALYZE {', '.join(table.name for table in tables)}")
+        connection.exec_driver_sql(f"ANALYZE {', '.join(table.name for table in tables or metadata.tables.values())}")
 
 
 def table_of(connection: Connection, values: list[int]) -> TableValuedAlias:

@@ -17,3 +17,5 @@ class Changes:
     recounted: set[int] = field(default_factory=set)
     """Papers whose `n_citations` or `n_mentions` may have changed."""
     moved_mentions: int = 0
+    is_large: bool = False
+    """Whether the database grew by enough to outdate its statistics."""

@@ -9,6 +9,7 @@ from citedb.store import entity_schema as e
 from citedb.store.bulk import Query
 from citedb.store.ids import NotFoundError
 from citedb.store.reads import BRIEF, Details, rows_of
+from citedb.store.search import papers_with
 from citedb.store.views import papers
 from citedb.text import words
 
@@ -62,13 +63,19 @@ def entity_named(connection: Connection, kind: str, text: str) -> int:
         written = e.entity_names.join(e.entities, e.entities.c.id == e.entity_names.c.entity_id)
         names = names.with_only_columns(*names.selected_columns[:3], e.entity_names.c.name)
         names = names.join_from(written, view, view.c.id == e.entities.c.public_id)
-    fitting = [(row[:3], found) for row in connection.execute(names) if wanted <= (found := set(words(row[3])))]
+
+    def fit(query: Query) -> list[tuple[Any, set[str]]]:
+        return [(row[:3], found) for row in connection.execute(query) if wanted <= (found := set(words(row[3])))]
+
+    # People are many, so those of the papers with these words come first. Only a corrected name needs the rest.
+    authors = select(e.authorships.c.person_id).where(e.authorships.c.paper_id.in_(papers_with(connection, text)))
+    fitting = (kind == "person" and fit(names.where(view.c.id.in_(authors)))) or fit(names)
     choices = {choice for choice, found in fitting if found == wanted} or {choice for choice, _ in fitting}
     ranked = sorted(choices, key=lambda choice: (-choice[2], choice[0]))
     if not wanted or not ranked:
         raise NotFoundError(f"no {kind} is named {text}")
     if ranked[0][2] < 4 * sum(choice[2] for choice in ranked[1:]):
-        listed = "".join(f"\n  {kind}:{i}  {name} ({count:,} papers)" for i, name, count in ranked[:_CHOICES_LISTED])
+        listed = "".join(f"\n  {kind}:{i}  {name} (papers: {count:,})" for i, name, count in ranked[:_CHOICES_LISTED])
         raise NotFoundError(f"{len(ranked):,} fit the name {text}; choose one by its id:{listed}")
     return int(ranked[0][0])
 

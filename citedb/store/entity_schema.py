@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text, text
 
 from citedb.store.schema import Id, id_column, metadata
 from citedb.store.views import views
@@ -28,7 +28,13 @@ entities = Table(
     Column("profile", LargeBinary),
     Index("entities_by_public_id", "public_id"),
     Index("entities_by_block", "block"),
-    Index("entities_by_citations", "kind", "n_citations"),
+    # One index that began with `kind` would draw SQLite's planner away from look-ups by id.
+    *(
+        Index(
+            f"{kind}_by_citations", "n_citations", sqlite_where=(own := text(f"kind = '{kind}'")), postgresql_where=own
+        )
+        for kind in KINDS
+    ),
 )
 """`merged_into` is the model's doing and final. Curators' merges only set `public_id`: each side goes on drawing its
 own new papers, and undoing is exact. `qualifier` is a person's given names, an institution's country or a grant's

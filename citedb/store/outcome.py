@@ -32,6 +32,7 @@ _READ = (
     "text",
     "inherited",
 )
+_FEW = 1000
 _m = all_mentions.c
 
 
@@ -79,8 +80,9 @@ def save_outcome(connection: Connection, outcome: Outcome) -> Changes:
     mention_numbers, keys = outcome.keys
     indexed = (outcome.affected & outcome.exemplar)[mention_numbers]
     add_keys(connection, canopy_keys, keys[indexed], np.array(paper_of)[mention_numbers[indexed]])
-    if outcome.new and 10 * first_old > outcome.new[0].id:
-        refresh_statistics(connection, all_mentions, all_papers, canopy_keys)
+    changes.is_large = first_old > _FEW and 10 * first_old > outcome.new[0].id
+    if changes.is_large:
+        refresh_statistics(connection, all_mentions, all_papers)
 
     citers = {new.citing_mention_id for new in outcome.new if new.citing_mention_id is not None}
     edges.rewrite_edges(connection, changes, citers, {new.list_id for new in outcome.new if new.list_id is not None})

@@ -51,7 +51,7 @@ def update_index(connection: Connection, changes: Changes) -> None:
 
 def ranked(connection: Connection, text: str, *columns: Any) -> Query:
     """A query for the papers that have every word, best first. If none has, the words count as beginnings."""
-    wanted = list(dict.fromkeys(word[:_LONGEST_WORD] for word in terms(text).split()))[:_MOST_WORDS]
+    wanted = _wanted(text)
     matches, score = _matching(connection, wanted, as_prefixes=False)
     if wanted and connection.execute(select(_index.c.rowid).where(matches).limit(1)).first() is None:
         matches, score = _matching(connection, wanted, as_prefixes=True)
@@ -62,6 +62,14 @@ def ranked(connection: Connection, text: str, *columns: Any) -> Query:
 
 def search(connection: Connection, text: str, limit: int | None = None) -> list[int]:
     return list(connection.scalars(ranked(connection, text, papers.c.id).limit(limit)))
+
+
+def papers_with(connection: Connection, text: str) -> Query:
+    return select(_index.c.rowid).where(_matching(connection, _wanted(text), as_prefixes=False)[0])
+
+
+def _wanted(text: str) -> list[str]:
+    return list(dict.fromkeys(word[:_LONGEST_WORD] for word in terms(text).split()))[:_MOST_WORDS]
 
 
 def _matching(connection: Connection, wanted: list[str], as_prefixes: bool) -> tuple[Any, Any]:

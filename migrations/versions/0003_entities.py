@@ -55,8 +55,35 @@ def upgrade() -> None:
         sa.Column("profile", sa.LargeBinary),
     )
     op.create_index("entities_by_block", "entities", ["block"])
-    op.create_index("entities_by_citations", "entities", ["kind", "n_citations"])
     op.create_index("entities_by_public_id", "entities", ["public_id"])
+    op.create_index(
+        "grant_by_citations",
+        "entities",
+        ["n_citations"],
+        sqlite_where=sa.text("kind = 'grant'"),
+        postgresql_where=sa.text("kind = 'grant'"),
+    )
+    op.create_index(
+        "institution_by_citations",
+        "entities",
+        ["n_citations"],
+        sqlite_where=sa.text("kind = 'institution'"),
+        postgresql_where=sa.text("kind = 'institution'"),
+    )
+    op.create_index(
+        "person_by_citations",
+        "entities",
+        ["n_citations"],
+        sqlite_where=sa.text("kind = 'person'"),
+        postgresql_where=sa.text("kind = 'person'"),
+    )
+    op.create_index(
+        "venue_by_citations",
+        "entities",
+        ["n_citations"],
+        sqlite_where=sa.text("kind = 'venue'"),
+        postgresql_where=sa.text("kind = 'venue'"),
+    )
     op.create_table(
         "all_authorships",
         sa.Column("paper_id", ID, primary_key=True, autoincrement=False),
