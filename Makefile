@@ -16,7 +16,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
-models: .venv/installed-train
+models: .venv/installed-test
 	$(BIN)/python -m training $(CORPUS)
 
 benchmark: .venv/installed-benchmark

@@ -3,11 +3,13 @@
 import codecs
 import io
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
 _SAMPLE_BYTES = 1 << 16
 _NOT_WESTERN = re.compile("\x00[^\x00]\x00|[\udc80-\udcff]{3}")
+_DECLARED = re.compile(r"""<\?xml[^>]*encoding=["']((?:iso-8859-(?!1\b)|windows-125|koi8-)\w+)""", re.IGNORECASE)
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 
@@ -23,6 +25,9 @@ codecs.register_error("citedb.cp1252", _as_windows_1252)
 def _encoding(sample: bytes) -> str:
     """Statistics mistake short Western texts for other code pages, so only the rest is left to them."""
     text = codecs.utf_8_decode(sample, "surrogateescape", len(sample) < _SAMPLE_BYTES)[0]
+    if _NOT_UTF8.search(text) and (declared := _DECLARED.match(text)):
+        with suppress(LookupError):
+            return codecs.lookup(declared[1]).name
     if _NOT_WESTERN.search(text):
         from charset_normalizer import from_bytes
 

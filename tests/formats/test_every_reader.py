@@ -146,3 +146,8 @@ def test_a_file_that_is_not_what_its_name_says_is_refused():
 )
 def test_encodings(text, encoding):
     assert decode(text.encode(encoding)) == text
+
+
+def test_an_xml_declaration_names_a_code_page_that_statistics_would_miss():
+    text = '<?xml version="1.0" encoding="ISO-8859-2"?><name>Łukasz Dvořák</name>'
+    assert decode(text.encode("iso8859_2")) == decode(text.encode()) == text
