@@ -35,6 +35,11 @@ def extract_documents(
     tasks: Iterable[tuple[Path | None, bool]], settings: ExtractSettings, workers: int
 ) -> Iterator[Extraction]:
     """A result for each path, in order. The flag overrules the filter."""
+    if settings.line_tree:
+        from citedb.extract.tree import load_tree
+
+        # A wrong path must stop the run, not fail each document.
+        load_tree(settings.line_tree)
     limits = Limits(settings.max_seconds, settings.max_memory_mb)
     for result in run_isolated(partial(_read, settings), tasks, workers, limits, _prepare):
         yield Extraction("failed", result.cause) if isinstance(result, Failure) else result

@@ -2,10 +2,10 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 from scipy.optimize import minimize
@@ -27,7 +27,7 @@ from training.reference_corpus import rows
 COST_OF_A_LOST_PAPER = 3
 """In non-papers that are kept."""
 
-_FOLDS = 5
+_FOLDS, _REPEATS = 5, 10
 _PENALTY = 1.0
 
 
@@ -129,19 +129,20 @@ class Trial(NamedTuple):
 def cross_validate(found: Sequence[Example]) -> dict[str, Trial]:
     """Each learner at the threshold where its errors cost least."""
     features, is_paper = as_arrays(found)
-    folds = np.array([crc32(one.family.encode()) % _FOLDS for one in found])
+    splits = [np.array([Random(f"{seed} {one.family}").randrange(_FOLDS) for one in found]) for seed in range(_REPEATS)]
     trials = {}
     for name, learn in LEARNERS.items():
-        scores = np.zeros(len(found))
-        for fold in range(_FOLDS):
-            scores[folds == fold] = features[folds == fold] @ learn(features[folds != fold], is_paper[folds != fold])
-        ranked = np.unique(scores)
-        trials[name] = min(_trial(scores, is_paper, threshold) for threshold in (ranked[:-1] + ranked[1:]) / 2)
+        scores = np.zeros((_REPEATS, len(found)))
+        for repeat, fold in product(range(_REPEATS), range(_FOLDS)):
+            held = splits[repeat] == fold
+            scores[repeat, held] = features[held] @ learn(features[~held], is_paper[~held])
+        thresholds = np.quantile(scores, np.linspace(0, 0.3, 300))
+        trials[name] = min(_trial(scores, is_paper, threshold) for threshold in thresholds)
     return trials
 
 
 def _trial(scores: Doubles, is_paper: Mask, threshold: float) -> Trial:
-    lost, kept = float(np.mean(scores[is_paper] <= threshold)), float(np.mean(scores[~is_paper] > threshold))
+    lost, kept = float(np.mean(scores[:, is_paper] <= threshold)), float(np.mean(scores[:, ~is_paper] > threshold))
     return Trial(COST_OF_A_LOST_PAPER * lost + kept, float(threshold), lost, kept)
 
 

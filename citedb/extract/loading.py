@@ -14,7 +14,7 @@ from citedb.formats.encoding import decode, read_text
 from citedb.records import Record
 from citedb.settings.extract import ExtractSettings
 
-NEEDS_OCR = "its pages hold no text that can be read; for OCR, install Tesseract and citedb[ocr]"
+NEEDS_OCR = "its pages hold no text that can be read; for OCR, install Tesseract and citedb's ocr extra"
 
 _POSTSCRIPT = re.compile(rb"[\x04\s]*%!|\x1b%-12345X.*?%!PS|\xc5\xd0\xd3\xc6", re.DOTALL)
 _HTML = re.compile(

@@ -91,6 +91,8 @@ def varied(paragraphs: list[Paragraph], body: list[str], people: list[str], rng:
     keeps_abstract = rng.random() < 0.93
     if rng.random() < 0.15 and not any(paragraph.kind == "page" for paragraph in paragraphs):
         paragraphs = _one_author_a_line(paragraphs, rng)
+    elif rng.random() < 0.2:
+        paragraphs = _names_above_the_title(paragraphs)
     for paragraph in paragraphs:
         if paragraph.kind == "title" and rng.random() < 0.25:
             genre = rng.choice(_GENRES)
@@ -118,6 +120,14 @@ def varied(paragraphs: list[Paragraph], body: list[str], people: list[str], rng:
         result.insert(end, Paragraph("page", Role.OTHER, []))
     cut = rng.randint(4, 25)
     return [*result[:end], *_body(body[:cut], rng), *result[end:], *_body(body[cut:], rng)]
+
+
+def _names_above_the_title(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    kinds = [paragraph.kind for paragraph in paragraphs]
+    title = kinds.index("title")
+    if kinds.count("author") > 1 or kinds[title + 1 : title + 2] != ["author"] or len(paragraphs[title + 1].rows) > 1:
+        return paragraphs
+    return [*paragraphs[:title], paragraphs[title + 1], paragraphs[title], *paragraphs[title + 2 :]]
 
 
 def _one_author_a_line(paragraphs: list[Paragraph], rng: Random) -> list[Paragraph]:

@@ -1,10 +1,11 @@
 """Authors, each with the affiliations that a mark or their place on the page gives them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
+
+import numpy as np
 
 from citedb.extract.front.fields import Fields
 from citedb.extract.front.places import CONTACT, DOWN, SYMBOL, UP, Place, listed_at_the_end, marked_text, places_in
@@ -21,7 +22,7 @@ _PLAIN_MARK = re.compile(rf"\d+|{SYMBOL}")
 _WRAPPED_NAME = re.compile(f"({DOWN}[^{UP}\n\t]{{2,60}}[^\\W\\d])\n")
 # The older TeX fonts draw the stroke of an ł with the character that others use for a space.
 _STROKED_L = re.compile(r"(?<=[a-zA-Z]) l(?=[a-z]{3,}|[ ,\t\n])")
-_NOT_A_NAME = ("affiliation", "address", "email", "date", "venue", "identifier")
+_NOT_A_NAME = ("affiliation", "address", "date", "venue", "identifier")
 _NOT_A_PLACE = ("email", "date", "note", "venue", "identifier")
 
 
@@ -42,11 +43,12 @@ def read_authors(lines: Lines, front: Front, fields: Fields, title: list[int]) -
         if group.role == Role.AUTHOR:
             if has_been_placed:
                 waiting, has_been_placed = [], False
-            # A byline may be printed twice, and two of its authors may have one name.
-            namesakes: Counter[str] = Counter()
+            # A byline may be printed twice. Two authors of one name differ in their marks.
+            first_marks: dict[str, set[str]] = {}
             for name, marks in _marked_names(group.text):
-                namesakes[whole := fold(full_name(name))] += 1
-                key = f"{whole} {namesakes[whole]}"
+                key = fold(full_name(name))
+                if marks and first_marks.setdefault(key, marks) != marks:
+                    key += str(sorted(marks))
                 waiting.append(authors.setdefault(key, (name, marks, []))[2])
         else:
             found = places_in(group.text, {mark for _, marks, _ in authors.values() for mark in marks})
@@ -96,10 +98,10 @@ def _byline_rows(front: Front, title: list[int]) -> list[int]:
     first = next((row for row in rows if title[0] < row < title[-1] + 12), rows[0])
     found = [first]
     for row in (row for row in rows if row > first):
-        is_alike = abs(lines.size[row] - lines.size[first]) < 0.1 * lines.size[first]
+        is_alike = np.abs(lines.size[found] / lines.size[row] - 1).min() < 0.1
         is_near = lines.page[row] == lines.page[first] and lines.box[row, 1] < lines.box[found, 3].max() + 20
         is_after_prose = (front.roles[found[-1] : row] >= Role.ABSTRACT).any()
-        is_sure = front.chances[row, Role.AUTHOR] > 0.9 and lines.page[row] == lines.page[first]
+        is_sure = front.chances[row, Role.AUTHOR] > 0.7 and lines.page[row] == lines.page[first]
         if row == found[-1] + 1 or (is_alike and is_near) or ((is_alike or is_sure) and not is_after_prose):
             found.append(row)
     found = sorted([*found, *_set_like(front, found)])

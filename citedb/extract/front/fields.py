@@ -6,7 +6,7 @@ import numpy as np
 
 from citedb.crf.paths import viterbi
 from citedb.extract.front.roles import Front, Role
-from citedb.extract.lines import Lines
+from citedb.extract.lines import Label, Lines
 from citedb.extract.spans.features import token_features
 from citedb.extract.spans.tagging import shipped_tagger, spans_of
 from citedb.extract.spans.tokens import tokenise
@@ -26,7 +26,9 @@ class Fields(NamedTuple):
 
 
 def read_fields(front: Front) -> Fields:
-    notes = np.flatnonzero((front.roles == Role.OTHER) & (front.lines.page <= front.lines.page[0] + 1))[:_MOST_NOTES]
+    is_note = (front.roles == Role.OTHER) & (front.lines.page <= front.lines.page[0] + 1)
+    is_note[front.lines.having(Label.REFERENCE_START, Label.REFERENCE_MORE)] = False
+    notes = np.flatnonzero(is_note)[:_MOST_NOTES]
     rows = np.union1d(notes, np.flatnonzero(np.isin(front.roles, list(_FAVOURED))))
     lines, tagger = front.lines.take(rows), shipped_tagger("header_spans")
     if not len(rows):

@@ -38,6 +38,7 @@ _NOT_OF_THE_VENUE = re.compile(
 _NAMES_A_VENUE = re.compile(r"(?i)\b(?:journal|proceedings|conference|workshop|symposium|transactions|zeitschrift)\b")
 _PAGES = re.compile(r"\w?\d+(?:-\w?\d+)?")
 _STAND_IN = "A study of some things"
+_REFERENCE = (Label.REFERENCE_START, Label.REFERENCE_MORE)
 _MOST_HEADS = 16
 
 
@@ -67,7 +68,8 @@ def _heads(lines: Lines, first_page: int) -> list[str]:
     rows = np.flatnonzero((lines.page == first_page) & ~is_head)
     *others, lowest = rows[np.argsort(lines.box[rows, TOP])][-2:]
     is_apart = lines.box[lowest, TOP] > lines.box[others, TOP] + 2 * lines.size[lowest]
-    is_head[lowest] = lines.typeset and is_apart.all() and not lines.style[lines.starts[lowest]] & RAISED
+    is_note = lines.style[lines.starts[lowest]] & RAISED or lines.labels[lowest] in _REFERENCE
+    is_head[lowest] = lines.typeset and is_apart.all() and not is_note
     texts = (re.sub(r"(?<=\.) \d+$", "", lines.line(row)[:300]) for row in np.flatnonzero(is_head).tolist())
     return list(dict.fromkeys(texts))[:_MOST_HEADS]
 
@@ -79,10 +81,7 @@ def _identifying_notes(front: Front, header: Record) -> Iterator[tuple[str, bool
     author = fold(family_name(header["author"][0])) if header.get("author") else "\0"
     for row in np.flatnonzero(lines.page <= lines.page[0] + 1).tolist():
         text = lines.line(row)
-        if ("10." not in text and "arXiv" not in text) or lines.labels[row] in (
-            Label.REFERENCE_START,
-            Label.REFERENCE_MORE,
-        ):
+        if ("10." not in text and "arXiv" not in text) or lines.labels[row] in _REFERENCE:
             continue
         is_bare = bool(re.fullmatch(r"(?i)(?:doi\W{1,3}|https?://(?:dx\.)?doi\.org/)+10\.\S+", text))
         if front.roles[row] != Role.OTHER and not (is_bare and front.roles[row] != Role.BODY):
@@ -116,7 +115,7 @@ def _venue(heads: list[str], fields: Fields, header: Record) -> Record:
     for head, spans in zip(heads, find_spans(shipped_tagger("header_spans"), heads), strict=True):
         if any(label in ("venue", "date") for *_, label in spans) or _NAMES_A_VENUE.search(head):
             texts.append(head)
-    texts = [*texts, *(line for text in texts if "\n" in text for line in text.split("\n"))][:_MOST_HEADS]
+    texts = list(dict.fromkeys([*(line for text in texts for line in text.split("\n")), *texts]))[: 2 * _MOST_HEADS]
     last_words = r"\W+".join(re.findall(r"\w+", header.get("title", ""))[-3:])
     texts = [re.split(rf"{last_words}[.?!”\"]+ ", text)[-1] if last_words else text for text in texts]
     tails = [repair(" ".join(_NOT_OF_THE_VENUE.sub("", text).replace("|", ",").split())) for text in texts]

@@ -45,6 +45,8 @@ def title_rows(front: Front) -> list[int]:
             if lines.page[row] == lines.page[last] and (abs(row - last) == 1 or (is_alike and drop < 2.5)):
                 rows.append(last := row)
     rows = _without_masthead(front, sorted(rows))[:_LONGEST_TITLE]
+    while rows[0] and len(rows) < _LONGEST_TITLE and _runs_on(front, rows[0] - 1):
+        rows.insert(0, rows[0] - 1)
     rows = [row for row in range(max(rows[0] - 2, 0), rows[0]) if _is_main_title(front, row, rows[0])][-1:] + rows
     while len(rows) < _LONGEST_TITLE and _runs_on(front, rows[-1]):
         rows.append(rows[-1] + 1)
@@ -54,10 +56,11 @@ def title_rows(front: Front) -> list[int]:
 
 
 def _without_masthead(front: Front, rows: list[int]) -> list[int]:
-    """A title's type never grows from one line to the next: what stands above a larger line is something else."""
+    """A title's type never grows: what stands above a larger line, in other type, is something else."""
     size = front.lines.size
     grows = [place for place in range(1, len(rows)) if size[rows[place]] > 1.3 * size[rows[place - 1]]]
-    return rows[grows[0] :] if grows else rows
+    first = rows[grows[0]] if grows else rows[0]
+    return [row for row in rows if row >= first or abs(size[row] - size[first]) < 0.2]
 
 
 def _is_main_title(front: Front, row: int, subtitle: int) -> bool:
@@ -70,7 +73,7 @@ def _is_main_title(front: Front, row: int, subtitle: int) -> bool:
 
 
 def _runs_on(front: Front, row: int) -> bool:
-    """Whether the next line, though it has another role, is set as this one is and seems to go on with it."""
+    """Whether the next line is set as this one is and seems to go on with it, whatever their roles."""
     lines, after = front.lines, row + 1
     if after == len(lines) or (lines.font[after], lines.page[after]) != (lines.font[row], lines.page[row]):
         return False
