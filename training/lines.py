@@ -4,6 +4,7 @@ The second and third learn how far to trust the first, so they are trained on do
 """
 
 import sys
+import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from random import Random
@@ -12,25 +13,45 @@ from zlib import crc32
 import numpy as np
 
 from citedb.crf import training
+from citedb.crf.arrays import Mask
 from citedb.crf.features import concatenate
 from citedb.crf.tagger import Tagger
-from citedb.extract.labelling import MODELS, REFERENCE, LineModel, list_features, lists_among, opinion_of
+from citedb.extract.labelling import (
+    MODELS,
+    REFERENCE,
+    WORDING,
+    ZONES,
+    LineModel,
+    Opinion,
+    list_features,
+    lists_among,
+    opinion_of,
+)
 from citedb.extract.labels.wording import read_wording, wording_features
 from citedb.extract.labels.zones import zone_features
-from training.line_corpus.labelled import STATES, Labelled, abridged, as_plain_text
+from citedb.extract.lines import Label
+from training.line_corpus.labelled import Labelled, abridged, as_plain_text, as_scanned
 from training.line_corpus.published import may_train_on, published_papers
 from training.line_corpus.texts import labelled_texts, lists_of, reference_strings
+from training.line_corpus.typesetting import typeset, typeset_papers
 
-_NAMES = [state.name for state in STATES]
+_TYPESET = 448
+_RUN = 5
 _HELD_BACK = 5
 """One text in this many is kept from the first chain."""
 
 
 def train(corpus: Path, out: Path) -> None:
     seen, unseen = texts(corpus)
-    wording = train_wording(seen)
-    papers = [paper for row, paper in published_papers(corpus / "documents" / "train") if may_train_on(row)]
-    save(train_layout(wording, papers, unseen), out)
+    save(train_layout(train_wording(seen), papers(corpus, unseen), unseen), out)
+
+
+def papers(corpus: Path, prose: Sequence[Labelled]) -> list[Labelled]:
+    """Real papers whose licence allows it, and typeset ones."""
+    real = [paper for row, paper in published_papers(corpus / "documents" / "train") if may_train_on(row)]
+    with tempfile.TemporaryDirectory() as folder:
+        typeset(corpus, prose, Path(folder), _TYPESET)
+        return real + [paper for _, paper in typeset_papers(Path(folder))]
 
 
 def texts(corpus: Path) -> tuple[list[Labelled], list[Labelled]]:
@@ -46,28 +67,47 @@ def texts(corpus: Path) -> tuple[list[Labelled], list[Labelled]]:
 
 def train_wording(documents: Sequence[Labelled]) -> Tagger:
     features = concatenate([wording_features(read_wording(document.lines)) for document in documents])
-    return training.train(_NAMES, features, _gold(documents), l2=4, iterations=70, min_count=4)
+    return training.train(_names(WORDING), features, _gold(documents), l2=4, iterations=70, min_count=4)
 
 
 def train_layout(wording: Tagger, papers: Sequence[Labelled], plain: Sequence[Labelled]) -> LineModel:
     rng = Random(0)
     documents = [*papers, *(as_plain_text(paper, rng) for paper in papers[::3]), *plain]
-    zones, starts, start_gold = [], [], []
-    for document in documents:
-        opinion = opinion_of(document.lines, wording)
-        zones.append(zone_features(document.lines, *opinion))
-        for members in lists_among(document.references()):
-            gold = document.gold[np.ix_(members, REFERENCE)]
-            if not gold.all():
-                starts.append(list_features(document.lines, members, opinion, wording))
-                start_gold.append(gold)
-    return LineModel(
-        wording,
-        training.train(_NAMES, concatenate(zones), _gold(documents), l2=4, iterations=70, min_count=5),
-        training.train(
-            [label.name for label in REFERENCE], concatenate(starts), np.concatenate(start_gold), l2=3, min_count=5
-        ),
+    documents += [as_scanned(paper, rng) for paper in papers[1::5]]
+    opinions = [opinion_of(document.lines, wording) for document in documents]
+    return LineModel(wording, _train_zones(documents, opinions), _train_starts(documents, opinions, wording))
+
+
+def _train_zones(documents: Sequence[Labelled], opinions: Sequence[Opinion]) -> Tagger:
+    """Documents are cut into short runs of lines.
+
+    On whole documents a slight lead on each line adds up to a sure answer, so the chain learns no more than a slight
+    lead, and an unfamiliar layout can cost a whole list.
+    """
+    pairs = zip(documents, opinions, strict=True)
+    features = concatenate([zone_features(document.lines, *opinion) for document, opinion in pairs])
+    gold = _gold(documents)
+    gold[:, Label.REFERENCE_START] |= gold[:, Label.REFERENCE_MORE]
+    cuts = np.flatnonzero(np.random.default_rng(0).random(len(gold)) < 1 / _RUN)
+    features = features._replace(offsets=np.union1d(features.offsets, cuts))
+    return training.train(
+        _names(ZONES), features, np.ascontiguousarray(gold[:, ZONES]), l2=12, iterations=70, min_count=5
     )
+
+
+def _train_starts(documents: Sequence[Labelled], opinions: Sequence[Opinion], wording: Tagger) -> Tagger:
+    features, golds = [], []
+    for document, opinion in zip(documents, opinions, strict=True):
+        for members in lists_among(document.references()):
+            gold = np.ascontiguousarray(document.gold[members][:, REFERENCE])
+            if not gold.all():
+                features.append(list_features(document.lines, members, opinion, wording))
+                golds.append(gold)
+    return training.train(_names(REFERENCE), concatenate(features), np.concatenate(golds), l2=3, min_count=5)
+
+
+def _names(labels: Iterable[Label]) -> list[str]:
+    return [label.name for label in labels]
 
 
 def save(model: LineModel, out: Path) -> None:
@@ -75,7 +115,7 @@ def save(model: LineModel, out: Path) -> None:
         tagger.save(out / f"lines_{name}.npz", smallest=0.01)
 
 
-def _gold(documents: Iterable[Labelled]) -> np.typing.NDArray[np.bool_]:
+def _gold(documents: Iterable[Labelled]) -> Mask:
     return np.concatenate([document.gold for document in documents])
 
 

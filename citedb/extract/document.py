@@ -28,7 +28,7 @@ def extract(path: Path, settings: ExtractSettings, force_paper: bool = False) ->
     if may_be_list and not (lines.typeset or is_labelled) and opens_as_list(lines):
         return _bare_list(lines, split_list(lines))
     if not is_labelled:
-        label_lines(lines)
+        label_lines(lines, tree=settings.line_tree)
     entries = find_entries(lines)
     if may_be_list and is_list(lines):
         return _bare_list(lines, entries)

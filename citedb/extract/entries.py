@@ -14,6 +14,7 @@ from citedb.extract.lines import RAISED, Indices, Label, Lines
 _NUMBER = re.compile(r"(\[|\(|)(\d{1,4})(\]|\)|\.)\s")
 _RAISED_MARKER = re.compile(r"\d+(?=[^\W\d])")
 _WORD = re.compile(r"[^\W\d]{2}")
+_DOTLESS_I_UNDER_ACCENT = re.compile("ı(?=[\u0300-\u036f])")
 _MIN_LISTED = 4
 
 
@@ -45,7 +46,7 @@ def entries_of(lines: Lines, rows: Indices) -> Iterator[Entry]:
 
 
 def _clean(text: str) -> str:
-    return unicodedata.normalize("NFC", text.replace("\t", " "))
+    return unicodedata.normalize("NFC", _DOTLESS_I_UNDER_ACCENT.sub("i", text).replace("\t", " "))
 
 
 def _with_run_on_entries_split(entries: list[Entry]) -> Iterator[Entry]:

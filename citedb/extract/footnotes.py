@@ -3,7 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from citedb.extract.lines import RAISED, Label, Lines
+import numpy as np
+
+from citedb.extract.labelling import load_line_model, opinion_of
+from citedb.extract.lines import RAISED, Floats, Label, Lines
+from citedb.extract.plain import text_lines
 
 _MARKER = re.compile(r"[\[(]?(\d{1,3})(?!\d)[\]).]?\s*")
 _CUE = (
@@ -12,26 +16,37 @@ _CUE = (
     r"(?:,?\s+(?:also|generally|further|especially|esp\.|e\.g\.|for\s(?:example|instance)|auch|dazu|hierzu|etwa|aussi))*[,:]?\s+"
 )
 _BETWEEN = re.compile(rf"(?:^|(?<=\W))(?:But\s+)?{_CUE}|(?<=[\d).]);\s+(?:and\s+|und\s+)?(?:{_CUE})?")
-_NAME = r"[^\W\d_a-z][\w'’.-]*,?\s+"
-_OPENS_WITH_NAMES = re.compile(
-    rf"(?:(?:{_NAME}|(?:and|und|et|&|de|van|von|der)\s+){{1,12}}?(?:[^\W\d_a-z][\w'’./-]*|al\.)\s?[,:(]|(?:Idem|Id\.|Ders\.|Dies\.),?\s)"
-)
 _YEAR = re.compile(r"(?<![\d/-])(?:1[5-9]|20)\d\d(?!\d)")
 _SENTENCE_AFTER = re.compile(r"(?<=[\d)])\.\s+(?=[A-Z][a-z]*\s[a-z]+\s)")
+_REMARK_BEFORE = re.compile(r"^(?:[A-Z][a-z]*(?:\s[a-z]+){3}.{0,400}?[a-z)]{2}\.\s+(?=[A-Z]))++(?=.)", re.DOTALL)
 _SHORT_FORM = re.compile(r"(?i)\b(?:ibid|ebd|op\.\s?cit|supra|a\.\s?a\.\s?O|wie\sAnm)\b")
+_NO_WORK = re.compile(r"Interviews? [a-z]|Th(?:is|e|ese) [a-z]|Received|Department")
 _WORD = re.compile(r"[^\W\d_]{3,}")
-_MIN_WORDS, _LONGEST = 5, 600
+_MIN_WORDS, _LONGEST = 4, 600
+_MIN_LEAD = 4.0
 
 
 def citations_in_notes(lines: Lines) -> list[tuple[str, list[int]]]:
     """Each full citation with the lines of its note. The first of a note keeps the note's number."""
-    found = []
+    candidates = []
     for members in _notes(lines):
         text = "\n".join(map(lines.line, members))
         if marker := _MARKER.match(text):
-            for place, citation in enumerate(_citations(text[marker.end() :])):
-                found.append((citation if place else f"{marker[1]} {citation}", members))
+            candidates += [(part, marker[1], members) for part in _dated_parts(text[marker.end() :])]
+    found: list[tuple[str, list[int]]] = []
+    for (part, number, members), lead in zip(candidates, _leads([part for part, _, _ in candidates]), strict=True):
+        if lead >= _MIN_LEAD:
+            found.append((part if found and found[-1][1] is members else f"{number} {part}", members))
     return found
+
+
+def _leads(parts: list[str]) -> Floats:
+    """How much more each reads like a reference than like prose, to the chain that knows only words."""
+    if not parts:
+        return np.zeros(0, np.float32)
+    lines = text_lines("\n".join(" ".join(part.split()) for part in parts))
+    scores = opinion_of(lines, load_line_model().wording).scores
+    return scores[:, Label.REFERENCE_START] - scores[:, Label.BODY]
 
 
 def _notes(lines: Lines) -> list[list[int]]:
@@ -51,12 +66,14 @@ def _notes(lines: Lines) -> list[list[int]]:
     return notes
 
 
-def _citations(note: str) -> Iterator[str]:
-    """The parts of a note that open with names and give a year and enough words for a title."""
+def _dated_parts(note: str) -> Iterator[str]:
+    """The parts of a note that give a year and enough words for a name and a title, without a remark that follows."""
     for part in _BETWEEN.split(note):
-        year = _YEAR.search(part, 0, _LONGEST)
-        if year and _OPENS_WITH_NAMES.match(part):
-            remark = _SENTENCE_AFTER.search(part, year.end() + 3)
+        part = _REMARK_BEFORE.sub("", part, 1)
+        if year := _YEAR.search(part, 0, _LONGEST):
+            remark = _SENTENCE_AFTER.search(part, year.end())
             citation = part[: remark.start() + 1 if remark else _LONGEST].strip()
-            if len(_WORD.findall(citation)) >= _MIN_WORDS and not _SHORT_FORM.search(citation):
+            if len(_WORD.findall(citation)) >= _MIN_WORDS and not (
+                _SHORT_FORM.search(citation) or _NO_WORK.match(citation)
+            ):
                 yield citation

@@ -15,7 +15,7 @@ import pypdfium2.raw as pdfium
 from citedb.extract.lines import BOLD, ITALIC, Bytes, Floats, Indices
 from citedb.jit import kernel
 
-CODE, FONT, TURN, SPACED, START, END, BASELINE, SIZE = range(8)
+CODE, FONT, TURN, SPACED, START, END, BASELINE, SIZE, ACCENT = range(9)
 """Columns of a glyph table. TURN counts quarter turns, and positions are measured with the text held upright."""
 
 DIAGONAL = 4
@@ -27,7 +27,7 @@ _ITALIC_FLAG = 64
 
 class Glyphs(NamedTuple):
     table: Floats
-    """(glyphs, 8) in the order of drawing, without spaces."""
+    """(glyphs, 9) in the order of drawing, without spaces."""
     page_starts: Indices
     page_sizes: Floats
     font_styles: Bytes
@@ -75,7 +75,7 @@ class GlyphReader:
         return len(table)
 
     def add_unreadable_page(self) -> None:
-        self._tables.append(np.empty((0, 8), np.float32))
+        self._tables.append(np.empty((0, 9), np.float32))
         self._sizes.append(self._sizes[-1] if self._sizes else (612.0, 792.0))
 
     def glyphs(self) -> Glyphs:
@@ -107,7 +107,7 @@ def _read_glyphs(
     get_box: Callable[..., int],
 ) -> tuple[Floats, Indices, int]:
     """The page's glyph table, the index of one character in each of its fonts, and the turn of most of its text."""
-    table = np.empty((count, 8), np.float32)
+    table = np.empty((count, 9), np.float32)
     fonts, examples = np.zeros(_MAX_FONTS_ON_PAGE, np.uint64), np.zeros(_MAX_FONTS_ON_PAGE, np.int64)
     turns, matrix, box = np.zeros(5, np.int64), np.zeros(6, np.float32), np.zeros(4, np.float32)
     n = font_count = font = turn = 0
@@ -137,7 +137,7 @@ def _read_glyphs(
             continue
         table[n, START], table[n, END] = _extent(box, frame, turn)
         table[n, CODE], table[n, FONT], table[n, TURN], table[n, SPACED] = min(code, 0x110000), font, turn, spaced
-        table[n, BASELINE], table[n, SIZE] = baseline, size
+        table[n, BASELINE], table[n, SIZE], table[n, ACCENT] = baseline, size, 0
         turns[turn] += 1
         n, spaced = n + 1, False
     _correct_sizes(table, n, font_count)

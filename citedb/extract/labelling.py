@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from citedb.crf.arrays import Ids
 from citedb.crf.features import Features
 from citedb.crf.sums import marginals
 from citedb.crf.tagger import Tagger
 from citedb.errors import InputError
 from citedb.extract.labels.covers import cover_lines
+from citedb.extract.labels.geometry import measure
 from citedb.extract.labels.starts import start_features
 from citedb.extract.labels.wording import Wording, read_wording, wording_features
 from citedb.extract.labels.zones import zone_features
@@ -18,13 +20,16 @@ from citedb.extract.lines import MAX_CHARACTERS, Floats, Indices, Label, Lines
 
 MODELS = Path(__file__).parent.parent / "models"
 REFERENCE = [Label.REFERENCE_START, Label.REFERENCE_MORE]
+WORDING = [label for label in Label if label <= Label.FURNITURE]
+ZONES = [label for label in WORDING if label != Label.REFERENCE_MORE]
+_MIN_NUMBERED = 5
 _MAX_LINES = 250_000
 _LIST_GAP = 60
 """In lines: reference lines further apart than this belong to different lists, which may differ in style."""
 
 
 class LineModel(NamedTuple):
-    """The states of the first two chains are the labels up to FURNITURE; the third has the two reference labels."""
+    """The chains' states are WORDING, ZONES and REFERENCE. In the second, one state stands for all reference lines."""
 
     wording: Tagger
     zones: Tagger
@@ -44,7 +49,7 @@ def load_line_model(folder: Path = MODELS) -> LineModel:
     return LineModel(*(Tagger.load(folder / f"lines_{name}.npz") for name in LineModel._fields))
 
 
-def label_lines(lines: Lines, model: LineModel | None = None) -> None:
+def label_lines(lines: Lines, model: LineModel | None = None, tree: Path | None = None) -> None:
     """Fills `lines.labels`. Furniture that the reader marked stays, and the chains do not see it."""
     model = model or load_line_model()
     rows = unlabelled_rows(lines)
@@ -54,10 +59,32 @@ def label_lines(lines: Lines, model: LineModel | None = None) -> None:
         raise InputError(f"the document has more than {_MAX_LINES:,} lines or {MAX_CHARACTERS:,} characters")
     text = lines.take(rows)
     opinion = opinion_of(text, model.wording)
-    text.labels[:] = model.zones.states(zone_features(text, *opinion))
+    text.labels[:] = np.array(ZONES)[_zones(text, zone_features(text, *opinion), model.zones, tree)]
+    _complete_numbered_lists(text, opinion.wording.sequence)
     for members in lists_among(text.having(*REFERENCE)):
         text.labels[members] = model.starts.states(list_features(text, members, opinion, model.wording)) + REFERENCE[0]
     lines.labels[rows] = text.labels
+
+
+def _zones(lines: Lines, features: Features, chain: Tagger, tree: Path | None) -> Ids:
+    if tree is None:
+        return chain.states(features)
+    from citedb.extract.tree import load_tree
+
+    return load_tree(tree).states(lines, features, chain)
+
+
+def _complete_numbered_lists(lines: Lines, sequence: Indices) -> None:
+    """An item that carries on a reference list's numbering, in its type, belongs to it however it reads."""
+    items, pitch = np.flatnonzero(sequence >= _MIN_NUMBERED), measure(lines).pitch
+    last = -1
+    for item, end in zip(items.tolist(), [*items[1:].tolist(), len(lines)], strict=False):
+        label = lines.labels[item]
+        follows = last >= 0 and sequence[last] == sequence[item] and abs(lines.size[last] - lines.size[item]) < 0.2
+        if follows and label in (Label.BODY, Label.FOOTNOTE) and lines.labels[item - 1] == REFERENCE[0]:
+            goes_on = (lines.labels[item + 1 : end] == label) & (pitch[item + 1 : end] < 1.5)
+            lines.labels[item : item + 1 + goes_on.cumprod().sum()] = REFERENCE[0]
+        last = item if lines.labels[item] == REFERENCE[0] else -1
 
 
 def unlabelled_rows(lines: Lines) -> Indices:

@@ -8,9 +8,9 @@ from citedb.extract.entries import Entry, entries_of
 from citedb.extract.labelling import REFERENCE, label_lines, list_features, load_line_model, opinion_of, start_chances
 from citedb.extract.labels.geometry import measure
 from citedb.extract.labels.headings import Heading
-from citedb.extract.labels.table import before, window_mean
-from citedb.extract.labels.tokens import YEAR
-from citedb.extract.labels.wording import Wording, read_wording
+from citedb.extract.labels.table import after, before, window_mean
+from citedb.extract.labels.tokens import DIGIT, INITIAL, LONG, NUMBER, YEAR
+from citedb.extract.labels.wording import read_wording
 from citedb.extract.lines import RIGHT, Flags, Indices, Label, Lines
 from citedb.extract.plain import CHARACTER_WIDTH
 from citedb.text import printable
@@ -22,7 +22,10 @@ _CHUNK, _SAMPLE = 5000, 250
 _WIDEST_WRAP = 200
 _HEADING = re.compile(r"[\W_]*(?:[^\W_]+[\s:&*#=-]*){0,5}+")
 _NAME_AND_YEAR = re.compile(r"[^\W\d].*\d{4}|\d{4}.*[^\W\d]")
-_SHOWN = 5
+_RULE = re.compile(r"#+ |[=*_-]{4,}$")
+_SHOWN = _FEW = 5
+_BLANK_LINE = 1.8
+_AGREEMENT = 0.75
 
 
 def is_list(lines: Lines) -> bool:
@@ -72,51 +75,67 @@ def left_out(lines: Lines, entries: list[Entry]) -> str:
 
 
 def _is_heading(text: str) -> bool:
-    return len(text) < 100 and bool(_HEADING.fullmatch(text)) and not _NAME_AND_YEAR.search(text)
+    if len(text) >= 100:
+        return False
+    return text.startswith("# ") or bool(_HEADING.fullmatch(text.rstrip(",;")) and not _NAME_AND_YEAR.search(text))
 
 
 def _title_length(lines: Lines) -> int:
-    """The lines before the first reference, as far as numbering, a heading or a blank line sets them apart."""
-    wording, references = read_wording(lines), lines.having(*REFERENCE)
-    parted = measure(lines).pitch > 1.8
-    numbered = wording.sequence >= max(2, min(5, len(lines) // 6))
-    unlike = (wording.tokens.count(YEAR) == 0) & (wording.tokens.count(*b".,") == 0)
-    ends = np.flatnonzero(
-        (before(wording.heading) == Heading.REFERENCES)
-        | (
-            numbered
-            & (np.cumsum(numbered) == 1)
-            & (np.cumsum(~unlike) <= 3)
-            & (np.arange(len(lines)) <= references[0] + 2)
-        )
-        | (np.arange(len(lines)) <= references[0])
-        & ((parted & (parted.mean() < 0.15)) | (before(np.cumsum(~unlike)) == 0))
+    """The lines before the first reference, as far as a heading, the numbering or their own words set them apart."""
+    wording, line = read_wording(lines), np.arange(len(lines))
+    tokens, parted = wording.tokens, measure(lines).pitch > _BLANK_LINE
+    numbered = _numbered(wording.sequence) & (wording.sequence > 1)
+    stops, unlabelled = tokens.count(ord(".")), line < np.isin(lines.labels, REFERENCE).argmax()
+    plain = (stops == 0) & (tokens.count(ord(",")) <= 1) & (tokens.count(INITIAL, DIGIT, NUMBER, LONG) == 0)
+    set_off = after(parted, 0) == 1
+    is_title = (
+        (unlabelled & plain & (tokens.count(YEAR) == 0))
+        | (unlabelled & set_off & (parted.mean() < 0.15))
+        | (plain & set_off & (stops[1:] > 0).any() & (line == 0))
     )
-    return int(ends[ends <= _TITLE_LINES].max(initial=0))
+    ends = (before(wording.heading) == Heading.REFERENCES) | (before(np.cumsum(~is_title)) == 0)
+    ends |= numbered & (np.cumsum(numbered) == 1) & (line <= unlabelled.sum() + 2) & (before(np.cumsum(stops)) <= 1)
+    return int(line[ends & (line <= _TITLE_LINES)].max(initial=0))
 
 
 def _continuations(lines: Lines) -> Flags:
-    """The chains' continuation lines, if the layout bears them out; otherwise the list is one a line and has none."""
-    model, rows = load_line_model(), np.arange(len(lines))
+    """The lines that continue an entry. The chains propose them, and the layout must bear them out."""
+    model, geometry = load_line_model(), measure(lines)
     opinion = opinion_of(lines, model.wording)
-    more = model.starts.states(list_features(lines, rows, opinion, model.wording)) == 1
-    apart = np.array([_is_heading(text) and not text[0].isalnum() for text in lines.texts()])
-    apart |= opinion.wording.heading == Heading.REFERENCES
-    more &= ~apart & (before(apart, 1) == 0)
+    proposed = model.starts.states(list_features(lines, np.arange(len(lines)), opinion, model.wording)) == 1
+    numbered, parted = _numbered(opinion.wording.sequence), geometry.pitch > _BLANK_LINE
+    apart = np.array([bool(_RULE.match(text)) for text in lines.texts()]) | (
+        opinion.wording.heading == Heading.REFERENCES
+    )
+    double_spaced = parted[1:].all() and proposed.sum() >= _FEW
+    free = ~apart & (before(apart, 1) == 0) & ~numbered & (~parted | double_spaced)
+    proposed &= free
+    if not proposed.any():
+        return proposed
+    hanging = free & (geometry.indent > 0.15)
+    unnumbered = free & (window_mean(numbered, 10, 10) > 0.1)
+    in_block = free & ~parted & (parted.mean() > 0.12)
+    for sign in (hanging, unnumbered, in_block):
+        if (sign & proposed).sum() >= _AGREEMENT * (sign | proposed).sum():
+            return sign
     sure = start_chances(opinion.scores, model.wording) < 0.02
-    if not more.any() or (more.mean() < 0.1 and not sure[more].all()):
-        return np.zeros(len(lines), np.bool_)
-    return more & (_could_continue(lines, opinion.wording)[more].mean() >= 0.75)
+    if (proposed.sum() < _FEW or proposed.mean() < 0.1) and not sure[proposed].all():
+        return hanging & proposed
+    could = hanging | unnumbered | in_block | _follow_full_lines(lines)
+    return proposed if could[proposed].mean() >= _AGREEMENT else hanging & proposed
 
 
-def _could_continue(lines: Lines, wording: Wording) -> Flags:
-    """Lines that follow a full one, hang below one, lack the list's numbers, or stand inside a block."""
-    geometry, widths = measure(lines), lines.box[:, RIGHT] / CHARACTER_WIDTH
+def _numbered(sequence: Indices) -> Flags:
+    """The lines of the longest sequences of numbers, unless they are too few for a numbered list."""
+    numbered: Flags = sequence >= np.clip(sequence.max(), 2, _FEW)
+    numbered &= numbered.mean() > 0.1
+    numbered[0] = sequence[0] > 0
+    return numbered
+
+
+def _follow_full_lines(lines: Lines) -> Flags:
+    widths = lines.box[:, RIGHT] / CHARACTER_WIDTH
     margin = np.quantile(widths, 0.95)
-    first_word: Indices = np.array([len(text.split(None, 1)[0]) for text in lines.texts()])
-    after_full = (before(widths) + first_word > 0.8 * margin) & (margin <= _WIDEST_WRAP)
-    numbered = wording.sequence >= 2
-    unnumbered = ~numbered & (window_mean(numbered, 10, 10) > 0.15)
-    parted = geometry.pitch > 1.8
-    could: Flags = after_full | (geometry.indent > 0.3) | unnumbered | (~parted & (parted.mean() > 0.12))
-    return could
+    first_words = np.array([len(text.split(None, 1)[0]) for text in lines.texts()])
+    follow: Flags = (before(widths) + first_words > 0.8 * margin) & (margin <= _WIDEST_WRAP)
+    return follow

@@ -1,19 +1,20 @@
 """A document whose lines each have a set of possible labels."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
 from citedb.crf.arrays import Mask
+from citedb.extract.labelling import WORDING
 from citedb.extract.labels.geometry import gaps, measure, usual_pitch
-from citedb.extract.lines import Indices, Label, Lines
+from citedb.extract.lines import BOTTOM, LEFT, RIGHT, Indices, Label, Lines
 from citedb.extract.plain import text_lines
 from citedb.text import words
 
-STATES = [label for label in Label if label <= Label.FURNITURE]
-ANY = frozenset(STATES)
+ANY = frozenset(WORDING)
 START, MORE = frozenset({Label.REFERENCE_START}), frozenset({Label.REFERENCE_MORE})
 REFERENCE = START | MORE
 RUNNING_TEXT = frozenset({Label.BODY, Label.HEADING, Label.TABLE, Label.CAPTION})
@@ -36,7 +37,7 @@ class Labelled(NamedTuple):
 
 def masks(labels: Iterable[Iterable[Label]]) -> Mask:
     bits = np.array([sum(1 << label for label in possible) for possible in labels], np.int64)
-    return (bits[:, None] >> np.arange(len(STATES)) & 1).astype(np.bool_)
+    return (bits[:, None] >> np.arange(len(WORDING)) & 1).astype(np.bool_)
 
 
 def squashed(text: object) -> str:
@@ -60,6 +61,16 @@ def as_plain_text(document: Labelled, rng: Random) -> Labelled:
         for gap, indent, text in zip(parted.tolist(), indents.tolist(), document.lines.texts(), strict=True)
     )
     return Labelled(document.layout, text_lines("\n".join(rows)), document.gold)
+
+
+def as_scanned(document: Labelled, rng: Random) -> Labelled:
+    """What OCR makes of the geometry: one font, sizes that vary from line to line, and pages a little askew."""
+    noise, lines = np.random.default_rng(rng.getrandbits(32)), document.lines
+    box = lines.box + noise.normal(0, 0.5, lines.box.shape).astype(np.float32)
+    box[:, [LEFT, RIGHT]] += (noise.normal(0, 0.006, len(lines.page_sizes))[lines.page] * box[:, BOTTOM])[:, None]
+    size = (lines.size * noise.normal(1, rng.uniform(0.01, 0.06), len(lines))).astype(np.float32)
+    plain = replace(lines, box=box, size=size, font=np.zeros_like(lines.font), style=np.zeros_like(lines.style))
+    return document._replace(lines=plain)
 
 
 def abridged(document: Labelled, rng: Random, stretch: int) -> Labelled:

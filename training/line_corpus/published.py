@@ -108,7 +108,8 @@ def _other_labels(lines: Lines, row: dict[str, Any]) -> list[frozenset[Label]]:
     lengths = np.diff(lines.starts)
     body_font = np.bincount(lines.font, lengths).argmax()
     body_size = np.median(lines.size[lines.font == body_font])
-    header = squashed(row.get("title")) + squashed(row.get("abstract"))
+    abstract, last_header = squashed(row.get("abstract")), 0
+    header = squashed(row.get("title")) + abstract
     labels: list[frozenset[Label]] = []
     thanking = False
     for line, text in enumerate(lines.texts()):
@@ -120,8 +121,8 @@ def _other_labels(lines: Lines, row: dict[str, Any]) -> list[frozenset[Label]]:
         )
         is_prose = lines.font[line] == body_font and abs(lines.size[line] - body_size) < 0.2 and lengths[line] > 35
         if lines.page[line] < 2 and len(squashed(text)) > 30 and squashed(text) in header:
-            possible = {Label.HEADER}
-        elif on_first_page:
+            possible, last_header = {Label.HEADER}, line if squashed(text) in abstract else 0
+        elif on_first_page and not (is_prose and geometry.room[line] < 1 and 0 < last_header < line - 4):
             possible = {Label.HEADER, Label.FOOTNOTE, Label.FURNITURE, Label.BODY, Label.HEADING}
         elif headings[line] and lengths[line] < 30 and parted:
             possible = {Label.HEADING}

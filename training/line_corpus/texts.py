@@ -34,6 +34,22 @@ _MEANINGS = {
 }
 """The sources that a shipped model may learn from. Text inside a figure counts as a table."""
 
+_TITLE = frozenset({Label.HEADING})
+_TITLES = (
+    "References",
+    "Bibliography",
+    "Works Cited",
+    "Reading list",
+    "{Topic}",
+    "{Topic}: a bibliography",
+    "Selected readings in {topic}",
+    "Publications, {year}",
+    "Reading list for {Topic} (Spring {year})",
+    "Sources on {topic}, last updated {year}",
+    "# {Topic}",
+    "Exported from my library on 12 May {year}",
+)
+
 
 def labelled_texts(corpus: Path, split: str) -> Iterator[tuple[str, Labelled]]:
     """Each document with its name, which is the same in every source that has it."""
@@ -76,15 +92,24 @@ def as_list(strings: Sequence[str], rng: Random) -> Labelled:
     marker = rng.choice(("", "", "", "", "", "[{}] ", "{}. ", "{} "))
     indent, parted = " " * rng.choice((0, 0, 0, 2, 4)), rng.random() < 0.2
     listed: list[tuple[str, frozenset[Label]]] = []
+    if rng.random() < 0.5:
+        listed += [(_title(rng.choice(strings), rng), _TITLE), *[("", ANY)] * (parted or rng.random() < 0.7)]
     for number, text in enumerate(strings, 1):
         first, *others = textwrap.wrap(marker.format(number) + text, width, subsequent_indent=indent)
         listed += [(first, START), *((other, MORE) for other in others), *[("", ANY)] * parted]
     return from_rows("list", listed)
 
 
+def _title(reference: str, rng: Random) -> str:
+    topic = " ".join([word for word in reference.split() if word.isalpha() and word.islower()][: rng.randint(1, 5)])
+    return rng.choice(_TITLES).format(
+        topic=topic or "history", Topic=topic.title() or "History", year=rng.randint(1990, 2026)
+    )
+
+
 def lists_of(strings: Sequence[str], rng: Random) -> Iterator[Labelled]:
     start = 0
     while start < len(strings):
-        end = start + rng.choice((2, 5, 10, 20, 40))
+        end = start + rng.choice((1, 1, 2, 3, 5, 10, 20, 40))
         yield as_list(sorted(strings[start:end]) if rng.random() < 0.5 else strings[start:end], rng)
         start = end

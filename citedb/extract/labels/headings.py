@@ -18,13 +18,14 @@ class Heading(IntEnum):
     THANKS = 3
     OPENING = 4
     OTHER = 5
+    INTRODUCTION = 6
 
 
 # Matched against a line's letters alone, so that numbering, colons and letter spacing do not matter.
 _WORDS = {
-    Heading.REFERENCES: """(selected|cited|main|additional|supplementary|listof|notesand)?
+    Heading.REFERENCES: """(selected|cited|main|primary|secondary|additional|supplementary|listof|notesand)?
         (references?|bibliograph(y|ie|ies)|literature|works|sources)(cited|list|consulted|andnotes|andlinks)?
-        |furtherreadings?|(verwendete|zitierte|weiterfuhrende|quellenund)?literatur(verzeichnis|angaben|hinweise|liste)?
+        |furtherreadings?|(verwendete|zitierte|primar|sekundar|weiterfuhrende|quellenund)?literatur(verzeichnis|angaben|hinweise|liste)?
         |quellen(verzeichnis|undliteratur)?|schrifttum|referenzen|referencesbibliographiques|ouvragescites
         |referencias(bibliograficas)?|bibliografi[aej]a?|riferimenti(bibliografici)?|referenties|literatuur(lijst)?
         |referen[sc]er|litteratur|kirjallisuus|lahteet|literatura|pismiennictwo|irodalom(jegyzek)?|kaynak(ca|lar)
@@ -32,7 +33,8 @@ _WORDS = {
     Heading.NOTES: "(end|foot)?notes?|anmerkung(en)?|endnoten|fussnoten|notas|noten",
     Heading.THANKS: """acknowledge?ments?(and[a-z]+)?|funding(information|sources?|statement)?|financialsupport[a-z]*
         |danksagung|remerciements?|agradecimi?entos?|ringraziamenti""",
-    Heading.OPENING: "abstract|summary|introduction|background|einleitung|zusammenfassung|resumen?|resumo",
+    Heading.OPENING: "abstract|summary|background|zusammenfassung|resumen?|resumo",
+    Heading.INTRODUCTION: "introduction|einleitung|introduccion|introducao",
     Heading.OTHER: """[a-z]?(appendi(x|ces)|anhang|annexe?|supplement(ary|al)|supportinginformation)[a-z]*
         |(about)?(the)?authors?(contributions?|details|information|biograph[a-z]+|notes?)?|biograph[a-z]+
         |(conflicts?of|competing)interests?[a-z]*|(figure|table)s?(legends|captions)?|index|publishersnote|citation

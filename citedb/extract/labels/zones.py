@@ -34,12 +34,14 @@ def zone_features(lines: Lines, wording: Wording, scores: Floats, chances: Float
     likeness = np.tanh((scores[:, _REFERENCE].max(axis=1) - scores[:, Label.BODY]) / 3)
     gap = gaps(geometry, usual_pitch(geometry, 0.35))
     resized = bucket(lines.size / before(lines.size, lines.size[0]), (0.85, 0.97, 1.03, 1.18))
+    parting = _partings(geometry, gap)
+    table.add("parting", parting, bucket(window_mean(likeness, 0, 2), _LIKENESS), int(lines.typeset))
     add_own_wording(table, wording)
     _add_opinion(table, chances, reference, likeness)
     _add_place(table, lines, geometry, gap)
     stands_out = _add_type(table, lines, wording, gap, resized)
     _add_headings(table, lines, wording, stands_out, likeness)
-    for name, groups in _groupings(lines, geometry, gap, resized, stands_out).items():
+    for name, groups in _groupings(lines, geometry, gap, parting, resized, stands_out).items():
         count = bucket(np.bincount(groups)[groups], (2, 4, 12))
         table.add(f"{name} likeness", bucket(group_mean(likeness, groups), _LIKENESS), count)
         table.add(f"{name} references", bucket(group_mean(reference, groups), _SHARES), count)
@@ -48,10 +50,20 @@ def zone_features(lines: Lines, wording: Wording, scores: Floats, chances: Float
     return table.features()
 
 
+def _partings(geometry: Geometry, gap: Indices) -> Indices:
+    """1 for a gap like the one before it, as between the items of a list; 2 for a wider or a lone one; otherwise 0."""
+    parting, gapped = np.zeros(len(gap), np.int64), np.flatnonzero(gap > 2)
+    if len(gapped):
+        pitch = geometry.pitch[gapped]
+        parting[gapped] = 1 + ((pitch > before(pitch) + 0.2) | (gapped - before(gapped) > 10))
+    return parting
+
+
 def _add_opinion(table: FeatureTable, chances: Floats, reference: Column, likeness: Column) -> None:
     for label in range(chances.shape[1]):
         table.add_amount(f"chance {label}", chances[:, label])
     table.add("reference odds", bucket(log_odds(reference), _ODDS))
+    table.add_amount("reference odds amount", log_odds(reference) / 5)
     table.add("likeness", bucket(likeness, _LIKENESS))
     table.add_amount("likeness amount", likeness)
     for back, ahead in ((0, 2), (2, 0), (0, 10), (10, 0)):
@@ -71,7 +83,7 @@ def _add_place(table: FeatureTable, lines: Lines, geometry: Geometry, gap: Indic
     table.add("page edge", new_page, after(new_page, 1), gap, after(gap), typeset)
     table.add("gaps", gap, after(gap), typeset)
     table.add("shifts", shifts_around(geometry), typeset)
-    indent, room = bucket(geometry.indent, (0.35, 3, 8)), bucket(geometry.room, (0.5, 3, 10))
+    indent, room = bucket(geometry.indent, (0.35, 4.5, 9)), bucket(geometry.room, (0.5, 3, 10))
     table.add("margins", indent, room, typeset)
     table.add("indent after short", geometry.shift, before(room) > 1, room > 1, typeset)
     table.add("centred", abs(geometry.indent - geometry.room) < 1, indent, typeset)
@@ -116,19 +128,22 @@ def _add_headings(table: FeatureTable, lines: Lines, wording: Wording, stands_ou
     table.add("section", kind, interrupted, same_size, int(lines.typeset))
     table.add("section distance", kind, bucket(number - last, (1, 2, 4, 8, 20, 60)))
     table.add("section likeness", kind, interrupted, bucket(window_mean(likeness, 2, 2), _LIKENESS))
+    numbering = wording.sequence[np.minimum(last + 1, len(lines) - 1)]
+    counted = latest((wording.sequence == numbering) & (numbering >= 3))
+    table.add("section numbering", kind, bucket(np.where(counted > last, number - counted, 99), (1, 4, 99)))
     opens_list = (heading == Heading.REFERENCES) & (window_mean(likeness, 0, 8) > -0.2)
     table.add("list heading", latest(opens_list) >= 0, latest(opens_list[::-1])[::-1] >= 0, kind)
     table.add("stands out", stands_out, before(stands_out), heading > 0)
 
 
 def _groupings(
-    lines: Lines, geometry: Geometry, gap: Indices, resized: Indices, stands_out: Flags
+    lines: Lines, geometry: Geometry, gap: Indices, parting: Indices, resized: Indices, stands_out: Flags
 ) -> dict[str, Indices]:
     """Sets of lines that are likely to share a label."""
     breaks = (resized != 2) | stands_out | (before(stands_out) == 1)
     groupings = {
         "paragraph": np.cumsum(breaks | (gap > 2) | geometry.opens),
-        "passage": np.cumsum(breaks | (gap > 4)),
+        "passage": np.cumsum(breaks | (parting > 1)),
     }
     if lines.typeset:
         return groupings | {"type": groups_of((lines.size * 4).round() * 4096 + lines.font)}

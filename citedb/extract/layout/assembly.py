@@ -2,17 +2,14 @@
 
 import numpy as np
 
-from citedb.extract.glyphs import BASELINE, CODE, END, FONT, SIZE, SPACED, START, Glyphs
-from citedb.extract.layout.fragments import Fragments, find_fragments
+from citedb.extract.glyphs import ACCENT, BASELINE, CODE, END, FONT, SIZE, SPACED, START, Glyphs
+from citedb.extract.layout.accents import with_accents_attached
+from citedb.extract.layout.fragments import WIDE_GAP, Fragments, find_fragments
 from citedb.extract.layout.furniture import find_furniture
 from citedb.extract.layout.order import find_columns
 from citedb.extract.lines import RAISED, Bytes, Codes, Floats, Indices, Label, Lines
 from citedb.jit import kernel
 
-_SPACING_ACCENTS = np.array([ord(accent) for accent in "`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛"])
-_COMBINING_ACCENTS = np.array(
-    [0x300, 0x301, 0x302, 0x302, 0x303, 0x303, 0x304, *range(0x306, 0x309), *range(0x30A, 0x30D), 0x327, 0x328]
-)
 _TEX_LIGATURES = np.array([[102, 102, 0], [102, 105, 0], [102, 108, 0], [102, 102, 105], [102, 102, 108]])
 _TAB_GAP = 1.6
 _PDFIUM_LINE_END_HYPHEN = 2
@@ -20,6 +17,7 @@ _PDFIUM_LINE_END_HYPHEN = 2
 
 def assemble(glyphs: Glyphs) -> Lines:
     """There is at least one glyph."""
+    glyphs = with_accents_attached(glyphs)
     fragments = find_fragments(glyphs)
     furniture = find_furniture(fragments, glyphs.page_sizes)
     order, column = find_columns(fragments, furniture)
@@ -57,7 +55,8 @@ def _rows(baseline: Floats, size: Floats, lengths: Indices, column: Indices) -> 
     """A line number for each fragment. They come from top to bottom, and a line's longest one sets its baseline."""
     row, longest = np.zeros(len(column), np.int64), 0
     for n in range(1, len(column)):
-        reach = min(0.55 * max(size[n], size[longest]), 0.9 * min(size[n], size[longest]))
+        larger, smaller = max(size[n], size[longest]), min(size[n], size[longest])
+        reach = min(0.7 * larger, smaller) if smaller < 0.8 * larger else 0.55 * larger
         same = column[n] == column[longest] and baseline[n] - baseline[longest] <= reach
         row[n] = row[n - 1] + (not same)
         longest = longest if same and lengths[longest] >= lengths[n] else n
@@ -69,36 +68,41 @@ def _write(
     table: Floats, font_styles: Bytes, starts: Indices, order: Indices, firsts: Indices, baseline: Floats, size: Floats
 ) -> tuple[Codes, Bytes, Indices]:
     """The characters of all lines, their styles and each line's offset."""
-    codes, style = np.empty(4 * len(table) + len(firsts), np.uint32), np.zeros(4 * len(table) + len(firsts), np.uint8)
+    codes, style = np.empty(5 * len(table) + len(firsts), np.uint32), np.zeros(5 * len(table) + len(firsts), np.uint8)
     offsets, at = np.zeros(len(firsts), np.int64), 0
     for line in range(len(firsts) - 1):
-        previous, accent = -1, 0
+        previous, narrow_spaces = -1, 0
         for fragment in order[firsts[line] : firsts[line + 1]]:
             if previous >= 0 and _overprints(table, starts, fragment, previous):
                 continue
             for n in range(starts[fragment], starts[fragment + 1]):
-                if previous >= 0 and not accent:
-                    gap = (table[n, START] - table[previous, END]) / size[line]
-                    if gap > 0.25 or (table[n, SPACED] and gap > -0.2) or (n == starts[fragment] and gap > 0.1):
-                        codes[at], at = 9 if gap > _TAB_GAP else 32, at + 1
-                mark = _combining(int(table[n, CODE]))
-                if mark and n + 1 < starts[fragment + 1] and _covers(table, n, n + 1):
-                    accent = mark
+                if previous >= 0 and _doubles(table, n, previous):
                     continue
-                begin = at
-                if mark and previous >= 0 and _covers(table, n, previous):
-                    codes[at], at = mark, at + 1
-                else:
-                    at, previous = _put(codes, at, int(table[n, CODE]), table[n, END] > table[n, START]), n
-                if accent:
-                    codes[at - 1] = 105 if codes[at - 1] == 0x131 else codes[at - 1]
-                    codes[at], at, accent = accent, at + 1, 0
+                space = _space_between(table, previous, n, size[line], n == starts[fragment]) if previous >= 0 else 0
+                if space:
+                    # Wide gaps between single words are those of justified text.
+                    is_wide = space > _TAB_GAP or (space > WIDE_GAP and narrow_spaces > 0)
+                    codes[at], at, narrow_spaces = 9 if is_wide else 32, at + 1, narrow_spaces + (space < 0.5)
+                begin, previous, code = at, n, int(table[n, CODE])
+                code = ord("i") if code == ord("ı") and table[n, ACCENT] else code
+                at = _put(codes, at, code, table[n, END] > table[n, START])
+                if table[n, ACCENT]:
+                    codes[at], at = table[n, ACCENT], at + 1
                 raised = baseline[line] - table[n, BASELINE] > 0.2 * size[line] and table[n, SIZE] < 0.95 * size[line]
                 for place in range(begin, at):
                     style[place] = font_styles[int(table[n, FONT])] + RAISED * raised
         codes[at], at = 10, at + 1
         offsets[line + 1] = at
     return codes[:at], style[:at], offsets
+
+
+@kernel
+def _space_between(table: Floats, previous: int, glyph: int, size: float, opens_fragment: bool) -> float:
+    """The width of the space before a glyph, in font sizes; 0 for none. PDFium misses some, mostly kerned ones."""
+    gap = (table[glyph, START] - table[previous, END]) / size
+    capital_after_small = 97 <= table[previous, CODE] <= 122 and 65 <= table[glyph, CODE] <= 90
+    least = -0.2 if table[glyph, SPACED] else 0.12 if opens_fragment or capital_after_small else 0.25
+    return max(np.float64(gap), 0.01) if gap > least else 0.0
 
 
 @kernel
@@ -119,23 +123,14 @@ def _put(codes: Codes, at: int, code: int, visible: bool) -> int:
 
 
 @kernel
-def _combining(code: int) -> int:
-    if code == 94 or code == 96 or code >= 126:
-        for index in range(len(_SPACING_ACCENTS)):
-            if _SPACING_ACCENTS[index] == code:
-                return int(_COMBINING_ACCENTS[index])
-    return 0
-
-
-@kernel
-def _covers(table: Floats, accent: int, letter: int) -> bool:
-    """TeX draws an accent as a character of its own, over the letter."""
-    middle = (table[accent, START] + table[accent, END]) / 2
-    return bool(table[letter, START] < middle < table[letter, END] and table[letter, CODE] >= 65)
-
-
-@kernel
 def _overprints(table: Floats, starts: Indices, fragment: int, previous: int) -> bool:
     """Bold type is sometimes faked by drawing the same text twice."""
     last = starts[fragment + 1] - 1
     return bool(table[last, CODE] == table[previous, CODE] and abs(table[last, START] - table[previous, START]) < 1)
+
+
+@kernel
+def _doubles(table: Floats, glyph: int, previous: int) -> bool:
+    """Faked bold type may also draw each glyph again a hair to the side. A ligature's letters share one place."""
+    shift = abs(table[glyph, START] - table[previous, START]) / table[glyph, SIZE]
+    return bool(table[glyph, CODE] == table[previous, CODE] and 0 < shift < 0.1)

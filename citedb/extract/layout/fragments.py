@@ -8,7 +8,7 @@ from citedb.extract.glyphs import BASELINE, CODE, DIAGONAL, END, FONT, SIZE, STA
 from citedb.extract.lines import Floats, Indices
 from citedb.jit import kernel
 
-_WIDE_GAP = 0.9
+WIDE_GAP = 0.9
 """In font sizes: more than most spaces of justified text, and less than the gutter between columns."""
 
 
@@ -48,7 +48,7 @@ def _split(table: Floats, page_starts: Indices) -> Indices:
             larger, smaller = max(size, table[n, SIZE]), min(size, table[n, SIZE])
             apart = (
                 abs(table[n, BASELINE] - baseline) > 0.62 * larger
-                or table[n, START] - end > _WIDE_GAP * larger
+                or table[n, START] - end > WIDE_GAP * larger
                 or end - table[n, START] > 2.5 * larger
                 or larger > 2.6 * smaller
             )

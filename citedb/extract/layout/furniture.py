@@ -88,32 +88,40 @@ def _running_rows(fragments: Fragments, candidates: Flags, page_sizes: Floats) -
     share = np.bincount(row, repeats * lengths) / np.bincount(row, lengths)
     only_number = (np.bincount(row) == 1) & (letters[first] == 0) & (lengths[first] <= 4) & (seen[first] > 0)
     running = (share > 0.6) | only_number
-    has_page_number = np.bincount(row, _page_numbers(fragments.number[chosen], page, at_edge)) > 0
+    has_page_number = np.bincount(row, _page_numbers(fragments.number[chosen], page, height, at_edge)) > 0
+    usual = np.bincount(row, seen < max(4, 0.4 * len(page_sizes))) == 0
     page_starts = np.flatnonzero(np.append(True, np.diff(page[first]) != 0)).tolist()
     rows = np.zeros(len(first), np.bool_)
     for start, end in zip(page_starts, [*page_starts[1:], len(first)], strict=True):
         for inwards in (range(start, end), range(end - 1, start - 1, -1)):
-            rows[_peel(inwards, running, has_page_number, baseline[first], size[first])] = True
+            rows[_peel(inwards, running, usual, has_page_number, baseline[first], size[first])] = True
     marked[chosen] = rows[row]
     return marked
 
 
-def _page_numbers(number: Indices, page: Indices, at_edge: Indices) -> Flags:
+def _page_numbers(number: Indices, page: Indices, height: Floats, at_edge: Indices) -> Flags:
     """Numbers that keep step with the pages, on at least half of them."""
     found = np.zeros(len(number), np.bool_)
     numbers = at_edge[number[at_edge] >= 0]
-    found[numbers] = _pages_with(number[numbers] - page[numbers], page[numbers]) >= max(2, (page[-1] + 1) // 2)
+    key = (number[numbers] - page[numbers]) * 2 + (height[numbers] < 0.5)
+    found[numbers] = _pages_with(key, page[numbers]) >= max(2, (page[-1] + 1) // 2)
     return found
 
 
-def _peel(inwards: range, running: Flags, has_page_number: Flags, baseline: Floats, size: Floats) -> list[int]:
-    """The outermost rows that repeat or carry the page number, as far as a gap parts them from the text."""
+def _peel(
+    inwards: range, running: Flags, usual: Flags, has_page_number: Flags, baseline: Floats, size: Floats
+) -> list[int]:
+    """The outermost rows that repeat or carry the page number, as far as they are usual or a gap follows."""
     peeled = 0
     for depth, row in enumerate(inwards[:_EDGE_ROWS]):
         if not (running[row] or (has_page_number[row] and depth == 0)):
             break
         inner = row + inwards.step
-        if inner not in inwards or abs(baseline[inner] - baseline[row]) > 1.6 * min(size[row], size[inner]):
+        if (
+            usual[row]
+            or inner not in inwards
+            or abs(baseline[inner] - baseline[row]) > 1.6 * min(size[row], size[inner])
+        ):
             peeled = depth + 1
     return list(inwards[:peeled])
 

@@ -11,8 +11,12 @@ from citedb.extract.lines import Flags, Floats, Indices
 from citedb.jit import kernel
 
 _LEFT, _RIGHT, _BASELINE, _SIZE = range(4)
+_ROWS, _PROSE, _START, _END, _PROSE_END, _WIDEST, _TOP, _BOTTOM, _FIRST_DRAWN, _LAST_DRAWN = range(10)
 _PROSE_WIDTH = 11.0
 """In font sizes: the narrowest line of a column of text."""
+_MAX_INDENT = 40.0
+_BAND_COST = 4
+"""Of two gutters, the one that fewer lines cross wins."""
 _MAX_GUTTERS = 24
 _MAX_DEPTH = 8
 
@@ -83,7 +87,7 @@ def _cut(shapes: Floats, members: Indices, gutter: float, piece: Indices) -> int
     score = current = start = 0
     while start < len(members):
         end = _band_end(shapes, members, start, gutter)
-        band_score = _column_evidence(shapes, members[start:end], gutter)
+        band_score = _column_evidence(shapes, members[start:end], gutter) if end - start > 2 else 0
         if band_score:
             for n in range(start, end):
                 piece[n] = current + 1 + (shapes[members[n], _LEFT] >= gutter)
@@ -106,6 +110,10 @@ def _band_end(shapes: Floats, members: Indices, start: int, gutter: float) -> in
         crossing = shapes[members[end]]
         while end > start and crossing[_BASELINE] - shapes[members[end - 1], _BASELINE] < 0.3 * crossing[_SIZE]:
             end -= 1
+        # A heading belongs with the wide text below it.
+        if end - start > 1:
+            last = shapes[members[end - 1], _BASELINE]
+            end -= int(crossing[_BASELINE] - last < 0.6 * (last - shapes[members[end - 2], _BASELINE]))
     last_right = -1
     for n in range(start + 1, end):
         above, below = members[n - 1], members[n]
@@ -123,30 +131,39 @@ def _band_end(shapes: Floats, members: Indices, start: int, gutter: float) -> in
 @kernel
 def _column_evidence(shapes: Floats, band: Indices, gutter: float) -> int:
     """Positive if the band holds two columns: prose on both sides, or two blocks drawn one after the other."""
-    counts, prose = np.zeros(2, np.int64), np.zeros(2, np.int64)
-    left_end, right_start, widest_left = -1e9, 1e9, 0.0
-    tops, bottoms = np.full(2, 1e9), np.full(2, -1e9)
-    drawn_in_rows = 0
-    for place, n in enumerate(band):
-        side = int(shapes[n, _LEFT] >= gutter)
-        width = (shapes[n, _RIGHT] - shapes[n, _LEFT]) / shapes[n, _SIZE]
-        counts[side] += 1
-        prose[side] += width >= _PROSE_WIDTH
-        tops[side], bottoms[side] = min(tops[side], shapes[n, _BASELINE] - shapes[n, _SIZE]), shapes[n, _BASELINE]
-        if side:
-            right_start = min(right_start, shapes[n, _LEFT])
-            for other in band[max(place - 2, 0) : place + 3]:
-                drawn_in_rows += other == n - 1 and shapes[other, _LEFT] < gutter
-        else:
-            left_end, widest_left = max(left_end, shapes[n, _RIGHT]), max(widest_left, width)
-    if (
-        min(counts[0], counts[1]) == 0
-        or right_start - left_end < 4
-        or min(bottoms[0] - tops[1], bottoms[1] - tops[0]) < 0
-    ):
+    sides = _measure_sides(shapes, band, gutter)
+    left, right = sides[0], sides[1]
+    rows, prose = min(left[_ROWS], right[_ROWS]), min(left[_PROSE], right[_PROSE])
+    if rows == 0 or right[_START] - left[_END] < 4 or right[_START] - gutter > _MAX_INDENT:
         return 0
-    in_blocks = drawn_in_rows <= min(counts[0], counts[1]) // 8 and counts[0] + counts[1] > 2 and widest_left > 4
-    in_prose = (
-        min(prose[0], prose[1]) >= 4 and 2 * prose[0] >= counts[0] - prose[0] and 2 * prose[1] >= counts[1] - prose[1]
-    )
-    return min(counts[0], counts[1]) + 4 * min(prose[0], prose[1]) if in_blocks or in_prose else 0
+    # Pieces that stand right of all the left column's prose are the right column's list markers, cut off from it.
+    stranded = drawn_in_rows = 0
+    for place, n in enumerate(band):
+        stranded += left[_PROSE] > 0 and left[_PROSE_END] < shapes[n, _LEFT] < gutter
+        for other in band[max(place - 2, 0) : place + 3]:
+            drawn_in_rows += other == n - 1 and shapes[other, _LEFT] < gutter <= shapes[n, _LEFT]
+    side_by_side = left[_BOTTOM] >= right[_TOP] and right[_BOTTOM] >= left[_TOP]
+    under_a_float = right[_BOTTOM] < left[_TOP] and left[_LAST_DRAWN] < right[_FIRST_DRAWN] and prose > 0
+    in_blocks = drawn_in_rows <= rows // 4 and left[_ROWS] + right[_ROWS] > 2 and left[_WIDEST] > 4
+    in_prose = prose >= 4 and 3 * left[_PROSE] >= left[_ROWS] and 3 * right[_PROSE] >= right[_ROWS]
+    if under_a_float or (side_by_side and (in_blocks or in_prose)):
+        return max(int(rows + 4 * prose - 6 * stranded - _BAND_COST), 1)
+    return 0
+
+
+@kernel
+def _measure_sides(shapes: Floats, band: Indices, gutter: float) -> Floats:
+    """(2, 10) the measures of what stands left and right of the gutter."""
+    sides = np.zeros((2, 10), np.float32)
+    for n in band:
+        left, right, baseline, size = shapes[n, _LEFT], shapes[n, _RIGHT], shapes[n, _BASELINE], shapes[n, _SIZE]
+        side = sides[int(left >= gutter)]
+        if side[_ROWS] == 0:
+            side[_START], side[_TOP], side[_BOTTOM], side[_FIRST_DRAWN] = left, baseline - size, -1e9, n
+        side[_ROWS] += baseline - side[_BOTTOM] > 0.5 * size
+        side[_START], side[_END], side[_BOTTOM] = min(side[_START], left), max(side[_END], right), baseline
+        side[_FIRST_DRAWN], side[_LAST_DRAWN] = min(side[_FIRST_DRAWN], n), max(side[_LAST_DRAWN], n)
+        side[_WIDEST] = max(side[_WIDEST], (right - left) / size)
+        if right - left >= _PROSE_WIDTH * size:
+            side[_PROSE], side[_PROSE_END] = side[_PROSE] + 1, max(side[_PROSE_END], right)
+    return sides
