@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from citedb.coref.batch import Batch, prepare
 from citedb.coref.canopies import Indexes
 from citedb.coref.cascade import EDITED_FIELDS, UNDECIDED, edit_evidence
-from citedb.coref.features import COUNT, SIGNS
+from citedb.coref.features import COUNT, NAMES, SIGNS, Features
 from citedb.coref.learning import Examples, cluster_scores, examples_of, numbered
 from citedb.coref.model import SHIPPED_MODEL, PairModel
 from citedb.coref.network import fitted, probability, random_network
@@ -32,12 +32,13 @@ GENERATED = "generated"
 SHARES = {"citeseer": 4.0, "cora": 2.0, "crossref": 1.0, "dblp": 1.5, "pmc": 0.5, "review": 2.0, GENERATED: 0.5}
 """The weight of a pair by its source. Real strings are few, and are what the model is for."""
 
-_LOOK_ALIKE_SHARE = 0.5
 _RECORDS = 100_000
 _FAMILIES = 20_000
 _RARITY_SLOTS = 1 << 19
 _HIDDEN = (64, 32)
-_STEPS = 12_000
+_TEACHER = (128, 32)
+_TEACHERS = 4
+_STEPS = 8000
 _MOST_CLOSE_CALLS = 5000
 
 
@@ -96,14 +97,30 @@ def set_examples(labelled: LabelledSet, model: PairModel) -> Examples:
             examples.targets > 0, ~is_joined[examples.first], is_dblp[examples.first] | is_dblp[examples.second]
         )
     if labelled.source == GENERATED:
-        examples.weights[examples.targets == 0] *= _LOOK_ALIKE_SHARE
+        examples.weights[examples.targets == 0] *= _real_share(examples.features[examples.targets == 0])
     examples = examples._replace(weights=examples.weights * SHARES.get(labelled.source, 1.0))
     return Examples(*(column[kept] for column in examples))
 
 
-def fit(model: PairModel, examples: Sequence[Examples], steps: int = _STEPS) -> PairModel:
+def _real_share(features: Features) -> NDArray[np.float64]:
+    """Look-alikes are rarer in real lists than in generated ones, and the more so the less their mentions differ."""
+
+    def has(*endings: str) -> NDArray[np.bool_]:
+        return np.asarray(features[:, [name.endswith(endings) for name in NAMES]].any(axis=1))
+
+    is_other_text = has("title.numeral+", "title.notice", "title.lost_words-")
+    return np.select([is_other_text, has("differs", "lost_words-", "title.lost_words+")], [0.9, 0.45], 0.1)
+
+
+def fit(model: PairModel, examples: Sequence[Examples]) -> PairModel:
+    """The small network learns the mean verdict of several wider ones, which depends far less on chance."""
     _, _, features, targets, weights = (np.concatenate(column) for column in zip(*examples, strict=True))
-    return replace(model, network=fitted(model.network, features, targets, weights, SIGNS, steps))
+    verdicts = []
+    for seed in range(_TEACHERS):
+        start = random_network(COUNT, _TEACHER, np.random.default_rng(seed))
+        verdicts.append(fitted(start, features, targets, weights, SIGNS, _STEPS, seed=seed).log_odds(features))
+    targets = probability(np.mean(verdicts, axis=0)).astype(np.float32)
+    return replace(model, network=fitted(model.network, features, targets, weights, SIGNS, 2 * _STEPS, decay=0.01))
 
 
 def with_edit_weights(model: PairModel, sets: Sequence[LabelledSet], examples: Sequence[Examples]) -> PairModel:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any
 
-from citedb.records import Record, year_of
+from citedb.records import Record, family_name, year_of
 from training.sloppy_mentions import dated, sloppy_row
 
 _OUTLET = (
@@ -55,7 +55,10 @@ def _family(record: Record, records: Sequence[Record], rng: Random) -> Iterator[
     kinds, chances = zip(*_KINDS, strict=True)
     if "editor" in record and rng.random() < 0.2:
         kinds, chances = (_whole_book,), (1,)
-    record, other = rng.choices(kinds, chances)[0](record, rng.choice(records), rng)
+    kind = rng.choices(kinds, chances)[0]
+    if kind in (_part, _notice, _yearly, _same_volume) and rng.random() < 0.35:
+        record = {key: value for key, value in record.items() if key not in ("volume", "issue", "page", "DOI")}
+    record, other = kind(record, rng.choice(records), rng)
     yield from (record, other)
     if rng.random() < 0.25:
         yield _same_authors(record, rng.choice(records), rng)[1]
@@ -73,6 +76,8 @@ def _later(record: Record, years: int, rng: Random) -> Record:
         other["page"] = f"{int(last) + 1}-{int(last) + rng.randint(2, 20)}"
     elif first:
         start = rng.randint(1, 10 ** min(max(len(first), 2), 6))
+        if first.isdecimal() and abs(start - int(first)) < 30 and not years:
+            start += 60
         other["page"] = f"{start}-{start + rng.randint(1, 20)}" if dash else str(start)
     for key in ("DOI", "number"):
         if key in record:
@@ -93,16 +98,18 @@ def _some_authors(record: Record, donor: Record, rng: Random) -> list[Any]:
 
 def _version(record: Record, donor: Record, rng: Random) -> _Pair:
     other = {key: value for key, value in record.items() if key not in _OUTLET}
-    if rng.random() < 0.3:
+    if rng.random() < 0.3 or record["type"] == donor["type"] == "book":
         number = rng.choice(("TR-{}-{}", "{}-{}", "CS-{}-{}")).format(rng.randint(80, 99), rng.randint(1, 300))
         other |= {"type": "report", "genre": "Technical Report", "number": number}
         other["publisher"] = f"{donor.get('author', record['author'])[0].get('family', 'State')} University"
     else:
         other |= {key: donor[key] for key in _OUTLET if key in donor}
     other["author"] = _some_authors(record, donor, rng)
-    if "container-title" not in other and "publisher" not in other:
+    if ("container-title" not in other and "publisher" not in other) or rng.random() < 0.15:
+        other = {key: value for key, value in other.items() if key not in _OUTLET}
         other |= {"type": "article", "number": f"arXiv:{rng.randint(1001, 2412)}.{rng.randint(1000, 9999)}"}
-    return record, dated(other, rng.choice((0, 0, 1, 1, -1, -1, 2, -2, 3)))
+    is_published_twice = "container-title" in other and "container-title" in record
+    return record, dated(other, rng.choice((0, 1, 1, -1, -1, 2, -2, 3) + (() if is_published_twice else (0, 0))))
 
 
 def _part(record: Record, _: Record, rng: Random) -> _Pair:
@@ -119,8 +126,12 @@ def _notice(record: Record, donor: Record, rng: Random) -> _Pair:
 
 
 def _column(record: Record, _: Record, rng: Random) -> _Pair:
-    if "volume" not in record:
+    if "container-title" not in record:
         return _yearly(record, record, rng)
+    if "volume" not in record:
+        record = {key: record[key] for key in ("type", "author", "container-title", "issued")}
+        record |= {"title": rng.choice(_COLUMNS)}
+        return record, dated(record, rng.randint(1, 3))
     if rng.random() < 0.3:
         record = {key: value for key, value in record.items() if key != "page"} | {"issue": str(rng.randint(13, 24))}
     record = record | {"title": rng.choice(_COLUMNS), "author": record["author"][: rng.randint(1, 2)]}
@@ -157,9 +168,11 @@ def _sister(record: Record, donor: Record, rng: Random) -> _Pair:
 
 
 def _neighbour(record: Record, donor: Record, rng: Random) -> _Pair:
-    """Other authors on the same subject in the same volume, whose papers may all begin on page 1."""
+    """Others, at times of the same name, on the same subject in a volume whose papers may all begin on page 1."""
     other = _later(record, 0, rng) | {"author": donor.get("author") or [{"family": "Anonymous"}]}
     other["title"] = _reworded(record, donor, rng.randint(2, 8), rng)
+    if rng.random() < 0.4:
+        other["author"] = [other["author"][0] | {"family": family_name(record["author"][0])}, *other["author"][1:]]
     pages = {"page": f"1-{rng.randint(4, 12)}"} if rng.random() < 0.3 else {}
     return record | pages, other | pages
 

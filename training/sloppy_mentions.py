@@ -1,5 +1,6 @@
 """A paper as people and databases really give it: with fields left out, misremembered, cut short or run together."""
 
+import re
 from collections.abc import Callable
 from random import Random
 from typing import Any
@@ -76,7 +77,9 @@ def _cut_short(text: str, rng: Random) -> str:
     return " ".join(words[: rng.randint(max(len(words) // 2, 4), max(len(words), 4))])
 
 
-def _acronym(venue: str, _: Random) -> str:
+def _acronym(venue: str, rng: Random) -> str:
+    if given := [word for word in re.findall(r"\b[A-Z]{3,}\b", venue) if word not in ("IEEE", "ACM")]:
+        return rng.choice(("{}", "Proc. {}")).format(given[-1]) if not venue.isupper() else venue
     initials = "".join(word[0] for word in venue.split() if word[0].isupper() and word != "Proceedings")
     return initials if 3 <= len(initials) <= 6 else venue
 
@@ -110,8 +113,37 @@ def _translated(record: Record, donor: Record, rng: Random) -> Record:
     return _borrowed(rng.choice(("title", "container-title")))(record, donor, rng) if is_placed else record
 
 
+def _misremembered(record: Record, donor: Record, rng: Random) -> Record:
+    """Only where the volume and page still tell the paper."""
+    if "volume" not in record or "page" not in record:
+        return record
+    words = record["title"].split()
+    for _ in range(rng.randint(1, 2)):
+        words[rng.randrange(len(words))] = rng.choice(donor["title"].split())
+    return record | {"title": " ".join(words)}
+
+
+def _shifted_pages(pages: str, rng: Random) -> str:
+    return re.sub(r"\d+", lambda found: str(abs(int(found[0]) + rng.randint(-3, 3))), pages)
+
+
+def _as_citation_index(record: Record, rng: Random) -> Record:
+    """The first author, the year, the source in 20 letters, the volume and the first page."""
+    key = "container-title" if "container-title" in record else "title"
+    source = record.get("container-title-short") or " ".join(
+        word[: rng.choice((4, 5, 20))] for word in record[key].split() if len(word) > 3
+    )
+    cited = {name: record[name] for name in ("issued", "volume", "DOI") if name in record}
+    cited |= {"author": record.get("author", [])[:1], key: source.upper()[:20]}
+    return cited | {"page": record["page"].partition("-")[0]} if "page" in record else cited
+
+
 def _exported(paper: Record, rng: Random) -> Record:
     """As a database gives it, or as a paper's own first page does."""
+    if rng.random() < 0.12:
+        return _as_citation_index(paper, rng)
+    if "DOI" in paper and rng.random() < 0.03:
+        return {"DOI": paper["DOI"]}
     record = {key: value for key, value in paper.items() if key not in ("id", "container-title-short")}
     if rng.random() < 0.3 and "container-title-short" in paper:
         record["container-title"] = paper["container-title-short"]
@@ -135,13 +167,15 @@ _SLIPS: list[tuple[_Slip, float]] = [
     (_changed("title", _without_a_word), 0.03),
     (_changed("title", _with_a_word), 0.02),
     (_changed("title", lambda title, rng: f"{title} ({rng.choice(_ASIDES)})"), 0.01),
-    (_changed("container-title", _acronym), 0.04),
+    (_changed("container-title", _acronym), 0.06),
     (_changed("container-title", _without_a_word), 0.05),
     (_changed("author", lambda names, rng: rng.sample(names, len(names) - rng.randint(0, 1))), 0.025),
     (_changed("author", _misspelt_name), 0.04),
     *((_changed(key, _wrong_digit), 0.015) for key in ("volume", "issue", "page", "number")),
     (_changed("DOI", lambda doi, rng: doi[: rng.randint(9, max(len(doi), 9))]), 0.03),
-    (_borrowed("page"), 0.006),
+    (_misremembered, 0.02),
+    (_changed("page", _shifted_pages), 0.02),
+    (_borrowed("page"), 0.004),
     (_borrowed("publisher"), 0.02),
     (_misdated, 0.03),
     (_reprinted, 0.06),

@@ -136,10 +136,12 @@ def _pages(letters: Letters, words: Words, bounds: Bounds, a: int, b: int, x: in
     shorter = min(a_length, b_length)
     # A range that lost its dash begins with the first page.
     run_on = max(a_length, b_length) > shorter and common_prefix(letters, a_start, b_start, shorter) == shorter
-    close = run_on or (shorter > 1 and differing(letters, a_start, a_length, b_start, b_length) == 1)
+    mistyped = shorter > 1 and differing(letters, a_start, a_length, b_start, b_length) == 1
     overlap = a_first != b_first and max(a_first, b_first) < min(max(a_last, a_first + 1), max(b_last, b_first + 1))
     both = a_last > 0 and b_last > 0
-    return 1.0 * close, 1.0 * overlap, 1.0 * (both and a_last == b_last), 1.0 * (both and a_last != b_last)
+    last_differs = both and a_last != b_last
+    close = (run_on or mistyped) and not last_differs
+    return 1.0 * close, 1.0 * overlap, 1.0 * (both and a_last == b_last), 1.0 * last_differs
 
 
 @kernel

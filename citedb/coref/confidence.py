@@ -10,7 +10,10 @@ from citedb.coref.graph import Graph
 from citedb.coref.model import LIMIT
 from citedb.coref.network import probability
 
-_SLOPE = 1.0
+_SLOPE = 0.75
+"""Weights are a little too sure of themselves on sources that the model was not trained on."""
+_SUPPORT = 0.5
+_AMPLE = 8
 _DOUBT = 2.0
 
 
@@ -55,13 +58,23 @@ def confidence_of(graph: Graph, label: Indexes, between: Links) -> Confidence:
     np.maximum.at(rival, pulls.first[~is_own], pulls.mean[~is_own])
     follows = graph.hub != np.arange(count)
     own[follows] = graph.hub_weight[follows]
-    is_alone = np.bincount(label, minlength=count)[label] == 1
-    margin = np.where(is_alone, -rival, own - np.logaddexp(0, rival))
+    size = np.bincount(label, graph.nodes.copies, count)
+    own[np.bincount(label, minlength=count)[label] == 1] = LIMIT
+    # Many mentions that agree are better evidence than their mean weight says.
+    own += _SUPPORT * np.log(np.minimum(size[label], _AMPLE))
+    margin = own - np.logaddexp(0, rival)
+    # If two papers are really one, it is the smaller's mentions that are astray.
+    apart = np.full(count, LIMIT)
+    for small, large in ((between.first, between.second), (between.second, between.first)):
+        is_smaller = size[label[small]] <= size[label[large]]
+        np.minimum.at(apart, label[small[is_smaller]], -between.mean[is_smaller])
+    margin = np.minimum(margin, apart[label])
     weakest = np.full(count, LIMIT)
     np.minimum.at(weakest, label, margin)
     for end in (between.first, between.second):
         np.minimum.at(weakest, label[end], -between.mean)
-    weak = is_own & (pulls.mean < _DOUBT)
+    is_torn = (pulls.mean == rival[pulls.first]) & (pulls.mean > 0)
+    weak = np.where(is_own, pulls.mean < _DOUBT, is_torn) & (margin[pulls.first] < _DOUBT)
     close = between.mean > -_DOUBT
     doubtful = Links(*(np.concatenate([a[close], b[weak]]) for a, b in zip(between, pulls, strict=True)))
     once = np.unique(pair_codes(doubtful.first, doubtful.second), return_index=True)[1]

@@ -9,10 +9,10 @@ import orjson
 from citedb.coref.batch import Batch, prepare
 from citedb.coref.cascade import EDITED_FIELDS, UNDECIDED, edited_value, integrated_weights, second_look, tasks_for
 from citedb.coref.clustering import APART
+from citedb.coref.confidence import calibrated
 from citedb.coref.edit_distance.model import load_edit_model
 from citedb.coref.features import GROUP_OF, GROUPS, Features, pair_features
 from citedb.coref.model import LIMIT, PairModel, load_pair_model
-from citedb.coref.network import probability
 from citedb.records import Mention, Record, Span
 from citedb.refine.resolve import resolve
 from citedb.settings.root import Settings
@@ -59,7 +59,7 @@ def explain(first: Mention, second: Mention, settings: Settings) -> Explanation:
         alignments=_alignments(a["record"], b["record"]),
         contributions={name: round(added, 3) for name, added in contributions.items() if abs(added) >= 0.0005},
         weight=round(weight, 3),
-        probability=float(probability(np.array(weight))),
+        probability=float(calibrated(np.array(weight))),
         decision="same paper" if is_same else "versions of one work" if resolution.versions else "different papers",
         reason=reason,
     )
@@ -91,7 +91,7 @@ def _contributions(batch: Batch, settings: Settings) -> tuple[dict[str, float], 
         return {"other words": -LIMIT}, "they have hardly a word in common"
     weight = float(model.feature_weights(features)[0])
     if weight <= APART:
-        return {"DOI": -LIMIT}, "they have different DOIs"
+        return {"DOI": -LIMIT}, "they have different identifiers"
     contributions = _shapley_values(model, features)
     if abs(weight) < UNDECIDED:
         (task,) = tasks_for(batch, *rows, settings)

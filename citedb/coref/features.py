@@ -44,7 +44,7 @@ GROUP_OF = np.array([group for group, names in enumerate(GROUPS.values()) for _ 
 
 _RISING = (
     "found placed shared similar contained prefix suffix same same_first first_found initial_same same_start numbers "
-    "close last_same"
+    "close overlap last_same"
 )
 _FALLING = (
     "lost lost_words edits numeral notice notice_one in_venue initial_differs differs gap last_differs numbers_lost "

@@ -4,7 +4,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.coref.cues import FILLER, NUMBER, PLAIN
-from citedb.coref.profiles import DOI, FAMILY, FIELDS, PAGE, REST, SOURCE, TITLE, VENUE, VOLUME, YEAR, Profiles
+from citedb.coref.profiles import (
+    DOI,
+    FAMILY,
+    FIELDS,
+    PAGE,
+    REST,
+    SOURCE,
+    TITLE,
+    VENUE,
+    VOLUME,
+    YEAR,
+    Profiles,
+    names_nothing,
+)
 from citedb.jit import kernel
 
 KEYS = 13
@@ -16,7 +29,9 @@ _ODD = np.uint64(0x2545F4914F6CDD1D)
 
 def keys_of(profiles: Profiles, rows: NDArray[np.int64]) -> NDArray[np.int64]:
     """(rows, KEYS), with 0 where a mention lacks what a key is made of."""
-    return _keys(profiles.letters, profiles.words, profiles.bounds[rows])
+    keys = _keys(profiles.letters, profiles.words, profiles.bounds[rows])
+    keys[names_nothing(profiles)[rows]] = 0
+    return keys
 
 
 @kernel
@@ -54,6 +69,15 @@ def _number(words: NDArray[np.void], start: int, end: int) -> int:
         if words[at]["cue"] == NUMBER:
             return _first(words, at, end, 1, 0)
     return _first(words, start, end, 1, 0)
+
+
+@kernel
+def _serial_number(words: NDArray[np.void], start: int, end: int) -> int:
+    """Of a preprint, patent or report."""
+    for at in range(start, end):
+        if words[at]["cue"] == NUMBER and words[at]["length"] >= 5:
+            return _first(words, at, end, 1, 0)
+    return 0
 
 
 @kernel
@@ -107,6 +131,8 @@ def _keys(letters: NDArray[np.uint8], words: NDArray[np.void], bounds: NDArray[n
         if key[5] == 0 or key[4] == 0 or topic == TITLE:
             _least_phrases(words, at[VENUE], at[SOURCE + 1], spare)
             _least_phrases(words, at[REST], at[FIELDS], spare)
+        if key[5] == 0:
+            key[5] = _mix(_mix(10, name), _serial_number(words, at[SOURCE], at[FIELDS]))
         if np.count_nonzero(key) < 3 and at[FIELDS] - at[0] >= 3:
             key[12] = 9
             for word in range(at[0], at[FIELDS]):

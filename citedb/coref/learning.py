@@ -20,6 +20,7 @@ from citedb.errors import InputError
 
 _OTHER_DOI = NAMES.index("DOI.differs")
 _FULL_SIZE = 6
+_ANCHOR = 0.1
 
 
 class Examples(NamedTuple):
@@ -70,10 +71,10 @@ def adapted(model: PairModel, batch: Batch, clusters: Sequence[Hashable]) -> Pai
         model.network,
         np.concatenate([examples.features, mixed]),
         np.concatenate([examples.targets, probability(model.network.log_odds(mixed)).astype(np.float32)]),
-        np.concatenate([examples.weights / examples.weights.sum(), np.full(len(mixed), 0.5 / len(mixed))]),
+        np.concatenate([examples.weights / examples.weights.sum(), np.full(len(mixed), _ANCHOR / len(mixed))]),
         SIGNS,
-        steps=min(300 + len(examples.targets) // 20, 5000),
-        rate=0.001,
+        steps=min(1000 + len(examples.targets) // 20, 5000),
+        rate=0.002,
     )
     return replace(model, network=network)
 

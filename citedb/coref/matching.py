@@ -60,7 +60,7 @@ def _is_contraction(letters: Letters, short: int, short_length: int, long: int, 
 
 @kernel
 def _run_spelling(letters: Letters, words: Words, marks: Marks, row: int, other: int, high: int) -> int:
-    """The end of the rows from `other` that spell the word of `row` by all their letters or by their initials."""
+    """The end of the rows from `other` that spell the word of `row`: in full, by initials, or as "NeurIPS" is spelt."""
     word, begin = words[marks[row, INDEX]], words[marks[other, INDEX]]
     start, length = np.int64(word["start"]), np.int64(word["length"])
     spelt, end = 0, other
@@ -70,15 +70,18 @@ def _run_spelling(letters: Letters, words: Words, marks: Marks, row: int, other:
         return end
     if word["field"] < VENUE or begin["field"] < VENUE or length > 8:
         return other
-    spelt, end = 0, other
-    while end < high and spelt < length:
-        part = words[marks[end, INDEX]]
-        if letters[part["start"]] == letters[start + spelt]:
-            spelt += 1
-        elif part["cue"] != FILLER:
-            break
-        end += 1
-    return end if spelt == length else other
+    for most in (1, 5):
+        spelt, end = 0, other
+        while end < high and spelt < length:
+            part = words[marks[end, INDEX]]
+            room = min(most, length - spelt, np.int64(part["length"]))
+            taken = common_prefix(letters, np.int64(part["start"]), start + spelt, room)
+            if taken == 0 and part["cue"] != FILLER:
+                break
+            spelt, end = spelt + taken, end + 1
+        if spelt == length:
+            return end
+    return other
 
 
 @kernel

@@ -7,7 +7,7 @@ import numpy as np
 from citedb.coref.batch import Batch
 from citedb.coref.canopies import Indexes
 from citedb.coref.clustering import Weights
-from citedb.coref.profiles import DOI, FAMILY, PAGE, SOURCE, TITLE, VENUE, VOLUME, YEAR, has_field
+from citedb.coref.profiles import DOI, FAMILY, PAGE, SOURCE, TITLE, VENUE, VOLUME, YEAR, has_field, names_nothing
 
 _SPARSE_MASS = 0.1
 
@@ -34,7 +34,7 @@ def nodes_of(batch: Batch, tags: Indexes | None = None) -> Nodes:
     digests = batch.digests[batch.row_of]
     tags = np.zeros(len(batch), np.int64) if tags is None else tags
     order = np.lexsort((tags, digests, -standing))
-    is_new = ~(placed | has[:, TITLE] | has[:, FAMILY] | (has.sum(axis=1) > 1))[batch.row_of[order]]
+    is_new = names_nothing(batch.profiles)[batch.row_of[order]]
     is_new[:1] = True
     is_new[1:] |= (np.diff(digests[order]) != 0) | (np.diff(tags[order]) != 0)
     node_of = np.empty(len(batch), np.int64)

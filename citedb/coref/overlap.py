@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from citedb.coref import cues
 from citedb.coref.matching import EXACT, INDEX, NEAR, Marks, Words
-from citedb.coref.profiles import FAMILY, FIELDS, GIVEN, PAGE, REST, SOURCE, TITLE, VENUE, VOLUME
+from citedb.coref.profiles import FAMILY, FIELDS, GIVEN, ISSUE, PAGE, REST, SOURCE, TITLE, VENUE, VOLUME
 from citedb.jit import kernel
 
 WEIGHT, FOUND, PLACED, WORDS, LOST_WORDS, LOOSE, NUMERALS, NOTICES, IN_VENUE, NUMBERS, LOST_NUMBERS, KINDS = range(12)
@@ -18,6 +18,8 @@ TALLIES = (2, FIELDS + 2, KINDS + 1)
 Tallies: TypeAlias = NDArray[np.int32]
 Values: TypeAlias = tuple[float, ...]
 
+_LOCATORS = 1 << VOLUME | 1 << ISSUE | 1 << PAGE
+"""The 2 of "Part II" is not the 2 of the other mention's issue."""
 _LOG = np.log1p(np.arange(4096)) / 2
 
 
@@ -48,7 +50,7 @@ def tally(words: Words, rarity: NDArray[np.uint8], marks: Marks, middle: int, en
         lost = near == 0
         if field == TITLE:
             alone = cue == cues.PLAIN and word["length"] == 1
-            sums[side, TITLE, NUMERALS] += lost and (alone or cue in (cues.NUMBER, cues.NUMERAL))
+            sums[side, TITLE, NUMERALS] += near & ~_LOCATORS == 0 and (alone or cue in (cues.NUMBER, cues.NUMERAL))
             sums[side, TITLE, LOOSE] += not lost and marks[row, EXACT] == 0
         elif field != FAMILY:
             sums[side, ALL, KINDS] |= 1 << cue

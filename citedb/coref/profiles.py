@@ -22,6 +22,7 @@ FIELDS = REST + 1
 
 _MOST_WORDS = np.array([60, 16, 6, 30, 20, 1, 3, 3, 4, 1, 40])
 MOST_WORDS = int(_MOST_WORDS.sum())
+_FEWEST_LETTERS = 7
 _LONGEST_WORD = 120
 _LONGEST_FIELD = 2000
 
@@ -33,6 +34,7 @@ _END = "\x1f"
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _MOJIBAKE = re.compile("[ÃÂÅÄÎÐâ´¨]")
 _INDEX_NOTES = re.compile(r"(?<=.{10})(?: \[(?:[A-Za-z]{4,12}|\d+ refs|in [A-Za-z]{4,12})\]\.?){1,4}$")
+_PREPRINT_SERVER = re.compile(r"arxiv|corr\b", re.IGNORECASE)
 _DOI_START = re.compile(r"10\.\d{4,9}/")
 _OTHER_FIELDS = ("publisher-place", "collection-title", "note", "container-title-short", "URL")
 
@@ -67,6 +69,17 @@ def has_field(profiles: Profiles) -> NDArray[np.bool_]:
     return profiles.bounds[:, 1:] > profiles.bounds[:, :-1]
 
 
+def names_nothing(profiles: Profiles) -> NDArray[np.bool_]:
+    """True for a scrap such as "Ibid., p. 4", which is no more like its twin than like anything else."""
+    if not len(profiles.words):
+        return np.ones(len(profiles.bounds), np.bool_)
+    edges = profiles.bounds[:, [0, FIELDS]]
+    starts = profiles.words["start"][np.minimum(edges, len(profiles.words) - 1)].astype(np.int64)
+    starts[edges == len(profiles.words)] = len(profiles.letters)
+    is_short: NDArray[np.bool_] = starts[:, 1] - starts[:, 0] < _FEWEST_LETTERS
+    return is_short & ~has_field(profiles)[:, VOLUME]
+
+
 def _line(record: Record, text: str | None) -> str:
     get = record.get
     names = get("author") or get("editor") or ()
@@ -89,7 +102,7 @@ def _line(record: Record, text: str | None) -> str:
         str(get("volume", "")),
         str(get("issue", "")),
         str(get("page", "")),
-        _bare_doi(record["DOI"]) if "DOI" in record else "",
+        _identifier(record),
         others,
         "",
     )
@@ -104,9 +117,17 @@ def _bare_title(title: str) -> str:
     return _INDEX_NOTES.sub("", title[:_LONGEST_FIELD]) if title.endswith(("]", "].")) else title
 
 
-def _bare_doi(doi: str) -> str:
-    doi = unquote(doi)
-    return doi[found.start() :] if (found := _DOI_START.search(doi)) else ""
+def _identifier(record: Record) -> str:
+    """The DOI. A preprint has the one that arXiv gives it, and an address stands in where there is nothing else."""
+    if "DOI" in record:
+        doi = unquote(record["DOI"])
+        if found := _DOI_START.search(doi):
+            return doi[found.start() :]
+    if "arxiv" in record.get("custom", ()) and _PREPRINT_SERVER.match(record.get("container-title", "arxiv")):
+        return f"10.48550/arxiv.{record['custom']['arxiv']}"
+    if "URL" in record and "title" not in record and "container-title" not in record:
+        return str(record["URL"]).rpartition("//")[2].removeprefix("www.")
+    return ""
 
 
 def _has_mojibake(line: str) -> bool:

@@ -90,5 +90,5 @@ def _aligned(steps: Sequence[tuple[str, str, str]]) -> str:
     parts = []
     for is_same, run in groupby(steps, lambda step: step[1] == step[2]):
         _, first, second = ("".join(column) for column in zip(*run, strict=True))
-        parts.append(first if is_same else f"[{first}|{second}]")
+        parts.append(first if is_same or first == second else f"[{first}|{second}]")
     return "".join(parts)

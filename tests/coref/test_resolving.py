@@ -1,0 +1,210 @@
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import orjson
+import pytest
+from citedb.pipeline.commands.explain import explain as explain_command
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from citedb.coref.batch import index_keys, join, prepare
+from citedb.coref.explain import explain
+from citedb.coref.learning import adapted, cluster_scores
+from citedb.coref.model import load_pair_model
+from citedb.errors import InputError, UsageError
+from citedb.records import Mention
+from citedb.refine.resolve import resolve, scored_graph
+from citedb.settings.root import Settings
+
+SETTINGS = Settings(workers=1)
+FULL = "Ferrand, M., & Osei, K. (2004). Salt transport in tidal marshes. Journal of Coastal Physics, 18(2), 211-230."
+REPORT = "M. Ferrand and K. Osei. Salt transport in tidal marshes. Technical Report TR-03-17, Leeds University, 2003."
+BARE = "Ferrand and Osei. Salt transport in tidal marshes."
+SAME = [
+    'M. Ferrand and K. Osei, "Salt transport in tidal marshes," J. Coast. Phys., vol. 18, pp. 211-230, 2004.',
+    "M. Ferrand and K. Osei, J. Coast. Phys. 18, 211 (2004).",
+    "Ferrand M, et al. Salt trans- port in tidal marhses. J Coast Phys 2004;18:211-30.",
+    BARE,
+]
+DIFFERENT = [
+    REPORT,
+    "M. Ferrand and K. Osei, J. Coast. Phys. 18, 745 (2004).",
+    "Ferrand, M., & Osei, K. (2004). Erratum: Salt transport in tidal marshes. Journal of Coastal Physics, 18(4), 590.",
+    "Ferrand, M., & Osei, K. (2004). Salt transport in tidal marshes II. Journal of Coastal Physics, 18(2), 231-250.",
+    "Ferrand, M., & Osei, K. (2004). Heat storage in mangrove soils. Journal of Coastal Physics, 18(3), 377-391.",
+    "Quill, R. (2005). Salt transport in tidal marshes. Estuary Reviews, 7, 12-19.",
+]
+
+
+def batch_of(items):
+    mentions = [
+        Mention("reference", item) if isinstance(item, str) else Mention("record", None, item) for item in items
+    ]
+    return prepare(mentions, SETTINGS)
+
+
+def resolved(items, **options):
+    return resolve(batch_of(items), SETTINGS, **options)
+
+
+def strangers(count):
+    rng = random.Random(0)
+
+    def word():
+        return "".join(rng.choice("bdfgklmnprst") + rng.choice("aeiou") for _ in range(4))
+
+    return [
+        f"A. {word().title()}. {word().title()} {word()} {word()}. J. Coast. Phys., {n % 40}:{n}-{n + 9}, 2004."
+        for n in range(count)
+    ]
+
+
+@pytest.mark.parametrize("other", SAME + DIFFERENT)
+def test_a_pair_alone_and_among_strangers(other):
+    for crowd in ([], strangers(300)):
+        papers = resolved([FULL, other, *crowd]).paper_of
+        assert (papers[0] == papers[1]) == (other in SAME)
+        assert len(set(papers[2:])) == len(crowd)
+
+
+def test_order_and_workers_change_nothing():
+    texts = [FULL, FULL, *SAME, *DIFFERENT, *strangers(30)]
+
+    def outcome(texts, mapper):
+        found = resolve(batch_of(texts), Settings(workers=2), mapper)
+        return sorted(zip(texts, found.paper_of, found.mention_confidence, found.exemplar_rank, strict=True)), (
+            found.paper_records
+        )
+
+    with ThreadPoolExecutor(2) as pool:
+        assert outcome(random.Random(1).sample(texts, len(texts)), pool.map) == outcome(texts, map)
+
+
+def test_sparse_mentions_do_not_bridge_two_versions():
+    sparse = [
+        f"{names}. Salt transport in tidal marshes{end}"
+        for names in ("Ferrand and Osei", "M. Ferrand, K. Osei", "Ferrand M, Osei K")
+        for end in (".", "", ". 2004.", " (2003)")
+    ]
+    found = resolved([FULL, REPORT, *sparse])
+    journal, report = found.paper_of[:2]
+    assert journal != report
+    assert {journal, report} in map(set, found.versions)
+
+
+def test_parts_and_errata_are_not_versions():
+    assert not resolved([FULL, *DIFFERENT[2:]]).versions
+
+
+def test_different_dois_stay_apart_even_among_many_mentions_without():
+    variants = [f"[{n}] {FULL}" for n in range(40)]
+    papers = resolved([f"{FULL} doi:10.5555/jcp.211", f"{FULL} doi:10.5555/jcp.999", *variants]).paper_of
+    assert papers[0] != papers[1]
+    assert len(set(papers)) == 2
+
+
+def test_no_third_mention_rejoins_a_pair_that_is_apart():
+    papers = resolved([FULL, FULL, FULL, *SAME, *(f"[{n}] {FULL}" for n in range(20))], apart=[(0, 1), (1, 3)]).paper_of
+    assert papers[1] not in (papers[0], papers[3])
+    assert len(set(papers)) == 2
+
+
+def test_a_given_partition_is_kept():
+    found = resolved([FULL, FULL, DIFFERENT[-1]], partition=np.array([7, 3, 7]))
+    assert found.paper_of[0] == found.paper_of[2] != found.paper_of[1]
+
+
+def test_a_much_cited_paper_costs_few_comparisons():
+    batch = batch_of([f"[{n}] {(FULL, *SAME)[n % 5]}" for n in range(2000)])
+    graph = scored_graph(batch, SETTINGS)
+    assert len(set(graph.clusters())) == 1
+    assert len(graph.codes) < 6 * len(batch)
+
+
+def test_mentions_that_name_nothing_stay_alone():
+    assert len(set(resolved(["Ibid.", "Ibid.", "", "", {}, {}]).paper_of)) == 6
+
+
+def test_an_empty_batch():
+    assert resolved([]).paper_records == []
+    assert len(index_keys(batch_of([]))[0]) == 0
+
+
+def test_a_close_call_is_less_sure_and_is_queued():
+    sure, torn = resolved([FULL, SAME[0]]), resolved([FULL, REPORT, BARE])
+    assert sure.mention_confidence.min() > 0.95
+    assert not sure.doubtful
+    assert torn.mention_confidence[2] < 0.9
+    assert any(2 in pair[:2] for pair in torn.doubtful)
+
+
+def test_records_lead_the_exemplars_and_repeats_come_last():
+    record = {"title": "Salt transport in tidal marshes", "author": [{"family": "Ferrand"}, {"family": "Osei"}]}
+    assert resolved([FULL, FULL, SAME[1], record]).exemplar_rank.tolist() == [1, 3, 2, 0]
+
+
+def test_joined_batches_are_one_batch():
+    whole, parts = batch_of([FULL, *SAME, REPORT]), join(batch_of([FULL, SAME[0]]), batch_of([*SAME[1:], REPORT]))
+    assert np.array_equal(index_keys(whole), index_keys(parts))
+    assert resolve(whole, SETTINGS).paper_records == resolve(parts, SETTINGS).paper_records
+
+
+def test_inherited_fields_count():
+    inherited = {"author": [{"family": "Ferrand", "given": "M."}, {"family": "Osei", "given": "K."}]}
+    batch = prepare([Mention("reference", "———. J. Coast. Phys. 18, 211 (2004).", None, inherited)], SETTINGS)
+    assert orjson.loads(resolve(batch, SETTINGS).mention_records[0])["author"] == inherited["author"]
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.lists(st.text(st.characters(codec="utf-8")), max_size=3), st.integers(1, 300))
+def test_any_text_resolves(texts, repeats):
+    records = [dict.fromkeys(("title", "page", "volume", "DOI", "container-title"), text * repeats) for text in texts]
+    found = resolved([*texts, *(FULL + text for text in texts), *records, *records])
+    assert ((found.mention_confidence >= 0) & (found.mention_confidence <= 1)).all()
+    assert len(found.paper_of) == 4 * len(texts)
+
+
+@pytest.mark.parametrize(
+    ("other", "decision"),
+    [(SAME[1], "same paper"), (REPORT, "versions of one work"), (DIFFERENT[4], "different papers")],
+)
+def test_an_explanation_adds_up(other, decision):
+    found = explain(Mention("reference", FULL), Mention("reference", other), SETTINGS)
+    assert found["decision"] == decision
+    assert (found["weight"] > 0) == (decision == "same paper")
+    assert sum(found["contributions"].values()) == pytest.approx(found["weight"], abs=0.02)
+
+
+def test_the_explain_command(capsys):
+    explain_command(f"{FULL} doi:10.5555/a.1", f"{SAME[2]} doi:10.5555/b.2")
+    printed = capsys.readouterr().out
+    assert "they have different identifiers" in printed
+    assert "Journal of Coastal Physics" in printed
+
+
+def test_a_model_learns_a_users_convention(tmp_path):
+    texts, clusters = [], []
+    for number, text in enumerate(strangers(60)):
+        texts += [text, f"{text.partition('J. Coast')[0]}Technical Report TR-{number}, Leeds University, 2003."]
+        clusters += [number, number]
+    batch = batch_of(texts)
+    adapted(load_pair_model(), batch, clusters).save(tmp_path / "mine.npz")
+    mine = Settings(coref={"model": tmp_path / "mine.npz"})
+    assert cluster_scores(clusters, resolve(batch, SETTINGS).paper_of.tolist())["pair_f1"] < 20
+    papers = resolve(batch_of([FULL, REPORT, *DIFFERENT[4:]]), mine).paper_of
+    assert papers[0] == papers[1]
+    assert len(set(papers)) == 3
+
+
+def test_nothing_to_learn_and_a_wrong_model_file_are_clear_errors(tmp_path):
+    with pytest.raises(InputError, match="nothing to learn"):
+        adapted(load_pair_model(), batch_of([FULL, REPORT]), [1, 2])
+    (tmp_path / "model.npz").write_text("no model")
+    with pytest.raises(UsageError, match="not a pair model"):
+        load_pair_model(tmp_path / "model.npz")
+
+
+def test_cluster_scores():
+    assert cluster_scores("aaabc", "xxyyz") == {"pair_f1": 40.0, "precision": 50.0, "recall": 33.33, "exact": 33.33}
+    assert cluster_scores("aaa", "xxy", "sst")["recall"] == 0
