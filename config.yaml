@@ -51,6 +51,8 @@ extract:
   max_pages: 3000
   # A larger document is refused.
   max_file_mb: 500
+  # A model made by `citedb train --method tree`, which labels blocks and lines jointly; empty for the chain.
+  line_tree:
   # Read scans with OCRmyPDF, if it is installed.
   ocr: true
   # Tesseract's names for the languages of the scans, such as eng+deu.

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import tee
 from pathlib import Path
 from typing import NamedTuple
@@ -16,11 +16,11 @@ from citedb.formats.detect import detect
 from citedb.formats.entry import Entry, Problem
 from citedb.formats.readers import read
 from citedb.records import Record
-from citedb.segment.normalise.repeats import inherited_fields
 from citedb.store.bulk import storable
 from citedb.store.files import keep
 from citedb.store.incoming import Document, Sighting
 
+from .list_fields import fields_from_list
 from .session import Session
 from .sources import Source
 
@@ -141,13 +141,6 @@ def _json(record: Record) -> bytes:
 
 def _resolve_repeats(document: Document, model: Path | None) -> None:
     """Notes what a dash, "idem" or "ibid." stands for, while the order of each list is still known."""
-
-    def parse(texts: Sequence[str]) -> list[Record]:
-        from citedb.segment.parser import load_parser
-
-        parses = load_parser(model).parse(texts)
-        return [parses.record(i) for i in range(len(texts))]
-
     sightings = document.sightings
     lists: defaultdict[str | int, list[int]] = defaultdict(list)
     citer = 0
@@ -156,7 +149,7 @@ def _resolve_repeats(document: Document, model: Path | None) -> None:
         if sighting.record is None and (sighting.is_cited or sighting.source is not None):
             lists[citer if sighting.source is None else sighting.source].append(place)
     for places in lists.values():
-        inherited = inherited_fields([sightings[place].text or "" for place in places], parse)
+        inherited = fields_from_list([sightings[place].text or "" for place in places], model)
         for place, fields in zip(places, inherited, strict=True):
             if fields:
                 sightings[place] = sightings[place]._replace(inherited=_json(fields))

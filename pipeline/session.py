@@ -40,13 +40,14 @@ class Session:
     @cached_property
     def extractor(self) -> str:
         """Names the models that read documents, so that the work of older ones can be found."""
-        return _checksum([path for path in _shipped() if path.name.startswith(_EXTRACTION_MODELS)])
+        shipped = [path for path in _shipped() if path.name.startswith(_EXTRACTION_MODELS)]
+        return _checksum([*shipped, self.settings.extract.line_tree])
 
     @cached_property
     def resolver(self) -> str:
         """Names the models from segmentation on."""
-        chosen = [path for path in (self.settings.segment.model, self.settings.coref.model) if path and path.is_file()]
-        return _checksum([path for path in _shipped() if not path.name.startswith(_EXTRACTION_MODELS)] + chosen)
+        shipped = [path for path in _shipped() if not path.name.startswith(_EXTRACTION_MODELS)]
+        return _checksum([*shipped, self.settings.segment.model, self.settings.coref.model])
 
 
 @contextmanager
@@ -99,8 +100,9 @@ def _shipped() -> list[Path]:
     return sorted(path for path in MODELS.iterdir() if path.suffix in (".npz", ".json"))
 
 
-def _checksum(paths: list[Path]) -> str:
+def _checksum(paths: list[Path | None]) -> str:
     checksum = 0
     for path in paths:
-        checksum = zlib.crc32(path.read_bytes(), checksum)
+        if path and path.is_file():
+            checksum = zlib.crc32(path.read_bytes(), checksum)
     return f"{checksum:08x}"
