@@ -18,6 +18,7 @@ from rapidfuzz import fuzz
 
 from benchmarks.workload import rows
 from citedb.coref import cascade
+from citedb.coref.edit_distance.model import load_edit_model
 from citedb.coref.learning import Examples
 from citedb.coref.model import PairModel
 from citedb.refine.resolve import resolve
@@ -51,7 +52,7 @@ class _Levenshtein:
     """Stands in for an edit-distance CRF, on about its scale."""
 
     def log_odds(self, firsts: Sequence[str], seconds: Sequence[str]) -> NDArray[np.float64]:
-        return np.array([fuzz.WRatio(a.lower(), b.lower()) - 80.0 for a, b in zip(firsts, seconds, strict=True)]) / 4
+        return np.array([(fuzz.WRatio(a.lower(), b.lower()) - 80) / 4 for a, b in zip(firsts, seconds, strict=True)])
 
 
 def cell(labelled: LabelledSet, settings: Settings) -> str:
@@ -77,7 +78,7 @@ def print_rows(
     sets, examples = zip(*seen, strict=True)
     model, columns = fit(untrained, examples), []
     for name, sections in VARIANTS.items():
-        load = (lambda _: _Levenshtein()) if name.startswith("rapidfuzz") else cascade.load_edit_model  # type: ignore[attr-defined]
+        load = (lambda _: _Levenshtein()) if name.startswith("rapidfuzz") else load_edit_model
         coref = sections.get("coref", {}) | {"model": path}
         settings = Settings.model_validate(sections | {"workers": 1, "coref": coref})
         with patch.object(cascade, "load_edit_model", load):

@@ -9,6 +9,7 @@ import re
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 import orjson
 import pyarrow as pa
@@ -46,8 +47,12 @@ def columns(fields: dict[str, str]) -> dict[str, str | None]:
 def clusters(rows: list[dict[str, str | None]]) -> list[int]:
     table = pa.Table.from_pylist(rows, pa.schema([(name, pa.string()) for name in rows[0]]))
     table = table.append_column("unique_id", pa.array(range(len(rows))))
-    rules = [block_on(*names.split()) for names in ("head", "tail", "surname start", "year volume page", "doi")]
-    comparisons = [compare.JaroWinklerAtThresholds(name, [0.95, 0.85]) for name in ("title", "authors", "venue")]
+    rules: list[Any] = [
+        block_on(*names.split()) for names in ("head", "tail", "surname start", "year volume page", "doi")
+    ]
+    comparisons: list[Any] = [
+        compare.JaroWinklerAtThresholds(name, [0.95, 0.85]) for name in ("title", "authors", "venue")
+    ]
     comparisons += [compare.ExactMatch(name) for name in ("year", "volume", "page")]
     settings = SettingsCreator(
         "dedupe_only", comparisons, rules, probability_two_random_records_match=10 / len(rows), max_iterations=10

@@ -99,7 +99,7 @@ def set_examples(labelled: LabelledSet, model: PairModel) -> Examples:
     if labelled.source == GENERATED:
         examples.weights[examples.targets == 0] *= _real_share(examples.features[examples.targets == 0])
     examples = examples._replace(weights=examples.weights * SHARES.get(labelled.source, 1.0))
-    return Examples(*(column[kept] for column in examples))
+    return Examples._make(column[kept] for column in examples)
 
 
 def _real_share(features: Features) -> NDArray[np.float64]:

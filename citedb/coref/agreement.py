@@ -15,7 +15,7 @@ from citedb.coref.matching import (
     differing,
 )
 from citedb.coref.overlap import Values, damped
-from citedb.coref.profiles import DOI, FAMILY, GIVEN, ISSUE, PAGE, TITLE, VOLUME, YEAR, Bounds
+from citedb.coref.profiles import DOI, FAMILY, GIVEN, ISSUE, PAGE, TITLE, VOLUME, YEAR, Bounds, int64
 from citedb.jit import kernel
 
 _LOOK_ALIKE = np.frombuffer(bytes(range(256)).translate(bytes.maketrans(b"lio", b"110")), np.uint8)
@@ -27,14 +27,14 @@ def _extent(words: Words, bounds: Bounds, mention: int, field: int) -> tuple[int
     start, end = bounds[mention, field], bounds[mention, field + 1]
     if start == end:
         return 0, 0
-    first = np.int64(words[start]["start"])
-    return int(first), int(np.int64(words[end - 1]["start"]) + np.int64(words[end - 1]["length"]) - first)
+    first = int64(words[start]["start"])
+    return int(first), int(int64(words[end - 1]["start"]) + int64(words[end - 1]["length"]) - first)
 
 
 @kernel
 def title_agreement(letters: Letters, words: Words, bounds: Bounds, a: int, b: int, bits: NDArray[np.int64]) -> Values:
-    a_start, a_length = _extent(words, bounds, a, np.int64(TITLE))
-    b_start, b_length = _extent(words, bounds, b, np.int64(TITLE))
+    a_start, a_length = _extent(words, bounds, a, int64(TITLE))
+    b_start, b_length = _extent(words, bounds, b, int64(TITLE))
     a_length, b_length = min(a_length, LONGEST_TITLE), min(b_length, LONGEST_TITLE)
     shorter, longer = min(a_length, b_length), max(a_length, b_length)
     if shorter == 0:
@@ -51,8 +51,8 @@ def title_agreement(letters: Letters, words: Words, bounds: Bounds, a: int, b: i
 @kernel
 def titles_begin_alike(letters: Letters, words: Words, bounds: Bounds, a: int, b: int) -> bool:
     """Holds where lost spaces leave no word in common."""
-    a_start, a_length = _extent(words, bounds, a, np.int64(TITLE))
-    b_start, b_length = _extent(words, bounds, b, np.int64(TITLE))
+    a_start, a_length = _extent(words, bounds, a, int64(TITLE))
+    b_start, b_length = _extent(words, bounds, b, int64(TITLE))
     return common_prefix(letters, a_start, b_start, min(a_length, b_length)) >= 25
 
 
@@ -70,13 +70,13 @@ def same_initial(letters: Letters, words: Words, bounds: Bounds, a: int, b: int,
 @kernel
 def name_agreement(letters: Letters, words: Words, bounds: Bounds, a: int, b: int, marks: Marks, middle: int) -> Values:
     x, y = bounds[a, FAMILY], bounds[b, FAMILY]
-    a_count, b_count = np.int64(bounds[a, FAMILY + 1] - x), np.int64(bounds[b, FAMILY + 1] - y)
+    a_count, b_count = int64(bounds[a, FAMILY + 1] - x), int64(bounds[b, FAMILY + 1] - y)
     a_found = 1.0 * (a_count > 0 and marks[x - bounds[a, 0], NEAR] != 0)
     b_found = 1.0 * (b_count > 0 and marks[y - bounds[b, 0] + middle, NEAR] != 0)
     if a_count == 0 or b_count == 0:
         return 0.0, 0.0, max(a_found, b_found), 0.0, 0.0, 0.0, 0.0
-    same = a_found * b_found * (same_initial(letters, words, bounds, a, b, np.int64(FAMILY)) > 0)
-    initial = same * same_initial(letters, words, bounds, a, b, np.int64(GIVEN))
+    same = a_found * b_found * (same_initial(letters, words, bounds, a, b, int64(FAMILY)) > 0)
+    initial = same * same_initial(letters, words, bounds, a, b, int64(GIVEN))
     counts = damped(min(a_count, b_count)), damped(abs(a_count - b_count))
     return same, a_found * b_found, max(a_found, b_found), counts[0], counts[1], max(initial, 0.0), max(-initial, 0.0)
 
@@ -95,7 +95,7 @@ def _value(letters: Letters, words: Words, at: int) -> int:
     value = 0
     if at >= 0 and words[at]["cue"] == NUMBER:
         for digit in range(min(words[at]["length"], 12)):
-            value = value * 10 + np.int64(letters[words[at]["start"] + digit]) - 48
+            value = value * 10 + int64(letters[words[at]["start"] + digit]) - 48
     return value
 
 
@@ -104,8 +104,8 @@ def _compare(
     words: Words, bounds: Bounds, a: int, b: int, marks: Marks, middle: int, field: int
 ) -> tuple[int, int, Values]:
     """Each side's number, and whether they agree or else turn up in another field of the other side."""
-    x = _number(words, np.int64(bounds[a, field]), np.int64(bounds[a, field + 1]))
-    y = _number(words, np.int64(bounds[b, field]), np.int64(bounds[b, field + 1]))
+    x = _number(words, int64(bounds[a, field]), int64(bounds[a, field + 1]))
+    y = _number(words, int64(bounds[b, field]), int64(bounds[b, field + 1]))
     both = x >= 0 and y >= 0
     same = both and words[x]["hash"] == words[y]["hash"]
     a_found = x >= 0 and marks[x - bounds[a, 0], NEAR] != 0
@@ -120,7 +120,7 @@ def _last_page(letters: Letters, words: Words, first: int, end: int) -> int:
     at = _number(words, first + 1, end)
     start, last = _value(letters, words, first), _value(letters, words, at)
     if 0 < last < start:
-        last += start - start % 10 ** np.int64(min(words[at]["length"], 12))
+        last += start - start % 10 ** int64(min(words[at]["length"], 12))
     return last
 
 
@@ -129,10 +129,10 @@ def _pages(letters: Letters, words: Words, bounds: Bounds, a: int, b: int, x: in
     if x < 0 or y < 0:
         return 0.0, 0.0, 0.0, 0.0
     a_first, b_first = _value(letters, words, x), _value(letters, words, y)
-    a_last = _last_page(letters, words, x, np.int64(bounds[a, PAGE + 1]))
-    b_last = _last_page(letters, words, y, np.int64(bounds[b, PAGE + 1]))
-    a_start, a_length = np.int64(words[x]["start"]), np.int64(words[x]["length"])
-    b_start, b_length = np.int64(words[y]["start"]), np.int64(words[y]["length"])
+    a_last = _last_page(letters, words, x, int64(bounds[a, PAGE + 1]))
+    b_last = _last_page(letters, words, y, int64(bounds[b, PAGE + 1]))
+    a_start, a_length = int64(words[x]["start"]), int64(words[x]["length"])
+    b_start, b_length = int64(words[y]["start"]), int64(words[y]["length"])
     shorter = min(a_length, b_length)
     # A range that lost its dash begins with the first page.
     run_on = max(a_length, b_length) > shorter and common_prefix(letters, a_start, b_start, shorter) == shorter
@@ -148,11 +148,11 @@ def _pages(letters: Letters, words: Words, bounds: Bounds, a: int, b: int, x: in
 def number_agreement(
     letters: Letters, words: Words, bounds: Bounds, a: int, b: int, marks: Marks, middle: int
 ) -> Values:
-    x, y, year = _compare(words, bounds, a, b, marks, middle, np.int64(YEAR))
+    x, y, year = _compare(words, bounds, a, b, marks, middle, int64(YEAR))
     gap = min(abs(_value(letters, words, x) - _value(letters, words, y)), 20) if x >= 0 and y >= 0 else 0
-    volume = _compare(words, bounds, a, b, marks, middle, np.int64(VOLUME))[2]
-    issue = _compare(words, bounds, a, b, marks, middle, np.int64(ISSUE))[2]
-    x, y, page = _compare(words, bounds, a, b, marks, middle, np.int64(PAGE))
+    volume = _compare(words, bounds, a, b, marks, middle, int64(VOLUME))[2]
+    issue = _compare(words, bounds, a, b, marks, middle, int64(ISSUE))[2]
+    x, y, page = _compare(words, bounds, a, b, marks, middle, int64(PAGE))
     years_apart = 1.0 * (gap == 1), damped(gap)
     return year + years_apart + volume + issue + page + _pages(letters, words, bounds, a, b, x, y)
 
@@ -160,8 +160,8 @@ def number_agreement(
 @kernel
 def doi_agreement(letters: Letters, words: Words, bounds: Bounds, a: int, b: int) -> tuple[float, float, float]:
     """Whether the DOIs are the same, one is the start of the other, or they differ. Misread l, I and O are forgiven."""
-    a_start, a_length = _extent(words, bounds, a, np.int64(DOI))
-    b_start, b_length = _extent(words, bounds, b, np.int64(DOI))
+    a_start, a_length = _extent(words, bounds, a, int64(DOI))
+    b_start, b_length = _extent(words, bounds, b, int64(DOI))
     if a_length == 0 or b_length == 0:
         return 0.0, 0.0, 0.0
     for at in range(min(a_length, b_length)):

@@ -57,7 +57,7 @@ def close_calls(graph: Graph, label: Indexes, among: Indexes | None = None) -> I
     if among is not None:
         edges = edges[np.isin(first[edges], among) | np.isin(second[edges], among)]
     is_inner = label[first] == label[second]
-    support = sum(np.bincount(end[is_inner], graph.weights[is_inner], len(label)) for end in (first, second))
+    support = np.bincount(np.append(first[is_inner], second[is_inner]), np.tile(graph.weights[is_inner], 2), len(label))
     between = paper_links(graph, label)
     near = pair_codes(label[between.first], label[between.second])[between.mean > -UNDECIDED]
     first, second = first[edges], second[edges]

@@ -76,9 +76,9 @@ def confidence_of(graph: Graph, label: Indexes, between: Links) -> Confidence:
     is_torn = (pulls.mean == rival[pulls.first]) & (pulls.mean > 0)
     weak = np.where(is_own, pulls.mean < _DOUBT, is_torn) & (margin[pulls.first] < _DOUBT)
     close = between.mean > -_DOUBT
-    doubtful = Links(*(np.concatenate([a[close], b[weak]]) for a, b in zip(between, pulls, strict=True)))
+    doubtful = Links._make(np.concatenate([a[close], b[weak]]) for a, b in zip(between, pulls, strict=True))
     once = np.unique(pair_codes(doubtful.first, doubtful.second), return_index=True)[1]
-    return Confidence(calibrated(margin), calibrated(weakest), Links(*(column[once] for column in doubtful)))
+    return Confidence(calibrated(margin), calibrated(weakest), Links._make(column[once] for column in doubtful))
 
 
 def calibrated(margin: Weights) -> Weights:

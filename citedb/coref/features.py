@@ -16,7 +16,7 @@ from citedb.coref.agreement import (
 from citedb.coref.canopies import Indexes
 from citedb.coref.matching import INDEX, LONGEST_TITLE, Letters, Words, mark_exact, mark_near
 from citedb.coref.overlap import IMPRINT, TALLIES, field_overlap, kinds, overall, share_found, tally, title_changes
-from citedb.coref.profiles import FAMILY, FIELDS, MOST_WORDS, SLOTS, TITLE, VENUE, Bounds, Profiles
+from citedb.coref.profiles import FAMILY, FIELDS, MOST_WORDS, SLOTS, TITLE, VENUE, Bounds, Profiles, int64
 from citedb.jit import kernel
 
 Features: TypeAlias = NDArray[np.float32]
@@ -74,7 +74,7 @@ def _features(
     kept = 0
     for pair in range(len(first)):
         a, b = first[pair], second[pair]
-        middle = np.int64(bounds[a, FIELDS] - bounds[a, 0])
+        middle = int64(bounds[a, FIELDS] - bounds[a, 0])
         end = middle + bounds[b, FIELDS] - bounds[b, 0]
         for row in range(end):
             marks[row, INDEX] = bounds[a, 0] + row if row < middle else bounds[b, 0] + row - middle
@@ -89,14 +89,14 @@ def _features(
         mark_near(letters, words, marks, middle, end, top, middle)
         tally(words, rarity, marks, middle, end, tallies)
         values = (
-            field_overlap(tallies, np.int64(TITLE))
+            field_overlap(tallies, int64(TITLE))
             + title_agreement(letters, words, bounds, a, b, bits)
             + title_changes(tallies)
-            + field_overlap(tallies, np.int64(FAMILY))
+            + field_overlap(tallies, int64(FAMILY))
             + name_agreement(letters, words, bounds, a, b, marks, middle)
-            + field_overlap(tallies, np.int64(VENUE))
-            + (same_initial(letters, words, bounds, a, b, np.int64(VENUE)),)
-            + field_overlap(tallies, np.int64(IMPRINT))
+            + field_overlap(tallies, int64(VENUE))
+            + (same_initial(letters, words, bounds, a, b, int64(VENUE)),)
+            + field_overlap(tallies, int64(IMPRINT))
             + number_agreement(letters, words, bounds, a, b, marks, middle)
             + kinds(tallies)
             + overall(tallies)

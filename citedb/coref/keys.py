@@ -16,6 +16,7 @@ from citedb.coref.profiles import (
     VOLUME,
     YEAR,
     Profiles,
+    int64,
     names_nothing,
 )
 from citedb.jit import kernel
@@ -41,15 +42,21 @@ def _mix(first: int, second: int) -> int:
         return 0
     code = (np.uint64(first) * _ODD + np.uint64(second)) * _ODD
     code = (code ^ (code >> np.uint64(32))) * _ODD
-    return int(np.int64((code ^ (code >> np.uint64(29))) >> np.uint64(2)) | 1)
+    return int(int64((code ^ (code >> np.uint64(29))) >> np.uint64(2)) | 1)
 
 
 @kernel
 def _hash_letters(letters: NDArray[np.uint8], start: int, end: int) -> int:
     code = 1
     for at in range(start, end):
-        code = _mix(code, np.int64(letters[at]))
+        code = _mix(code, int64(letters[at]))
     return code
+
+
+@kernel
+def _opening(letters: NDArray[np.uint8], words: NDArray[np.void], start: int, end: int) -> int:
+    first, last = int64(words[start]["start"]), int64(words[end - 1]["start"]) + int64(words[end - 1]["length"])
+    return _hash_letters(letters, first, min(last, first + _TITLE_END))
 
 
 @kernel
@@ -58,7 +65,7 @@ def _first(words: NDArray[np.void], start: int, end: int, shortest: int, skip: i
     for at in range(start, end):
         if words[at]["length"] >= shortest and words[at]["cue"] != FILLER:
             if skip == 0:
-                return np.int64(words[at]["hash"])  # type: ignore[return-value]
+                return int64(words[at]["hash"])
             skip -= 1
     return 0
 
@@ -87,8 +94,8 @@ def _least_phrases(words: NDArray[np.void], start: int, end: int, least: NDArray
     for at in range(start, end):
         if words[at]["length"] < 4 or words[at]["cue"] != PLAIN:
             continue
-        code = _mix(previous, np.int64(words[at]["hash"]))
-        previous = np.int64(words[at]["hash"])
+        code = _mix(previous, int64(words[at]["hash"]))
+        previous = int64(words[at]["hash"])
         for place in range(len(least)):
             if code == 0 or code == least[place]:
                 break
@@ -106,14 +113,14 @@ def _keys(letters: NDArray[np.uint8], words: NDArray[np.void], bounds: NDArray[n
         volume, page = _number(words, at[VOLUME], at[VOLUME + 1]), _number(words, at[PAGE], at[PAGE + 1])
         if at[TITLE + 1] > at[TITLE]:
             last = words[at[TITLE + 1] - 1]
-            start, end = np.int64(words[at[TITLE]]["start"]), np.int64(last["start"]) + np.int64(last["length"])
-            key[0] = _mix(1, _hash_letters(letters, start, min(end, start + _TITLE_END)))
+            start, end = int64(words[at[TITLE]]["start"]), int64(last["start"]) + int64(last["length"])
+            key[0] = _mix(1, _opening(letters, words, at[TITLE], at[TITLE + 1]))
             key[1] = _mix(2, _hash_letters(letters, max(start, end - _TITLE_END), end))
         else:
             _least_phrases(words, at[FAMILY], at[FAMILY + 1], key[:2])
         if at[DOI + 1] > at[DOI]:
-            start = np.int64(words[at[DOI]]["start"])
-            key[2] = _mix(3, _hash_letters(letters, start, start + np.int64(words[at[DOI]]["length"])))
+            start = int64(words[at[DOI]]["start"])
+            key[2] = _mix(3, _hash_letters(letters, start, start + int64(words[at[DOI]]["length"])))
         # With no title, or one that was taken for something else, the venue's words stand in for it.
         topic = TITLE if at[TITLE + 1] > at[TITLE] else VENUE
         venue = _first(words, at[VENUE], at[VENUE + 1], 3, 0)
@@ -124,11 +131,13 @@ def _keys(letters: NDArray[np.uint8], words: NDArray[np.void], bounds: NDArray[n
         key[7] = _mix(_mix(7, name), _first(words, at[topic], at[topic + 1], 4, 1))
         second = _first(words, at[FAMILY], at[FAMILY + 1], 2, 1)
         key[8] = _mix(_mix(8, min(name, second)), max(name, second))
+        if page == 0 and (name == 0 or topic == VENUE) and at[VENUE + 1] > at[VENUE]:
+            key[8] = key[8] or _mix(_mix(11, year or 1), _opening(letters, words, at[VENUE], at[VENUE + 1]))
         least = key[9 : 9 + _PHRASES]
         _least_phrases(words, at[TITLE], at[TITLE + 1], least)
         # A short title may be a wrong parse, or the real one may be anywhere.
         spare = least[np.count_nonzero(least) :]
-        if key[5] == 0 or key[4] == 0 or topic == TITLE:
+        if page == 0 or name == 0 or topic == TITLE:
             _least_phrases(words, at[VENUE], at[SOURCE + 1], spare)
             _least_phrases(words, at[REST], at[FIELDS], spare)
         if key[5] == 0:
@@ -136,5 +145,5 @@ def _keys(letters: NDArray[np.uint8], words: NDArray[np.void], bounds: NDArray[n
         if np.count_nonzero(key) < 3 and at[FIELDS] - at[0] >= 3:
             key[12] = 9
             for word in range(at[0], at[FIELDS]):
-                key[12] = _mix(key[12], np.int64(words[word]["hash"]) + 1)
+                key[12] = _mix(key[12], int64(words[word]["hash"]) + 1)
     return keys

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.coref.cues import FILLER, NUMBER
-from citedb.coref.profiles import FAMILY, GIVEN, REST, SLOTS, SOURCE, TITLE, VENUE
+from citedb.coref.profiles import FAMILY, GIVEN, REST, SLOTS, SOURCE, TITLE, VENUE, int64
 from citedb.jit import kernel
 
 Letters = NDArray[np.uint8]
@@ -62,11 +62,11 @@ def _is_contraction(letters: Letters, short: int, short_length: int, long: int, 
 def _run_spelling(letters: Letters, words: Words, marks: Marks, row: int, other: int, high: int) -> int:
     """The end of the rows from `other` that spell the word of `row`: in full, by initials, or as "NeurIPS" is spelt."""
     word, begin = words[marks[row, INDEX]], words[marks[other, INDEX]]
-    start, length = np.int64(word["start"]), np.int64(word["length"])
+    start, length = int64(word["start"]), int64(word["length"])
     spelt, end = 0, other
     while end < high and spelt < length:
         spelt, end = spelt + words[marks[end, INDEX]]["length"], end + 1
-    if spelt == length and common_prefix(letters, start, np.int64(begin["start"]), length) == length:
+    if spelt == length and common_prefix(letters, start, int64(begin["start"]), length) == length:
         return end
     if word["field"] < VENUE or begin["field"] < VENUE or length > 8:
         return other
@@ -74,8 +74,8 @@ def _run_spelling(letters: Letters, words: Words, marks: Marks, row: int, other:
         spelt, end = 0, other
         while end < high and spelt < length:
             part = words[marks[end, INDEX]]
-            room = min(most, length - spelt, np.int64(part["length"]))
-            taken = common_prefix(letters, np.int64(part["start"]), start + spelt, room)
+            room = min(most, length - spelt, int64(part["length"]))
+            taken = common_prefix(letters, int64(part["start"]), start + spelt, room)
             if taken == 0 and part["cue"] != FILLER:
                 break
             spelt, end = spelt + taken, end + 1
@@ -89,14 +89,14 @@ def mark_near(letters: Letters, words: Words, marks: Marks, start: int, end: int
     """Marks the words of rows start:end that the same field lacks, and their longer or broken-up counterparts."""
     for row in range(start, end):
         word = words[marks[row, INDEX]]
-        field, a, a_length = word["field"], np.int64(word["start"]), np.int64(word["length"])
+        field, a, a_length = word["field"], int64(word["start"]), int64(word["length"])
         if marks[row, EXACT] >> field & 1 or word["cue"] == NUMBER or SOURCE < field < REST:
             continue
         if a_length == 1 and field != VENUE:
             continue
         for other in range(low, high):
             rival = words[marks[other, INDEX]]
-            b, b_length = np.int64(rival["start"]), np.int64(rival["length"])
+            b, b_length = int64(rival["start"]), int64(rival["length"])
             same_start = letters[a] == letters[b]
             last = other
             if same_start and (a_length > b_length or (a_length > 1 and field >= VENUE)):

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -53,7 +54,7 @@ class PairModel:
         return np.where(features[:, _OTHER_DOI] > 0, APART, self.network.log_odds(features).clip(-LIMIT, LIMIT))
 
     def save(self, path: Path) -> None:
-        arrays = {"names": np.array(NAMES), "rarity": self.rarity, "edit_weights": self.edit_weights}
+        arrays: dict[str, Any] = {"names": np.array(NAMES), "rarity": self.rarity, "edit_weights": self.edit_weights}
         with path.open("wb") as file:
             np.savez_compressed(file, **arrays, **self.network._asdict())
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from citedb.coref import cues
 from citedb.coref.matching import EXACT, INDEX, NEAR, Marks, Words
-from citedb.coref.profiles import FAMILY, FIELDS, GIVEN, ISSUE, PAGE, REST, SOURCE, TITLE, VENUE, VOLUME
+from citedb.coref.profiles import FAMILY, FIELDS, GIVEN, ISSUE, PAGE, REST, SOURCE, TITLE, VENUE, VOLUME, int64
 from citedb.jit import kernel
 
 WEIGHT, FOUND, PLACED, WORDS, LOST_WORDS, LOOSE, NUMERALS, NOTICES, IN_VENUE, NUMBERS, LOST_NUMBERS, KINDS = range(12)
@@ -60,7 +60,7 @@ def tally(words: Words, rarity: NDArray[np.uint8], marks: Marks, middle: int, en
         weight = rarity[word["hash"] & (len(rarity) - 1)]
         sums[side, field, IN_VENUE] += weight * (near >> VENUE & 1)
         is_imprint = field in (VENUE, SOURCE, REST) and cue != cues.NUMBER
-        for which in (np.int64(field), np.int64(ALL), np.int64(IMPRINT)):
+        for which in (int64(field), int64(ALL), int64(IMPRINT)):
             if which != IMPRINT or is_imprint:
                 sums[side, which, WEIGHT] += weight
                 sums[side, which, FOUND] += weight * (not lost)
@@ -89,8 +89,8 @@ def field_overlap(sums: Tallies, field: int) -> Values:
         max(a_placed, b_placed),
         both * damped(min(a_lost, b_lost) // 4),
         both * damped(max(a_lost, b_lost) // 4),
-        both * damped(np.int64(min(sums[a, field, LOST_WORDS], sums[b, field, LOST_WORDS]))),
-        both * damped(np.int64(max(sums[a, field, LOST_WORDS], sums[b, field, LOST_WORDS]))),
+        both * damped(int64(min(sums[a, field, LOST_WORDS], sums[b, field, LOST_WORDS]))),
+        both * damped(int64(max(sums[a, field, LOST_WORDS], sums[b, field, LOST_WORDS]))),
         damped(min(a_found, b_found) // 4),
         damped(min(a_weight, b_weight) // 4),
     )
@@ -102,8 +102,8 @@ def title_changes(sums: Tallies) -> Values:
     a_in_venue = sums[0, TITLE, IN_VENUE] / max(sums[0, TITLE, WEIGHT], 1)
     b_in_venue = sums[1, TITLE, IN_VENUE] / max(sums[1, TITLE, WEIGHT], 1)
     return (
-        damped(np.int64(min(sums[0, TITLE, WORDS], sums[1, TITLE, WORDS]))),
-        both * damped(np.int64(min(sums[0, TITLE, LOOSE], sums[1, TITLE, LOOSE]))),
+        damped(int64(min(sums[0, TITLE, WORDS], sums[1, TITLE, WORDS]))),
+        both * damped(int64(min(sums[0, TITLE, LOOSE], sums[1, TITLE, LOOSE]))),
         both * (min(sums[0, TITLE, NUMERALS], sums[1, TITLE, NUMERALS]) > 0),
         both * (max(sums[0, TITLE, NUMERALS], sums[1, TITLE, NUMERALS]) > 0),
         both * (max(sums[0, TITLE, NOTICES], sums[1, TITLE, NOTICES]) > 0),
@@ -125,10 +125,10 @@ def _is_bare(sums: Tallies, side: int) -> float:
 
 @kernel
 def kinds(sums: Tallies) -> Values:
-    notices, first = 0, np.int64(cues.CONFERENCE)
+    notices, first = 0, int64(cues.CONFERENCE)
     for side in range(2):
         notices += sums[side, VENUE, NOTICES] + sums[side, SOURCE, NOTICES] + sums[side, REST, NOTICES]
-    a_bare, b_bare = _is_bare(sums, np.int64(0)), _is_bare(sums, np.int64(1))
+    a_bare, b_bare = _is_bare(sums, int64(0)), _is_bare(sums, int64(1))
     published = _kind(sums, first) + _kind(sums, first + 1)
     unpublished = _kind(sums, first + 2) + _kind(sums, first + 3) + _kind(sums, first + 4) + _kind(sums, first + 5)
     return (
@@ -138,8 +138,8 @@ def kinds(sums: Tallies) -> Values:
 
 @kernel
 def overall(sums: Tallies) -> Values:
-    whole = field_overlap(sums, np.int64(ALL))
-    a_lost, b_lost = np.int64(sums[0, ALL, LOST_NUMBERS]), np.int64(sums[1, ALL, LOST_NUMBERS])
+    whole = field_overlap(sums, int64(ALL))
+    a_lost, b_lost = int64(sums[0, ALL, LOST_NUMBERS]), int64(sums[1, ALL, LOST_NUMBERS])
     a_source, b_source = sums[0, SOURCE, LOST_NUMBERS], sums[1, SOURCE, LOST_NUMBERS]
     return (
         whole[2],

@@ -1,9 +1,9 @@
 """Mentions as flat arrays of hashed words, each with its field: all that keys and pair features read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 from urllib.parse import unquote
 
 import numpy as np
@@ -39,6 +39,9 @@ _DOI_START = re.compile(r"10\.\d{4,9}/")
 _OTHER_FIELDS = ("publisher-place", "collection-title", "note", "container-title-short", "URL")
 
 Bounds = NDArray[np.int32]
+
+int64 = cast(Callable[[Any], int], np.int64)
+"""Inside kernels: without it, each constant or narrower argument compiles its callee once more."""
 
 
 class Profiles(NamedTuple):
@@ -218,7 +221,7 @@ def _split_words(
                 code ^= code >> 15
                 cue = NUMBER if kind == 1 else PLAIN
                 if cues[code % SLOTS, 0] == code:
-                    code, cue = np.int64(cues[code % SLOTS, 1]), np.int64(cues[code % SLOTS, 2])
+                    code, cue = int64(cues[code % SLOTS, 1]), int64(cues[code % SLOTS, 2])
                 if field == DOI:
                     seen_in[code % SLOTS] = mention
                     continue

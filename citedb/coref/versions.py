@@ -33,4 +33,5 @@ def _are_versions(of: dict[str, NDArray[np.float32]]) -> NDArray[np.bool_]:
     same_outlet = (of["venue.both"] > 0) & (of["venue.placed-"] >= 0.8)
     is_column = same_outlet & ((of["volume.differs"] + of["pages.differs"] + of["year.differs"] > 0) & ~is_long)
     is_distinct = (count("title.words-") >= 2) & (count("year.gap") <= 12)
-    return (of["title.both"] > 0) & (same_title | subtitled) & is_distinct & same_authors & ~sequel & ~is_column
+    is_alike = (of["title.both"] > 0) & (same_title | subtitled) & is_distinct & same_authors
+    return np.asarray(is_alike & ~sequel & ~is_column)

@@ -188,13 +188,14 @@ def test_a_model_learns_a_users_convention(tmp_path):
     for number, text in enumerate(strangers(60)):
         texts += [text, f"{text.partition('J. Coast')[0]}Technical Report TR-{number}, Leeds University, 2003."]
         clusters += [number, number]
-    batch = batch_of(texts)
-    adapted(load_pair_model(), batch, clusters).save(tmp_path / "mine.npz")
-    mine = Settings(coref={"model": tmp_path / "mine.npz"})
-    assert cluster_scores(clusters, resolve(batch, SETTINGS).paper_of.tolist())["pair_f1"] < 20
-    papers = resolve(batch_of([FULL, REPORT, *DIFFERENT[4:]]), mine).paper_of
-    assert papers[0] == papers[1]
-    assert len(set(papers)) == 3
+    adapted(load_pair_model(), batch_of(texts[:80]), clusters[:80]).save(tmp_path / "mine.npz")
+    unseen = batch_of([*texts[80:], FULL, *DIFFERENT[4:]])
+    before, after = (
+        cluster_scores([*clusters[80:], -1, -2, -3], resolve(unseen, chosen).paper_of.tolist())["pair_f1"]
+        for chosen in (SETTINGS, Settings(coref={"model": tmp_path / "mine.npz"}))
+    )
+    assert before < 70
+    assert after == 100
 
 
 def test_nothing_to_learn_and_a_wrong_model_file_are_clear_errors(tmp_path):
