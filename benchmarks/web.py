@@ -44,7 +44,8 @@ def addresses(db: str) -> dict[str, list[str]]:
         "search: author and a word": search(1, with_author=True),
         "search: two title words": search(2),
         "search: one title word": search(1),
-        "search: the word 'of'": ["/search?q=of"] * (SAMPLES // 6),
+        "search: the word 'learning'": ["/search?q=learning"] * (SAMPLES // 2),
+        "search: the word 'of'": ["/search?q=of"] * (SAMPLES // 2),
         "overview": ["/"] * SAMPLES,
     }
 

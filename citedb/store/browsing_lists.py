@@ -2,20 +2,22 @@
 
 from typing import Any, Literal, TypeAlias
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, func, literal_column, select
 
 from citedb.store.browsing import PER_PAGE, briefs, paged, unindexed
 from citedb.store.bulk import Query, among, table_of
 from citedb.store.entity_reads import KINDS
 from citedb.store.ids import NotFoundError
 from citedb.store.reads import Details, rows_of
-from citedb.store.schema import all_mentions, decisions, documents, runs
+from citedb.store.schema import all_mentions, all_papers, decisions, documents, runs
 from citedb.store.search import ranked
 from citedb.store.views import papers
 
 Order: TypeAlias = Literal["relevance", "citations", "newest", "oldest"]
 
 MOST_COUNTED = 1000
+_BROAD, _WELL_KNOWN = 2000, 5000
+"""Of more results than the first, those among the second number of most cited papers are ranked ahead."""
 _SUMMARISED = 100
 _COMMONEST = 6
 
@@ -32,22 +34,39 @@ def find_papers(
 ) -> Details:
     """With no text, every chosen paper fits. `people` and `venues` are the commonest among the first results."""
     query: Query = ranked(connection, text, _p.id) if text.strip() else select(_p.id).where(_p.n_mentions > 0)
-    if order != "relevance" or not text.strip():
+    is_ranked = order == "relevance" and bool(text.strip())
+    if not is_ranked:
         query = query.order_by(None).order_by(*_ORDERS.get(order, _ORDERS["citations"]))
     query = query.where(chosen, *([_p.id.in_(select(_d.paper_id))] if full_text else []))
     most = max(MOST_COUNTED, page * PER_PAGE)
-    ids = connection.scalars(query.limit(most + 1)).all()
+    is_broad = is_ranked and connection.scalar(query.order_by(None).offset(_BROAD).limit(1)) is not None
+    if is_broad:
+        ids = _well_known_first(connection, query, max(_SUMMARISED, page * PER_PAGE + 1))
+    else:
+        ids = list(connection.scalars(query.limit(most + 1)))
+    is_exact = len(ids) <= most and not is_broad
     shown = ids[(page - 1) * PER_PAGE : page * PER_PAGE]
     named = briefs(connection, shown)
     return {
-        "total": min(len(ids), most),
-        "total_is_exact": len(ids) <= most,
+        "total": len(ids) if is_exact else MOST_COUNTED,
+        "total_is_exact": is_exact,
         "page": page,
         "has_more": len(ids) > page * PER_PAGE,
         "rows": [named[paper] for paper in shown],
-        "people": commonest(connection, "person", list(ids[:_SUMMARISED]), _COMMONEST),
-        "venues": commonest(connection, "venue", list(ids[:_SUMMARISED]), _COMMONEST),
+        "people": commonest(connection, "person", ids[:_SUMMARISED], _COMMONEST),
+        "venues": commonest(connection, "venue", ids[:_SUMMARISED], _COMMONEST),
     }
+
+
+def _well_known_first(connection: Connection, query: Query, wanted: int) -> list[int]:
+    """To rank every paper that has a common word is dear, and the best of them are much cited anyway."""
+    p = all_papers.c
+    most_cited = select(p.id).order_by(p.n_citations.desc(), p.id.desc()).limit(_WELL_KNOWN)
+    is_well_known = unindexed(literal_column("search_index.rowid")).in_(most_cited)
+    ids = list(connection.scalars(query.where(is_well_known).limit(wanted)))
+    if len(ids) < wanted:
+        ids += connection.scalars(query.where(~is_well_known).limit(wanted - len(ids)))
+    return ids
 
 
 def commonest(connection: Connection, kind: str, paper_ids: list[int], limit: int) -> list[Details]:

@@ -7,7 +7,7 @@ from lxml import html
 
 from citedb.formats.readers import read
 from citedb.mining.catalogue import REPORTS
-from citedb.store import browsing
+from citedb.store import browsing, browsing_lists
 from tests.pipeline.library import FIXTURES, cite, column, contents, paper, paper_of
 from tests.web.serving import fill_with_fixtures, fill_with_lists, served
 
@@ -72,6 +72,17 @@ def test_pages_of_results_are_sorted_and_hold_each_paper_once(client):
     assert len({row["id"] for row in rows}) == len(rows) == 30
     assert [row["year"] for row in rows] == sorted(row["year"] for row in rows)
     assert page(client, "/search", q="habitats").xpath("//a[@rel='next']/@href") == ["/search?q=habitats&page=2"]
+
+
+def test_a_broad_search_begins_with_the_most_cited_and_loses_none(client, monkeypatch):
+    def ids(**parameters):
+        return [row["id"] for number in (1, 2) for row in found(client, page=number, **parameters)]
+
+    ranked, most_cited = ids(q="habitats"), ids()[:12]
+    monkeypatch.setattr(browsing_lists, "_BROAD", 10)
+    monkeypatch.setattr(browsing_lists, "_WELL_KNOWN", 12)
+    assert ids(q="habitats") == sorted(ranked, key=lambda own: own not in most_cited)
+    assert not client.get("/api/search?q=habitats").json()["total_is_exact"]
 
 
 def test_a_paper_shows_its_citers_with_their_sentences(client, shared_db):
