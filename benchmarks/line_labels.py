@@ -70,7 +70,7 @@ def report_lists(corpus: Path) -> None:
     rng, sources = Random(0), reference_strings(corpus, "dev")
     lists = [document for _ in range(3) for strings in sources for document in lists_of(strings, rng)]
     for wrapped in (False, True):
-        pairs = []
+        pairs, lost = [], 0
         for document in (found for found in lists if found.gold[:, Label.REFERENCE_MORE].any() == wrapped):
             lines = document.lines.take(np.arange(len(document.lines)))
             entries = split_list(lines) if opens_as_list(lines) else []
@@ -78,7 +78,8 @@ def report_lists(corpus: Path) -> None:
                 Label.BODY
             )
             pairs.append((document, lines))
-        print(f"{len(pairs)} lists, {'wrapped' if wrapped else 'one a line'}: {entry_f1(pairs)}")
+            lost += int((lines.labels[document.gold[:, Label.REFERENCE_START]] != Label.REFERENCE_START).sum())
+        print(f"{len(pairs)} lists, {'wrapped' if wrapped else 'one a line'}: {entry_f1(pairs)}, {lost} lost or joined")
     for count in (100_000, 1_000_000):
         text = "\n".join(rng.choices([string for strings in sources for string in strings], k=count))
         start = time.process_time()

@@ -30,7 +30,7 @@ def find_entries(lines: Lines) -> list[Entry]:
     rows = lines.having(Label.REFERENCE_START, Label.REFERENCE_MORE)
     listed = [entry for entry in entries_of(lines, rows) if _WORD.search(entry.text)]
     noted = [] if len(listed) >= _MIN_LISTED else citations_in_notes(lines)
-    return [*_with_run_on_entries_split(listed), *(Entry(_clean(text), members, True) for text, members in noted)]
+    return [*with_run_on_entries_split(listed), *(Entry(_clean(text), members, True) for text, members in noted)]
 
 
 def entries_of(lines: Lines, rows: Indices) -> Iterator[Entry]:
@@ -49,7 +49,7 @@ def _clean(text: str) -> str:
     return unicodedata.normalize("NFC", _DOTLESS_I_UNDER_ACCENT.sub("i", text).replace("\t", " "))
 
 
-def _with_run_on_entries_split(entries: list[Entry]) -> Iterator[Entry]:
+def with_run_on_entries_split(entries: list[Entry]) -> Iterator[Entry]:
     """Some lists start entries in mid-line. The numbers that such a list seems to skip show where."""
     for index, entry in enumerate(entries):
         text, marker = entry.text, _NUMBER.match(entry.text)

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterator
 
-import numpy as np
-
-from citedb.extract.labelling import load_line_model, opinion_of
-from citedb.extract.lines import RAISED, Floats, Label, Lines
+from citedb.extract.labelling import read_like_references
+from citedb.extract.lines import RAISED, Label, Lines
 from citedb.extract.plain import text_lines
 
 _MARKER = re.compile(r"[\[(]?(\d{1,3})(?!\d)[\]).]?\s*")
@@ -23,7 +21,6 @@ _SHORT_FORM = re.compile(r"(?i)\b(?:ibid|ebd|op\.\s?cit|supra|a\.\s?a\.\s?O|wie\
 _NO_WORK = re.compile(r"Interviews? [a-z]|Th(?:is|e|ese) [a-z]|Received|Department")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _MIN_WORDS, _LONGEST = 4, 600
-_MIN_LEAD = 4.0
 
 
 def citations_in_notes(lines: Lines) -> list[tuple[str, list[int]]]:
@@ -34,19 +31,11 @@ def citations_in_notes(lines: Lines) -> list[tuple[str, list[int]]]:
         if marker := _MARKER.match(text):
             candidates += [(part, marker[1], members) for part in _dated_parts(text[marker.end() :])]
     found: list[tuple[str, list[int]]] = []
-    for (part, number, members), lead in zip(candidates, _leads([part for part, _, _ in candidates]), strict=True):
-        if lead >= _MIN_LEAD:
+    one_a_line = text_lines("\n".join(" ".join(part.split()) for part, _, _ in candidates))
+    for (part, number, members), is_citation in zip(candidates, read_like_references(one_a_line), strict=True):
+        if is_citation:
             found.append((part if found and found[-1][1] is members else f"{number} {part}", members))
     return found
-
-
-def _leads(parts: list[str]) -> Floats:
-    """How much more each reads like a reference than like prose, to the chain that knows only words."""
-    if not parts:
-        return np.zeros(0, np.float32)
-    lines = text_lines("\n".join(" ".join(part.split()) for part in parts))
-    scores = opinion_of(lines, load_line_model().wording).scores
-    return scores[:, Label.REFERENCE_START] - scores[:, Label.BODY]
 
 
 def _notes(lines: Lines) -> list[list[int]]:

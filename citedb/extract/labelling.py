@@ -16,13 +16,14 @@ from citedb.extract.labels.geometry import measure
 from citedb.extract.labels.starts import start_features
 from citedb.extract.labels.wording import Wording, read_wording, wording_features
 from citedb.extract.labels.zones import zone_features
-from citedb.extract.lines import MAX_CHARACTERS, Floats, Indices, Label, Lines
+from citedb.extract.lines import MAX_CHARACTERS, Flags, Floats, Indices, Label, Lines
 
 MODELS = Path(__file__).parent.parent / "models"
 REFERENCE = [Label.REFERENCE_START, Label.REFERENCE_MORE]
 WORDING = [label for label in Label if label <= Label.FURNITURE]
 ZONES = [label for label in WORDING if label != Label.REFERENCE_MORE]
 _MIN_NUMBERED = 5
+_MIN_LEAD = 4.0
 _MAX_LINES = 250_000
 _LIST_GAP = 60
 """In lines: reference lines further apart than this belong to different lists, which may differ in style."""
@@ -97,6 +98,14 @@ def opinion_of(lines: Lines, tagger: Tagger) -> Opinion:
     wording = read_wording(lines)
     scores = tagger.scores(wording_features(wording))
     return Opinion(wording, scores, marginals(scores, np.array([0, len(lines)]), tagger.transitions))
+
+
+def read_like_references(lines: Lines) -> Flags:
+    """Judges each line by its words, wherever it stands."""
+    if not len(lines):
+        return np.zeros(0, np.bool_)
+    scores = opinion_of(lines, load_line_model().wording).scores
+    return scores[:, Label.REFERENCE_START] - scores[:, Label.BODY] >= _MIN_LEAD
 
 
 def lists_among(references: Indices) -> list[Indices]:

@@ -4,8 +4,16 @@ import re
 
 import numpy as np
 
-from citedb.extract.entries import Entry, entries_of
-from citedb.extract.labelling import REFERENCE, label_lines, list_features, load_line_model, opinion_of, start_chances
+from citedb.extract.entries import Entry, entries_of, with_run_on_entries_split
+from citedb.extract.labelling import (
+    REFERENCE,
+    label_lines,
+    list_features,
+    load_line_model,
+    opinion_of,
+    read_like_references,
+    start_chances,
+)
 from citedb.extract.labels.geometry import measure
 from citedb.extract.labels.headings import Heading
 from citedb.extract.labels.table import after, before, window_mean
@@ -15,13 +23,14 @@ from citedb.extract.lines import RIGHT, Flags, Indices, Label, Lines
 from citedb.extract.plain import CHARACTER_WIDTH
 from citedb.text import printable
 
-_LONGEST_PREAMBLE = 300
+_LONGEST_TITLE, _LONGEST_PREAMBLE = 80, 300
 _TITLE_LINES = 6
 _OPENING_LINES, _OPENING_CHARACTERS = 2000, 500_000
 _CHUNK, _SAMPLE = 5000, 250
 _WIDEST_WRAP = 200
 _HEADING = re.compile(r"[\W_]*(?:[^\W_]+[\s:&*#=-]*){0,5}+")
 _NAME_AND_YEAR = re.compile(r"[^\W\d].*\d{4}|\d{4}.*[^\W\d]")
+_BARE_DOI = re.compile(r"(?i:doi: ?|https?://(?:dx\.)?doi\.org/)?10\.\d{4,9}/\S+")
 _RULE = re.compile(r"#+ |[=*_-]{4,}$")
 _SHOWN = _FEW = 5
 _BLANK_LINE = 1.8
@@ -35,9 +44,8 @@ def is_list(lines: Lines) -> bool:
     if not len(references):
         return False
     preamble = lengths[: references[0]].sum()
-    return bool(
-        preamble <= max(_LONGEST_PREAMBLE, 0.03 * lengths.sum()) and lengths[references].sum() >= 0.6 * lengths.sum()
-    )
+    rest = lengths.sum() - min(preamble, _LONGEST_TITLE)
+    return bool(preamble <= max(_LONGEST_PREAMBLE, 0.03 * rest) and lengths[references].sum() >= 0.6 * rest)
 
 
 def opens_as_list(lines: Lines) -> bool:
@@ -45,6 +53,10 @@ def opens_as_list(lines: Lines) -> bool:
     rows = np.arange(min(_OPENING_LINES, len(lines), lines.starts.searchsorted(_OPENING_CHARACTERS)))
     opening = lines.take(rows)
     label_lines(opening)
+    if len(opening) <= _FEW and not is_list(opening):
+        # So short a text is all front matter by its place.
+        opening.labels[read_like_references(opening)] = Label.REFERENCE_START
+    opening.labels[_bare_dois(opening)] = Label.REFERENCE_START
     if found := is_list(opening):
         lines.labels[rows] = np.where(opening.labels >= Label.FURNITURE, lines.labels[rows], opening.labels)
     return found
@@ -61,7 +73,7 @@ def split_list(lines: Lines) -> list[Entry]:
         chunk = rows[start - lead : start + _CHUNK]
         if _continuations(lines.take(chunk[:_SAMPLE])).any():
             lines.labels[chunk[lead:][_continuations(lines.take(chunk))[lead:]]] = Label.REFERENCE_MORE
-    return [entry for entry in entries_of(lines, rows) if not _is_heading(entry.text)]
+    return list(with_run_on_entries_split([entry for entry in entries_of(lines, rows) if not _is_heading(entry.text)]))
 
 
 def left_out(lines: Lines, entries: list[Entry]) -> str:
@@ -72,6 +84,10 @@ def left_out(lines: Lines, entries: list[Entry]) -> str:
     shown = ", ".join(f'"{printable(lines.line(line)[:60])}"' for line in rows[:_SHOWN])
     more = f" and {len(rows) - _SHOWN:,} more lines" if len(rows) > _SHOWN else ""
     return f"not read as references: {shown}{more}" if rows else ""
+
+
+def _bare_dois(lines: Lines) -> Flags:
+    return np.array([bool(_BARE_DOI.fullmatch(text)) for text in lines.texts()], np.bool_)
 
 
 def _is_heading(text: str) -> bool:
@@ -89,7 +105,7 @@ def _title_length(lines: Lines) -> int:
     plain = (stops == 0) & (tokens.count(ord(",")) <= 1) & (tokens.count(INITIAL, DIGIT, NUMBER, LONG) == 0)
     set_off = after(parted, 0) == 1
     is_title = (
-        (unlabelled & plain & (tokens.count(YEAR) == 0))
+        (unlabelled & plain & ((tokens.count(YEAR) == 0) | (stops > 0).any()))
         | (unlabelled & set_off & (parted.mean() < 0.15))
         | (plain & set_off & (stops[1:] > 0).any() & (line == 0))
     )
@@ -109,9 +125,10 @@ def _continuations(lines: Lines) -> Flags:
     )
     double_spaced = parted[1:].all() and proposed.sum() >= _FEW
     free = ~apart & (before(apart, 1) == 0) & ~numbered & (~parted | double_spaced)
+    free &= window_mean(_bare_dois(lines), 1, 0) < 1
     proposed &= free
-    if not proposed.any():
-        return proposed
+    if not 0 < proposed.mean() < 0.9:
+        return np.zeros(len(lines), np.bool_)
     hanging = free & (geometry.indent > 0.15)
     unnumbered = free & (window_mean(numbered, 10, 10) > 0.1)
     in_block = free & ~parted & (parted.mean() > 0.12)

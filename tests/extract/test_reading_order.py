@@ -105,6 +105,11 @@ def test_an_accent_drawn_apart_joins_its_letter():
     assert read([Text(100, 300, "Muller and others"), Text(over_u, 300, "¨")]).texts() == ["Mu\u0308ller and others"]
 
 
+def test_text_with_a_shadow_is_read_once():
+    letters = [Text(100 + 8 * n + shift, 300 + shift, letter) for n, letter in enumerate("KELP") for shift in (0, 2)]
+    assert read(letters).text.replace(" ", "") == "KELP\n"
+
+
 def test_plain_text_has_pages_indents_and_running_heads():
     texts = prose(18)
     pages = (f"Kelp Notes  {n + 1}\n\n  " + "\r\n".join(texts[6 * n : 6 * n + 6]) for n in range(3))

@@ -164,6 +164,13 @@ def test_a_wrapped_list_longer_than_one_batch(tmp_path):
     assert unwrapped(extracted(tmp_path, text).references) == wanted
 
 
+def test_a_list_of_dois_and_a_list_in_one_paragraph(tmp_path):
+    dois = [f"10.5555/kelp.{number}" for number in range(20)]
+    numbered = [f"[{number}] {text}" for number, text in enumerate(references(9), 1)]
+    assert unwrapped(extracted(tmp_path, "\n".join(dois)).references) == dois
+    assert unwrapped(extracted(tmp_path, " ".join(numbered)).references) == numbered
+
+
 def test_a_text_of_spaces_gives_its_cause(tmp_path):
     with pytest.raises(InputError, match="no text"):
         extracted(tmp_path, " \n\n")

@@ -131,6 +131,8 @@ def _overprints(table: Floats, starts: Indices, fragment: int, previous: int) ->
 
 @kernel
 def _doubles(table: Floats, glyph: int, previous: int) -> bool:
-    """Faked bold type may also draw each glyph again a hair to the side. A ligature's letters share one place."""
+    """A shadow or faked bold type draws each glyph again a little aside. A ligature's letters share one place."""
     shift = abs(table[glyph, START] - table[previous, START]) / table[glyph, SIZE]
-    return bool(table[glyph, CODE] == table[previous, CODE] and 0 < shift < 0.1)
+    drop = abs(table[glyph, BASELINE] - table[previous, BASELINE]) / table[glyph, SIZE]
+    is_near = (0.02 < drop < 0.25 and shift < 0.25) or (drop <= 0.02 and 0 < shift < 0.1)
+    return bool(is_near and table[glyph, CODE] == table[previous, CODE])
