@@ -3,28 +3,32 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 import orjson
 
 from citedb.coref.batch import prepare
 from citedb.coref.learning import adapted, cluster_scores
 from citedb.coref.model import load_pair_model
-from citedb.errors import CitedbError, InputError
+from citedb.errors import CitedbError, InputError, UsageError
 from citedb.formats.csl_json import entry_of
 from citedb.formats.encoding import read_text
-from citedb.records import Mention
+from citedb.records import Mention, Span
 from citedb.refine.resolve import resolve
 from citedb.segment.adaptation import adapt
 from citedb.segment.evaluation import score
 from citedb.segment.examples import read_examples
 from citedb.segment.labels import Example
+from citedb.segment.methods.material import Material, read_annotations
 from citedb.segment.parser import load_parser
 from citedb.settings.root import Settings
 
 from .workers import LocalWorkers
 
-Stage: TypeAlias = Literal["segment", "coref"]
+if TYPE_CHECKING:
+    from citedb.extract.tree_examples import Document
+
+Stage: TypeAlias = Literal["extract", "segment", "coref"]
 Table: TypeAlias = tuple[Sequence[str], list[Sequence[Any]]]
 
 
@@ -35,21 +39,41 @@ class _Clustered(NamedTuple):
 
 
 def stage_of(path: Path) -> Stage:
-    """Rows with a `cluster` are examples for coreference."""
+    """Rows with a `cluster` are examples for coreference, and rows with `lines` for extraction."""
     with _reading(path):
         first = read_text(path).lstrip().partition("\n")[0]
     try:
-        return "coref" if first.startswith("{") and "cluster" in orjson.loads(first) else "segment"
+        keys = orjson.loads(first) if first.startswith("{") else ()
     except orjson.JSONDecodeError:
-        return "segment"
+        keys = ()
+    return "coref" if "cluster" in keys else "extract" if "lines" in keys else "segment"
 
 
-def train(stage: Stage, paths: Sequence[Path], out: Path, settings: Settings, progress: Callable[[float], None]) -> int:
+def train(
+    stage: Stage,
+    paths: Sequence[Path],
+    out: Path,
+    settings: Settings,
+    progress: Callable[[float], None],
+    method: str | None = None,
+    piecewise: bool = False,
+) -> int:
     """Starts from the model that the settings select. Gives the number of examples."""
+    if stage == "extract":
+        from .line_learning import train_lines
+
+        return train_lines(_documents(paths, settings), out, piecewise, progress)
     if stage == "segment":
-        examples = _examples(paths)
-        adapt(load_parser(settings.segment.model).model, examples, progress).save(out)
-        return len(examples)
+        base, material = load_parser(settings.segment.model).model, _material(paths)
+        if method:
+            from citedb.segment.methods.catalogue import trained
+
+            trained(method, base, material._replace(piecewise=piecewise, progress=progress)).save(out)
+        elif base.networks:
+            adapt(base, material.examples, progress).save(out)
+        else:
+            raise UsageError(f"{settings.segment.model} cannot be adapted; train it anew with --method")
+        return len(material.examples)
     mentions, clusters, _ = _clustered(paths)
     batch = prepare(mentions, settings, LocalWorkers(settings).map)
     adapted(load_pair_model(settings.coref.model), batch, clusters).save(out)
@@ -58,9 +82,14 @@ def train(stage: Stage, paths: Sequence[Path], out: Path, settings: Settings, pr
 
 def evaluate(stage: Stage, paths: Sequence[Path], settings: Settings) -> Table:
     """In percent. Each file of clusters is scored on its own, as its labels say nothing of the other files."""
+    if stage == "extract":
+        from .line_learning import evaluate_lines
+
+        return evaluate_lines(_documents(paths, settings), settings.extract.line_tree)
     if stage == "segment":
-        examples = _examples(paths)
-        scores = score(examples, load_parser(settings.segment.model).parse([e.text for e in examples]).best_spans())
+        examples, lists, *_ = _material(paths)
+        parses = load_parser(settings.segment.model).parse_lists([example.text for example in examples], lists)
+        scores = score(examples, parses.best_spans())
         measured = {"core fields": scores.core, **scores.fields}
         rows: list[Sequence[Any]] = [("whole references", scores.references, None, None, round(scores.whole, 1))]
         rows += [
@@ -85,12 +114,28 @@ def _reading(path: Path) -> Iterator[None]:
         raise CitedbError(f"{path}: {error}") from None
 
 
-def _examples(paths: Sequence[Path]) -> list[Example]:
-    examples = []
+def _material(paths: Sequence[Path]) -> Material:
+    examples: list[Example] = []
+    lists: list[Hashable] = []
+    names: list[Sequence[Span] | None] = []
     for path in paths:
         with _reading(path):
-            examples += read_examples(path)
-    return examples
+            own = read_examples(path)
+            for bibliography, parts in read_annotations(path) or [("", None)] * len(own):
+                lists.append((path, bibliography))
+                names.append(parts)
+        examples += own
+    return Material(examples, lists, names)
+
+
+def _documents(paths: Sequence[Path], settings: Settings) -> list["Document"]:
+    from citedb.extract.tree_examples import read_documents
+
+    documents = []
+    for path in paths:
+        with _reading(path):
+            documents += read_documents(path, settings.extract)
+    return documents
 
 
 def _clustered(paths: Sequence[Path]) -> _Clustered:

@@ -45,7 +45,8 @@ def parse_batches(batches: Iterable[Sequence[Row]], nbest: int = 1, model: Path 
 def _results(rows: Sequence[Row], parser: Parser, nbest: int) -> list[Row]:
     faults = list(map(_fault, rows))
     texts = ["" if fault else row["text"] for row, fault in zip(rows, faults, strict=True)]
-    parses = parser.parse(texts, nbest)
+    lists = [None if row.get("source") is None else str(row["source"]) for row in rows]
+    parses = parser.parse_lists(texts, lists, nbest)
     columns = rows, texts, parses.best_spans(), parses.confidence.round(4).tolist(), parses.field_confidences()
     results = [
         {

@@ -16,6 +16,10 @@ from citedb.crf.graph import Graph, connect, normalised, propagate
 Progress: TypeAlias = Callable[[float], None]
 """Is given the share of the work that is done."""
 
+_DAMPINGS = (1.0, 0.4, 0.15, 0.05)
+_NONE, _NEVER = -4.0, -1e30
+"""The log potential of "none of the above": as a piece is free to choose, and as the labels have it."""
+
 
 class Weights(NamedTuple):
     known: KeyIndex
@@ -53,23 +57,19 @@ def full_sums(graph: Graph, sweeps: int = 4, tolerance: float = 0.01) -> Sums:
     ends = graph.edges.ends
     marginals, log_sums = normalised(totals)
     log_z, _, uses = _pairs(graph, lambda edges, side: totals[ends[edges, side]] - messages[edges, side], -np.inf)
-    return Sums(log_z - float((_degrees(graph) - 1) @ log_sums), marginals, uses)
+    degrees = np.bincount(ends.ravel(), minlength=len(totals))
+    return Sums(log_z - float((degrees - 1) @ log_sums), marginals, uses)
 
 
-def piecewise_sums(graph: Graph, context: Doubles, none: float) -> Sums:
-    """Each edge is normalised alone, with an equal share of the scores at its ends and all of their `context`.
+def piecewise_sums(graph: Graph, context: Floats, none: float) -> Sums:
+    """Each edge is normalised alone, with the scores at its ends and its `context`.
 
-    `none` is the log potential of one more outcome, "none of the above". With it, the pieces are trained to give
-    potentials that are high in themselves, and not only beside their rivals'. A variable without edges is left out.
+    `context` is [edges, 2, states]. `none` is the log potential of one more outcome, "none of the above".
+    With it, the pieces are trained to give potentials that are high in themselves, and not only beside their rivals'.
+    A variable without edges is left out.
     """
-    degrees = np.maximum(_degrees(graph), 1)[:, None]
-    shares, ends = graph.scores / degrees + context, graph.edges.ends
-    log_z, marginals, uses = _pairs(graph, lambda edges, side: shares[ends[edges, side]], none)
-    return Sums(log_z, marginals / degrees, uses)
-
-
-def _degrees(graph: Graph) -> NDArray[np.int64]:
-    return np.bincount(graph.edges.ends.ravel(), minlength=len(graph.scores))
+    scores, ends = graph.scores.astype(np.float64), graph.edges.ends
+    return Sums(*_pairs(graph, lambda edges, side: scores[ends[edges, side]] + context[edges, side], none))
 
 
 def _pairs(
@@ -107,15 +107,15 @@ class Objective:
         labelled = full_sums(graph._replace(scores=graph.scores + self.outside), sweeps=1)
         exposure = np.concatenate([(seen + seen.mean(axis=1)[:, None]).ravel()[self.free], self._tied(labelled.tables)])
         self.scale: Doubles = (1 + 0.05 * exposure) ** -0.4
-        self.graph, self.context = self._pieces(graph) if piecewise else (graph, np.zeros(0))
+        self.graph, self.context = self._pieces(graph) if piecewise else (graph, np.zeros(0, np.float32))
 
-    def _pieces(self, graph: Graph) -> tuple[Graph, Doubles]:
-        """Edges with nothing to learn are no pieces: they are summed out once, and what they say becomes context."""
-        ends, kinds, _ = graph.edges
-        learned = (self.ties >= 0).any(axis=(1, 2))[kinds]
-        fixed, pieces = (connect((ends[edges, 0], ends[edges, 1], kinds[edges])) for edges in (~learned, learned))
-        totals = propagate(graph._replace(edges=fixed)).totals
-        return Graph(np.zeros_like(graph.scores), pieces, graph.tables), totals - totals.max(axis=1, keepdims=True)
+    def _pieces(self, graph: Graph) -> tuple[Graph, Floats]:
+        """The edges with something to learn, and as their context what the rest of the starting graph says."""
+        (ends, kinds, _), (totals, messages) = graph.edges, propagate(graph)
+        learned = np.max(self.ties, axis=(1, 2))[kinds] >= 0
+        context = totals.astype(np.float32)[ends[learned]] - messages[learned]
+        pieces = connect((ends[learned, 0], ends[learned, 1], kinds[learned]))
+        return Graph(np.zeros_like(graph.scores), pieces, graph.tables), context - context.max(axis=2, keepdims=True)
 
     def _tied(self, cells: Doubles) -> Doubles:
         return np.bincount(self.ties.ravel() + 1, cells.ravel())[1:].astype(np.float64)
@@ -137,9 +137,6 @@ class Objective:
         spread_rows(by_rows, self.places, self.values, self.features.starts, by_scores)
         slope = np.concatenate([by_rows.ravel()[self.free], self._tied(free.tables - held.tables)])
         return free.log_z - held.log_z + self.l2 * float(moves @ moves) / 2, (slope + self.l2 * moves) * self.scale
-
-
-_NONE, _NEVER = -4.0, -1e30
 
 
 def untied(learned: Mask) -> Ids:
@@ -175,4 +172,12 @@ def fit(
         options={"maxiter": iterations, "maxfun": 2 * iterations, "maxls": 8, "maxcor": 6, "ftol": 1e-5},
         callback=(lambda _: progress(next(done) / iterations)) if progress else None,
     )
-    return objective.weights(result.x)
+    steps = result.x
+    if piecewise:
+        # Pieces that each explain the labels alone overshoot together, so the full likelihood chooses one damping.
+        def misfit(damping: float) -> float:
+            damped = objective.weights(damping * steps).added_to(graph, features)
+            return full_sums(damped).log_z - full_sums(damped._replace(scores=damped.scores + objective.outside)).log_z
+
+        steps = steps * min(_DAMPINGS, key=misfit)
+    return objective.weights(steps)

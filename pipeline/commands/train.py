@@ -14,8 +14,15 @@ Examples = Annotated[
     typer.Argument(exists=True, dir_okay=False, help="JSON Lines, AnyStyle XML, GROBID TEI or Cora-style tags."),
 ]
 Stage = Annotated[
-    Literal["segment", "coref"] | None,
-    typer.Option(help="The parser or the pair model.", show_default="coref if the rows have a `cluster`"),
+    Literal["extract", "segment", "coref"] | None,
+    typer.Option(help="The line labeller, the parser or the pair model.", show_default="told by the examples"),
+]
+Method = Annotated[
+    Literal["skip-chain", "factorial", "induction", "hmm", "tree"] | None,
+    typer.Option(help="Train another kind of parser, or the tree that labels lines.", show_default="the shipped kind"),
+]
+Piecewise = Annotated[
+    bool, typer.Option("--piecewise", help="Train a skip-chain, factorial or tree model one factor at a time: quicker.")
 ]
 
 
@@ -23,6 +30,8 @@ def train(
     files: Examples,
     out: Annotated[Path, typer.Option("--out", "-o", dir_okay=False, help="Where the new model goes.")],
     stage: Stage = None,
+    method: Method = None,
+    piecewise: Piecewise = False,
     config: Config = None,
     overrides: Set = None,
 ) -> None:
@@ -37,19 +46,30 @@ def train(
     if out.suffix != ".npz" or not out.parent.is_dir():
         raise UsageError(f"{out}: name a file that ends in .npz, in a folder that exists")
     settings, stage = settings_from(config, overrides), stage or learning.stage_of(files[0])
+    if method and stage != ("extract" if method == "tree" else "segment"):
+        wanted = 'documents with labelled "lines"' if method == "tree" else "references with labelled fields"
+        raise UsageError(f"--method {method} learns from {wanted}, which {files[0]} does not hold")
+    if piecewise and stage != "extract" and method not in ("skip-chain", "factorial"):
+        raise UsageError("--piecewise needs --method skip-chain, factorial or tree")
     with shown_progress() as progress:
         progress.show("Training", 0, 100)
         count = learning.train(
-            stage, files, out, settings, lambda share: progress.show("Training", round(100 * share), 100)
+            stage,
+            files,
+            out,
+            settings,
+            lambda share: progress.show("Training", round(100 * share), 100),
+            method,
+            piecewise,
         )
     say(f"Learned from {counted(count, 'example')}. To use the result, put this in config.yaml:\n")
-    say(f"{stage}:\n  model: {out.absolute()}")
+    say(f"{stage}:\n  {'line_tree' if stage == 'extract' else 'model'}: {out.absolute()}")
 
 
 def evaluate(
     files: Examples, stage: Stage = None, format: RowFormat = "table", config: Config = None, overrides: Set = None
 ) -> None:
-    """Score the parser or the matcher on labelled examples.
+    """Score the parser, the matcher or the line labeller on labelled examples.
 
     Example: citedb evaluate held-out.xml --set segment.model=my-parser.npz
     """

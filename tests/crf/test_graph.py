@@ -82,12 +82,11 @@ def test_an_edge_needs_two_variables():
 
 def test_each_piece_is_normalised_alone_beside_none_of_the_above():
     graph = random_graph(3, loops=3)
-    shares = graph.scores / np.maximum(np.bincount(graph.edges.ends.ravel(), minlength=6), 1)[:, None]
     wanted = sum(
-        np.log(np.exp(0.5) + np.exp(shares[first][:, None] + graph.tables[kind] + shares[second]).sum())
+        np.log(np.exp(0.5) + np.exp(graph.scores[first][:, None] + graph.tables[kind] + graph.scores[second]).sum())
         for (first, second), kind in zip(graph.edges.ends, graph.edges.kinds, strict=True)
     )
-    assert piecewise_sums(graph, np.zeros((6, STATES)), 0.5).log_z == pytest.approx(wanted)
+    assert piecewise_sums(graph, np.zeros((len(graph.edges.kinds), 2, STATES)), 0.5).log_z == pytest.approx(wanted)
 
 
 @pytest.mark.parametrize(("loops", "piecewise"), [(0, False), (3, False), (3, True)])

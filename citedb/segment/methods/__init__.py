@@ -1,0 +1,1 @@
+"""Optional parsers, which `citedb train --method` makes. docs/methods.md compares them."""
