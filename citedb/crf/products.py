@@ -18,6 +18,7 @@ from citedb.jit import float_kernel
 _ROWS, _VECTORS = 4, 3
 _LANES = 16 if binding.get_host_cpu_features().get("avx512f") else 8
 _COLUMNS = _VECTORS * _LANES
+_emit: Any = cgutils
 
 
 def _emit_tile(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -27,7 +28,7 @@ def _emit_tile(context: Any, builder: Any, signature: Any, arguments: Any) -> No
         for kind, array in zip(signature.args[:3], arguments[:3], strict=True)
     )
     row, column = arguments[3:]
-    (height, depth), (_, width) = (cgutils.unpack_tuple(builder, array.shape) for array in (left, right))
+    (height, depth), (_, width) = (_emit.unpack_tuple(builder, array.shape) for array in (left, right))
     vector, number = ir.VectorType(ir.FloatType(), _LANES), row.type
     first_lane = ir.Constant(ir.VectorType(ir.IntType(32), _LANES), None)
     zero = ir.Constant(vector, None)
@@ -42,8 +43,8 @@ def _emit_tile(context: Any, builder: Any, signature: Any, arguments: Any) -> No
     last = builder.sub(height, number(1))
     rows = [builder.add(row, number(below)) for below in range(_ROWS)]
     rows = [builder.select(builder.icmp_signed("<", own, last), own, last) for own in rows]
-    sums = [[cgutils.alloca_once_value(builder, zero) for _ in range(_VECTORS)] for _ in rows]
-    with cgutils.for_range(builder, depth) as loop:
+    sums = [[_emit.alloca_once_value(builder, zero) for _ in range(_VECTORS)] for _ in rows]
+    with _emit.for_range(builder, depth) as loop:
         factors = [builder.load(vector_at(right, loop.index, part), align=4) for part in range(_VECTORS)]
         for own, totals in zip(rows, sums, strict=True):
             value = builder.insert_element(zero, builder.load(cell(left, own, depth, loop.index)), number(0))
@@ -61,7 +62,7 @@ def _type_tile(typing: Any, left: Any, right: Any, product: Any, row: Any, colum
     return types.void(matrix, matrix, matrix, types.intp, types.intp), _emit_tile
 
 
-_tile = intrinsic(_type_tile)
+_tile: Any = intrinsic(_type_tile)
 
 
 @float_kernel

@@ -19,11 +19,13 @@ from citedb.segment.parser import LONGEST_TEXT
 from citedb.segment.tokens import tokenise
 from citedb.segment.variation import values_in, varied
 
-_RECIPE = Recipe(rate=0.0007, embedding_rate=0.003, decay=0.0, tolerance=np.inf)
+_RECIPE = Recipe(rate=0.001, embedding_rate=0.005, dropout=0.1, decay=0.0, tolerance=np.inf)
 
 _BATCH = 16
-_PASSES, _FEWEST_SHOWN = 4, 1500
+_PASSES, _FEWEST_SHOWN = 4, 2500
 _RAREST = 2
+# Going only part of the way to the tuned weights keeps most of the gain and halves the loss on other styles.
+_KEPT = 0.65
 
 
 def adapt(model: Model, examples: Sequence[Example], progress: Callable[[float], None] | None = None) -> Model:
@@ -43,8 +45,12 @@ def adapt(model: Model, examples: Sequence[Example], progress: Callable[[float],
     generator, networks = np.random.default_rng(0), deepcopy(model.networks)
     for done, network in enumerate(networks, 1):
         network.embeddings = np.pad(network.embeddings, ((0, len(new_keys)), (0, 0)))
+        arrays = network.embeddings, network.head, *network.layers
+        before = deepcopy(arrays)
         order = generator.permutation(len(shown))
         Learner(network, lessons, _RECIPE, generator).learn(batches(order, encoded.offsets, _BATCH, generator))
+        for array, old in zip(arrays, before, strict=True):
+            array += (1 - _KEPT) * (old - array)
         if progress:
             progress(done / len(networks))
     return replace(model, features=features, networks=networks)

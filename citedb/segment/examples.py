@@ -50,6 +50,8 @@ def read_examples(path: Path) -> list[Example]:
     start = content.lstrip()
     if start.startswith("{"):
         examples = [_from_json(line, number) for number, line in _lines(content)]
+    elif re.match(r"\[\s*\{", start):
+        raise InputError("this is one JSON array; write each object on a line of its own instead")
     elif _XML.search(start[:2000]):
         examples = list(_from_xml(start))
     elif _TAG.search(start):

@@ -52,7 +52,7 @@ def tokenise(texts: Sequence[str]) -> Tokens:
 def mix(state: int, value: Any) -> int:
     """One step of a 64-bit hash."""
     state = (state ^ value) * -0x61C8864680B583EB + 0x2545F491
-    return state ^ (state >> 29)
+    return int(state ^ (state >> 29))
 
 
 @kernel

@@ -51,6 +51,7 @@ def test_a_whole_book_in_tei_has_a_title(tmp_path):
         ("", "no labelled references"),
         ("J. Doe. On cats.", "no labelled references"),
         ('{"text": "a", "spans": []}\n{"text"', "line 2 is not JSON"),
+        ('[{"text": "cats", "spans": []}]', "one JSON array"),
         ('{"text": "cats"}', 'needs a "text" and a list of "spans"'),
         ('{"text": "cats", "spans": [[0, 9, "title"]]}', "within the text"),
         ('{"text": "cats", "spans": [[0, 4, "titel"]]}', "unknown label 'titel'"),
