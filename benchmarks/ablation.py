@@ -76,13 +76,13 @@ def print_rows(
     untrained: PairModel, seen: Sequence[tuple[LabelledSet, Examples]], unseen: Sequence[LabelledSet], path: Path
 ) -> None:
     sets, examples = zip(*seen, strict=True)
-    model, columns = fit(untrained, examples), []
+    model, columns = with_edit_weights(fit(untrained, examples), sets, examples), []
     for name, sections in VARIANTS.items():
         load = (lambda _: _Levenshtein()) if name.startswith("rapidfuzz") else load_edit_model
         coref = sections.get("coref", {}) | {"model": path}
         settings = Settings.model_validate(sections | {"workers": 1, "coref": coref})
         with patch.object(cascade, "load_edit_model", load):
-            with_edit_weights(model, sets, examples).save(path)
+            (model if load is load_edit_model else with_edit_weights(model, sets, examples)).save(path)
             columns.append([cell(labelled, settings) for labelled in unseen])
     for labelled, *cells in zip(unseen, *columns, strict=True):
         print("|", " | ".join([labelled.name, *cells]), "|", flush=True)

@@ -1,7 +1,8 @@
 """The peer for speed: CRFsuite parses, Splink clusters. `python -m benchmarks.splink_baseline CORPUS IN.jsonl OUT`.
 
 It blocks on the title's first and last 20 letters, first surname with the title's first 8, year with volume and page,
-and DOI. Its weights are estimated from the input by EM, as Splink's guide advises, and OUT gets a cluster for each row.
+and DOI. Rows with the same fields are collapsed first, or a much-cited paper would cost 50 million comparisons. The
+weights are estimated from a sample of the input by EM, and OUT gets a cluster for each row.
 """
 
 import logging
@@ -20,6 +21,7 @@ from benchmarks.crfsuite_baseline import load_baseline
 from citedb.text import letters, words
 
 _THRESHOLD = 0.9
+_SAMPLE = 10_000
 _NUMBER = re.compile(r"\d+")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d")
 
@@ -57,10 +59,11 @@ def clusters(rows: list[dict[str, str | None]]) -> list[int]:
     settings = SettingsCreator(
         "dedupe_only", comparisons, rules, probability_two_random_records_match=10 / len(rows), max_iterations=10
     )
-    linker = Linker(DuckDBAPI().register(table), settings)
+    linker = Linker(DuckDBAPI().register(table.slice(0, _SAMPLE)), settings)
     linker.training.estimate_u_using_random_sampling(max_pairs=1e6, seed=0)
     for rule in (block_on("year", "volume", "page"), block_on("head")):
         linker.training.estimate_parameters_using_expectation_maximisation(rule)
+    linker = Linker(DuckDBAPI().register(table), linker.misc.save_model_to_json())
     pairs = linker.inference.predict(threshold_match_probability=_THRESHOLD)
     found = linker.clustering.cluster_pairwise_predictions_at_threshold(pairs, _THRESHOLD)
     return [row[0] for row in found.as_duckdbpyrelation().order("unique_id").select("cluster_id").fetchall()]
@@ -72,7 +75,9 @@ def main(corpus: Path, source: Path, out: Path) -> None:
     with source.open("rb") as lines:
         rows = [columns(baseline.fields(orjson.loads(line)["text"])) for line in lines]
     parsing = time.process_time()
-    out.write_bytes(orjson.dumps({"clusters": clusters(rows), "parsing": parsing}))
+    distinct = {tuple(row.values()): row for row in rows}
+    cluster_of = dict(zip(distinct, clusters(list(distinct.values())), strict=True))
+    out.write_bytes(orjson.dumps({"clusters": [cluster_of[tuple(row.values())] for row in rows], "parsing": parsing}))
 
 
 if __name__ == "__main__":

@@ -101,7 +101,7 @@ def _version(record: Record, donor: Record, rng: Random) -> _Pair:
     if rng.random() < 0.3 or record["type"] == donor["type"] == "book":
         number = rng.choice(("TR-{}-{}", "{}-{}", "CS-{}-{}")).format(rng.randint(80, 99), rng.randint(1, 300))
         other |= {"type": "report", "genre": "Technical Report", "number": number}
-        other["publisher"] = f"{donor.get('author', record['author'])[0].get('family', 'State')} University"
+        other["publisher"] = f"{(donor.get('author') or record['author'])[0].get('family', 'State')} University"
     else:
         other |= {key: donor[key] for key in _OUTLET if key in donor}
     other["author"] = _some_authors(record, donor, rng)

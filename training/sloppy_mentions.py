@@ -133,7 +133,7 @@ def _as_citation_index(record: Record, rng: Random) -> Record:
     source = record.get("container-title-short") or " ".join(
         word[: rng.choice((4, 5, 20))] for word in record[key].split() if len(word) > 3
     )
-    cited = {name: record[name] for name in ("issued", "volume", "DOI") if name in record}
+    cited: Record = {name: record[name] for name in ("issued", "volume", "DOI") if name in record}
     cited |= {"author": record.get("author", [])[:1], key: source.upper()[:20]}
     return cited | {"page": record["page"].partition("-")[0]} if "page" in record else cited
 

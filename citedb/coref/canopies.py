@@ -53,7 +53,7 @@ def leaders(canopies: Canopies) -> Indexes:
 
 
 def pair_codes(first: Indexes, second: Indexes) -> Indexes:
-    return (np.minimum(first, second) << 32) | np.maximum(first, second)
+    return np.asarray((np.minimum(first, second) << 32) | np.maximum(first, second))
 
 
 def distinct_pairs(first: Indexes, second: Indexes) -> tuple[Indexes, Indexes]:

@@ -129,6 +129,12 @@ def _keys(letters: NDArray[np.uint8], words: NDArray[np.void], bounds: NDArray[n
         key[5] = _mix(_mix(6, volume or year), page)
         key[6] = _mix(_mix(7, name), _first(words, at[topic], at[topic + 1], 4, 0))
         key[7] = _mix(_mix(7, name), _first(words, at[topic], at[topic + 1], 4, 1))
+        if year == 0:
+            key[3] = _mix(_mix(12, name), venue)
+        # In a short reference any one of names, title and venue may have been taken for another.
+        stand_in = VENUE if name == 0 else FAMILY if at[VENUE + 1] == at[VENUE] and topic == VENUE else TITLE
+        if page == 0 and stand_in != TITLE and at[stand_in + 1] > at[stand_in]:
+            key[6] = _mix(1, _opening(letters, words, at[stand_in], at[stand_in + 1]))
         second = _first(words, at[FAMILY], at[FAMILY + 1], 2, 1)
         key[8] = _mix(_mix(8, min(name, second)), max(name, second))
         if page == 0 and (name == 0 or topic == VENUE) and at[VENUE + 1] > at[VENUE]:

@@ -120,7 +120,7 @@ def _kind(sums: Tallies, cue: int) -> Values:
 @kernel
 def _is_bare(sums: Tallies, side: int) -> float:
     """1 if the mention does not say where it appeared."""
-    return 1.0 * (sums[side, IMPRINT, WORDS] + sums[side, VOLUME, WORDS] + sums[side, PAGE, WORDS] == 0)
+    return 0.0 if sums[side, IMPRINT, WORDS] + sums[side, VOLUME, WORDS] + sums[side, PAGE, WORDS] else 1.0
 
 
 @kernel
