@@ -1,34 +1,31 @@
 """Resolves new mentions together with the stored ones that they touch, and nothing else."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeVar, overload
+from collections.abc import Sequence
 
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from citedb.coref.batch import Batch, index_keys, join, prepare
+from citedb.coref.batch import Batch, index_keys, join
+from citedb.coref.canopies import Indexes
 from citedb.coref.clustering import connected
-from citedb.records import Mention
+from citedb.coref.restored import Parsed
 from citedb.refine.resolution import Resolution
-from citedb.refine.resolve import resolve
-from citedb.store.bulk import storable
+from citedb.segment.lexicon import Table
 from citedb.store.canopy_index import neighbours
 from citedb.store.changes import Changes
 from citedb.store.decisions import in_force
-from citedb.store.incoming import NewMention, Sighting
-from citedb.store.members import all_members, exemplars
+from citedb.store.incoming import NewMention
+from citedb.store.members import Member, all_members, exemplars
 from citedb.store.outcome import Outcome, save_outcome
 from citedb.store.search import update_index
 
 from .constraints import joined, pairs_apart, rulings_on
 from .linking import link_entities
 from .session import Session
+from .stages import Stages, as_parsed
 
-_Task = TypeVar("_Task")
-_Result = TypeVar("_Result")
-_Ints = NDArray[np.int64]
+_Marks = NDArray[np.bool_]
 
 EXEMPLARS = 8
 """How many mentions stand for a paper, so that a much-cited one costs an increment no more than another."""
@@ -40,9 +37,10 @@ def resolve_increment(
     new: Sequence[NewMention],
     reopened: set[int],
     keep_clusters: bool = False,
-    settled: Any = None,
-) -> Changes:
-    """Every mention of the `reopened` papers is resolved again; with `keep_clusters` they are only refined."""
+    settled: Table | None = None,
+) -> None:
+    """Every mention of the `reopened` papers is resolved again. With `keep_clusters` they are only refined, and with
+    `settled` names they are segmented again first."""
     changes = _resolve_papers(session, connection, new, reopened, keep_clusters, settled)
     session.progress.show("Linking people, venues and institutions")
     with session.progress.stage("entities"):
@@ -51,7 +49,8 @@ def resolve_increment(
         update_index(connection, changes)
     session.report.new_mentions += len(new)
     session.report.count(changes)
-    return changes
+    if changes.outgrown:
+        resolve_increment(session, connection, [], changes.outgrown, keep_clusters=True)
 
 
 def _resolve_papers(
@@ -60,89 +59,50 @@ def _resolve_papers(
     new: Sequence[NewMention],
     reopened: set[int],
     keep_clusters: bool,
-    settled: Any,
+    settled: Table | None,
 ) -> Changes:
-    progress, stages = session.progress, _Stages(session, settled)
+    progress, stages = session.progress, Stages(session)
     with progress.stage("store"):
         old = all_members(connection, reopened)
-    sightings = [*(mention.sighting for mention in new), *(member.sighting for member in old)]
-    driving = len(sightings)
-    batch = stages.prepare(sightings)
+    batch, driving = _first_batch(stages, new, old, settled), len(new) + len(old)
     if not keep_clusters and (old or new[0].id > 1):
         with progress.stage("canopies"):
             nearby = exemplars(connection, neighbours(connection, *index_keys(batch), known=reopened))
         if nearby:
             old += nearby
-            sightings += (member.sighting for member in nearby)
-            batch = join(batch, stages.prepare(sightings[driving:]))
+            batch = join(batch, stages.restore(as_parsed(nearby)))
 
     old_papers = np.array([member.paper_id for member in old], np.int64)
     counts = np.array([True] * len(new) + [member.counts for member in old])
-    rulings = rulings_on({member.id: i for i, member in enumerate(old, len(new))}, in_force(connection, "paper"))
     if keep_clusters:
         resolution = stages.resolve(batch, partition=np.unique(old_papers, return_inverse=True)[1])
         exemplar, clusters = np.array([member.exemplar for member in old]), resolution.paper_of
     else:
+        rulings = rulings_on({member.id: i for i, member in enumerate(old, len(new))}, in_force(connection, "paper"))
         resolution = stages.resolve(batch, apart=pairs_apart(rulings))
         exemplar, clusters = _exemplars(resolution, counts), joined(resolution.paper_of, rulings)
-    affected = _affected(clusters, old_papers, driving)
-    _regroup(resolution, clusters, counts, affected, lambda chosen: [sightings[i] for i in chosen], stages)
+    affected, parse_confidence = _affected(clusters, old_papers, driving), batch.confidence[batch.row_of]
+    _regroup(stages, batch, resolution, clusters, counts, affected)
 
     progress.show("Writing to the database")
     with progress.stage("store"):
-        outcome = Outcome(new, old, reopened, resolution, affected, exemplar, index_keys(batch), not keep_clusters)
+        keys = index_keys(batch)
         del batch
-        return save_outcome(connection, outcome)
+        return save_outcome(
+            connection,
+            Outcome(new, old, reopened, resolution, parse_confidence, affected, exemplar, keys, not keep_clusters),
+        )
 
 
-class _Stages:
-    """Segmentation, then coreference with refinement, on the session's workers and clock."""
-
-    def __init__(self, session: Session, settled: Any) -> None:
-        self._session, self._settled = session, settled
-
-    def prepare(self, sightings: Sequence[Sighting]) -> Batch:
-        self._session.progress.show(f"Segmenting {len(sightings):,} mentions")
-        with self._session.progress.stage("segment"):
-            return prepare(_Mentions(sightings), self._session.settings, self._map, self._settled)
-
-    def resolve(
-        self, batch: Batch, apart: Sequence[tuple[int, int]] = (), partition: _Ints | None = None
-    ) -> Resolution:
-        self._session.progress.show("Matching and refining")
-        with self._session.progress.stage("coref and refine"):
-            return resolve(batch, self._session.settings, self._map, apart=apart, partition=partition)
-
-    def _map(self, function: Callable[[_Task], _Result], tasks: Iterable[_Task], /) -> Iterator[_Result]:
-        for result in self._session.workers.map(function, tasks):
-            self._session.progress.tick()
-            yield result
+def _first_batch(stages: Stages, new: Sequence[NewMention], old: Sequence[Member], settled: Table | None) -> Batch:
+    sightings = [mention.sighting for mention in new]
+    if settled is not None or not old:
+        return stages.segment(sightings + [member.sighting for member in old], settled)
+    restored = stages.restore(as_parsed(old))
+    return join(stages.segment(sightings), restored) if new else restored
 
 
-class _Mentions(Sequence[Mention]):
-    """Makes dicts of a chunk at a time."""
-
-    def __init__(self, sightings: Sequence[Sighting]) -> None:
-        self._sightings = sightings
-
-    def __len__(self) -> int:
-        return len(self._sightings)
-
-    @overload
-    def __getitem__(self, index: int) -> Mention: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Mention]: ...
-    def __getitem__(self, index: int | slice) -> Mention | list[Mention]:
-        chosen = self._sightings[index]
-        return mention_of(chosen) if isinstance(chosen, Sighting) else [mention_of(sighting) for sighting in chosen]
-
-
-def mention_of(sighting: Sighting) -> Mention:
-    record, inherited = (orjson.loads(data) if data else None for data in (sighting.record, sighting.inherited))
-    return Mention(sighting.kind, storable(sighting.text), record, inherited)
-
-
-def _exemplars(resolution: Resolution, counts: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def _exemplars(resolution: Resolution, counts: _Marks) -> _Marks:
     order = np.lexsort((resolution.exemplar_rank, ~counts, resolution.paper_of))
     clusters = resolution.paper_of[order]
     chosen = np.empty(len(order), bool)
@@ -150,7 +110,7 @@ def _exemplars(resolution: Resolution, counts: NDArray[np.bool_]) -> NDArray[np.
     return chosen
 
 
-def _affected(clusters: _Ints, old_papers: _Ints, driving: int) -> NDArray[np.bool_]:
+def _affected(clusters: Indexes, old_papers: Indexes, driving: int) -> _Marks:
     """The mentions that a chain of shared clusters and shared old papers ties to one of the first `driving`."""
     papers = clusters.max() + 1 + np.unique(old_papers, return_inverse=True)[1]
     nodes = int(papers.max(initial=clusters.max())) + 1
@@ -159,27 +119,21 @@ def _affected(clusters: _Ints, old_papers: _Ints, driving: int) -> NDArray[np.bo
 
 
 def _regroup(
-    resolution: Resolution,
-    clusters: _Ints,
-    counts: NDArray[np.bool_],
-    affected: NDArray[np.bool_],
-    sightings_at: Callable[[list[int]], list[Sighting]],
-    stages: _Stages,
+    stages: Stages, batch: Batch, resolution: Resolution, clusters: Indexes, counts: _Marks, affected: _Marks
 ) -> None:
     """Puts `clusters` in place of the model's. A record is made anew where curators united clusters, and where
     superseded or removed mentions, which take part in matching so that ids last, had a say in it."""
-    united = clusters[clusters != resolution.paper_of]
-    moved = dict(zip(resolution.paper_of[clusters != resolution.paper_of].tolist(), united.tolist(), strict=True))
+    is_moved = clusters != resolution.paper_of
+    moved = dict(zip(resolution.paper_of[is_moved].tolist(), clusters[is_moved].tolist(), strict=True))
     resolution.versions = [(moved.get(a, a), moved.get(b, b)) for a, b in resolution.versions]
     resolution.paper_of = clusters
-    chosen = np.flatnonzero(np.isin(clusters, np.concatenate([united, clusters[~counts]])) & counts & affected)
+    chosen = np.flatnonzero(np.isin(clusters, clusters[is_moved | ~counts]) & counts & affected)
     if not len(chosen):
         return
-    partition = np.unique(clusters[chosen], return_inverse=True)[1]
-    again = stages.resolve(stages.prepare(sightings_at(chosen.tolist())), partition=partition)
-    for place, (mention, paper) in enumerate(zip(chosen.tolist(), again.paper_of.tolist(), strict=True)):
-        resolution.spans[mention], resolution.mention_records[mention] = (
-            again.spans[place],
-            again.mention_records[place],
-        )
-        resolution.paper_records[clusters[mention]] = again.paper_records[paper]
+    parsed = [
+        Parsed(batch.kinds[row], batch.texts[row], None, resolution.mention_records[i], resolution.spans[i], sure)
+        for i, row, sure in zip(chosen, batch.row_of[chosen], batch.confidence[batch.row_of[chosen]], strict=True)
+    ]
+    again = stages.resolve(stages.restore(parsed), partition=np.unique(clusters[chosen], return_inverse=True)[1])
+    for cluster, paper in zip(clusters[chosen].tolist(), again.paper_of.tolist(), strict=True):
+        resolution.paper_records[cluster] = again.paper_records[paper]

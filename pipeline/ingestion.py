@@ -1,5 +1,6 @@
 """The main job: files through every stage into the database, a batch to a transaction."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -50,10 +51,7 @@ def take_batch(
             if document.sha256:
                 catalogue.note_location(connection, document.uri, document.sha256, document.stamp)
         _report(session, document, arrival)
-        if (
-            is_full := len(intake.document_ids) >= settings.batch_documents
-            or len(intake.new) >= settings.batch_mentions
-        ):
+        if is_full := len(intake.document_ids) >= settings.batch_documents or intake.load >= settings.batch_mentions:
             break
     _resolve_intake(session, connection, intake)
     return is_full
@@ -64,9 +62,9 @@ def _resolve_intake(session: Session, connection: Connection, intake: Intake) ->
         return
     from .increments import resolve_increment
 
-    size = session.settings.batch_mentions
-    # The last part takes what is left over, so that a batch just over the limit is still resolved as one.
-    parts = max(1, round(len(intake.new) / size))
+    # A batch that is just over the limit is still resolved as one.
+    parts = max(1, min(len(intake.new), math.ceil(intake.load / session.settings.batch_mentions - 0.1)))
+    size = len(intake.new) // parts
     for part in range(parts - 1):
         resolve_increment(session, connection, intake.new[part * size : (part + 1) * size], set())
     resolve_increment(session, connection, intake.new[(parts - 1) * size :], intake.reopened)

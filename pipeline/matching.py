@@ -7,14 +7,15 @@ from typing import Any
 from sqlalchemy import Connection
 
 from citedb.coref.batch import index_keys, join, prepare
+from citedb.coref.restored import restore
 from citedb.records import Mention
 from citedb.refine.resolve import resolve
 from citedb.settings.root import Settings
 from citedb.store.canopy_index import neighbours
 from citedb.store.members import exemplars
 
-from .increments import mention_of
 from .parsing import parse_rows
+from .stages import as_parsed
 
 
 def match_references(settings: Settings, connection: Connection, texts: Sequence[str]) -> list[dict[str, Any]]:
@@ -28,7 +29,7 @@ def match_references(settings: Settings, connection: Connection, texts: Sequence
     nearby = [m for m in exemplars(connection, neighbours(connection, *index_keys(batch), known=set())) if m.counts]
     if not nearby:
         return rows
-    resolution = resolve(join(batch, prepare([mention_of(m.sighting) for m in nearby], settings)), settings)
+    resolution = resolve(join(batch, restore(as_parsed(nearby))), settings)
     stored: defaultdict[int, Counter[int]] = defaultdict(Counter)
     for member, cluster in zip(nearby, resolution.paper_of[len(read) :].tolist(), strict=True):
         stored[cluster][member.paper_id] += 1

@@ -86,9 +86,8 @@ def link_people(connection: Connection, authors: Authors, new: profiles.Profiles
     ends = [[place_of[end] if end > 0 else len(old) - end for end in pair] for _, *pair in cites]
     grouped = profiles.merged(everyone, group) if group[-1] < len(group) - 1 else everyone
     grouped = replace(grouped, origins=np.arange(len(grouped)))
-    label = cluster_people(grouped, group[np.array(ends, np.int64).reshape(-1, 2)], partial(log_odds, person_model()))[
-        group
-    ]
+    citations = group[np.array(ends, np.int64).reshape(-1, 2)]
+    label = cluster_people(grouped, citations, partial(log_odds, person_model()), settled=len(old))[group]
 
     touched = np.flatnonzero((np.bincount(label)[label] > 1) | (np.arange(len(label)) >= len(old)))
     clusters = np.unique(label[touched], return_inverse=True)[1]

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from citedb.coref.canopies import Indexes, candidate_pairs, canopies_of, distinct_pairs, pair_codes
 from citedb.coref.clustering import Weights, connected, correlation_clusters
@@ -21,17 +22,38 @@ _SELF_CITATION = 4.0
 _MOST_ROUNDS = 12
 _MOST_PROPOSALS = 12
 _CANDIDATES = 5
+_FEW_NAMESAKES = 12
 _PROFILES_AT_ONCE = 100_000
 _MIXER = np.int64(0x2545F4914F6CDD1D)
 
 
-def cluster_people(profiles: Profiles, cites: Indexes, score: Scorer) -> Indexes:
-    """Labels each profile with the lowest one of its person. `cites` are (pairs, 2): one cites the other."""
+def cluster_people(profiles: Profiles, cites: Indexes, score: Scorer, settled: int = 0) -> Indexes:
+    """Labels each profile with the lowest one of its person. `cites` are (pairs, 2): one cites the other.
+
+    The first `settled` profiles have been compared with one another before.
+    """
     label = np.arange(len(profiles))
     parts = 1 + len(profiles) // _PROFILES_AT_ONCE
+    is_wanted = _within_reach(profiles, settled) | np.isin(label, cites) if settled else True
     for part in range(parts):
-        _cluster(chosen_of(profiles, np.flatnonzero(profiles.blocks % parts == part)), label, cites, score)
+        _cluster(
+            chosen_of(profiles, np.flatnonzero(is_wanted & (profiles.blocks % parts == part))), label, cites, score
+        )
     return label
+
+
+def _within_reach(profiles: Profiles, settled: int) -> NDArray[np.bool_]:
+    """Among many namesakes, one who shares no coauthor, venue or affiliation word with a newcomer is no match."""
+    owners = np.repeat(np.arange(len(profiles)), np.diff(profiles.offsets))
+    clues = profiles.entries.astype(np.int64) >> COUNT_BITS
+    telling = clues >> HASH_BITS != Clue.TOPIC
+    owners, keys = owners[telling], (profiles.blocks[owners] + clues * _MIXER)[telling]
+    _, block_of, sizes = np.unique(profiles.blocks, return_inverse=True, return_counts=True)
+    reached: NDArray[np.bool_] = (sizes[block_of] <= _FEW_NAMESAKES) | (np.arange(len(profiles)) >= settled)
+    reached[owners[np.isin(keys, keys[owners >= settled])]] = True
+    names = list(zip(profiles.blocks.tolist(), profiles.givens, strict=True))
+    full = {name for name in names[settled:] if name[1] and (len(name[1]) > 1 or len(name[1][0]) > 1)}
+    return reached | np.array([name in full for name in names])
 
 
 def _cluster(profiles: Profiles, label: Indexes, cites: Indexes, score: Scorer) -> None:

@@ -72,7 +72,7 @@ def write_csv(rows: Iterable[tuple[int, int, Record]], stream: TextIO) -> None:
     writer.writerow(("id", *columns, "n_citations", "citedb"))
     for paper_id, citations, record in rows:
         parts = _date_parts(record)
-        shown = record | {role: "; ".join(map(_inverted, record.get(role, ()))) for role in ("author", "editor")}
+        shown = record | {role: "; ".join(map(inverted_name, record.get(role, ()))) for role in ("author", "editor")}
         shown |= {"year": _joined(parts[:1], "-"), "date": _joined(parts, "-") if parts[1:] else ""}
         cells = {column: _line(shown.get(column, "")) for column in columns}
         rest = remainder_of(record, table_rows.entry_of({name: [cell] for name, cell in cells.items()}).record or {})
@@ -126,7 +126,7 @@ def _given(name: Name) -> str:
     return " ".join(filter(None, (name.get("given"), name.get("dropping-particle"))))
 
 
-def _inverted(name: Name) -> str:
+def inverted_name(name: Name) -> str:
     if "family" not in name:
         return f"{name['literal']},"
     return ", ".join(filter(None, (family_name(name), _given(name), name.get("suffix"))))
@@ -170,7 +170,7 @@ def _ris_pairs(record: Record, key: str) -> Iterator[tuple[str, Any]]:
     code = _RIS_TYPES.get(record.get("type", ""), "GEN")
     yield from (("TY", code), ("ID", key))
     for role, tags in ris.NAMES.items():
-        yield from ((tags[0], _inverted(name)) for name in record.get(role, ()))
+        yield from ((tags[0], inverted_name(name)) for name in record.get(role, ()))
     yield from ((tags[0], record.get(field)) for field, tags in ris.FIELDS.items())
     parts = _date_parts(record)
     yield from (("PY", _joined(parts[:1], "/")), ("DA", parts[1:] and _joined(parts, "/")))

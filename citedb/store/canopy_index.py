@@ -15,7 +15,7 @@ Ints = NDArray[np.int64]
 CROWDED = 20
 """A key that more share says too little to be worth reading."""
 NEIGHBOURS = 3
-SHARE_OF_BEST = 0.3
+SHARE_OF_BEST = 0.5
 
 
 def add_keys(connection: Connection, index: Table, keys: Ints, owners: Ints) -> None:

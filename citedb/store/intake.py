@@ -12,12 +12,17 @@ from citedb.store.schema import State, all_mentions, contexts
 
 Arrival: TypeAlias = Literal["new", "changed", "unchanged"]
 
+_RECORD_BYTES = 300
+"""A record takes as much memory as one more string for this much of its JSON."""
+
 
 class Intake:
     """Lives within one transaction."""
 
     def __init__(self, connection: Connection, extractor: str, resolver: str) -> None:
         self.new: list[NewMention] = []
+        self.load = 0
+        """The memory that resolving them takes, in reference strings."""
         self.reopened: set[int] = set()
         """Papers with a mention that was dropped, brought back or put under another citer."""
         self.document_ids: set[int] = set()
@@ -93,6 +98,7 @@ class Intake:
             if match is None:
                 mention_id, self._next_id = self._next_id, self._next_id + 1
                 self.new.append(NewMention(mention_id, document_id, *links, sighting))
+                self.load += 1 + len(sighting.record or "") // _RECORD_BYTES
             else:
                 mention_id = match.id
                 # Reading the same file again does not bring back a record that its repository has withdrawn.

@@ -20,6 +20,7 @@ class Member(NamedTuple):
     paper_id: int
     exemplar: bool
     confidence: float
+    parse_confidence: float
     spans: str | None
     record: str
     state: int

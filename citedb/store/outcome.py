@@ -1,6 +1,7 @@
 """Writing what a pass of resolution concluded."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from citedb.store.papers import save_papers
 from citedb.store.schema import State, all_mentions, all_papers, canopy_keys, doubts, paper_redirects
 from citedb.store.works import link_versions
 
-_RESOLVED = ("paper_id", "exemplar", "confidence", "spans", "record")
+_RESOLVED = ("paper_id", "exemplar", "confidence", "parse_confidence", "spans", "record")
 _READ = (
     "id",
     "document_id",
@@ -43,6 +44,7 @@ class Outcome(NamedTuple):
     old: Sequence[Member]
     reopened: set[int]
     resolution: Resolution
+    parse_confidence: NDArray[np.float64]
     affected: NDArray[np.bool_]
     """The mentions whose clusters are to be written. The others were loaded only for comparison."""
     exemplar: NDArray[np.bool_]
@@ -71,6 +73,7 @@ def save_outcome(connection: Connection, outcome: Outcome) -> Changes:
 
     confidences = resolution.paper_confidence.round(4).tolist()
     papers = {paper_of_cluster[c]: (resolution.paper_records[c], confidences[c]) for c in written}
+    _keep_records_of_large_papers(connection, outcome, old.values(), paper_of, papers, changes)
     shown = {
         *paper_of[:first_old],
         *(paper_of[i] for i, m in old.items() if m.state != State.REPLACED and not m.removed),
@@ -99,6 +102,29 @@ def save_outcome(connection: Connection, outcome: Outcome) -> Changes:
     return changes
 
 
+def _keep_records_of_large_papers(
+    connection: Connection,
+    outcome: Outcome,
+    loaded: Iterable[Member],
+    paper_of: list[int],
+    papers: dict[int, tuple[bytes, float]],
+    changes: Changes,
+) -> None:
+    """A few exemplars must not outvote the mentions that were not loaded. Such a paper's record is made again from
+    all of them when their number doubles, which costs a constant for each, or when something weightier happens."""
+    seen, p = Counter(member.paper_id for member in loaded if member.counts), all_papers.c
+    added = Counter(paper_of[: len(outcome.new)]) if seen else Counter()
+    trusted = {paper for paper, new in zip(paper_of, outcome.new, strict=False) if new.sighting.kind != "reference"}
+    stored = select(p.id, p.n_mentions, p.record).where(among(p.id, seen.keys() - outcome.reopened))
+    for paper, size, record in connection.execute(stored):
+        if size > seen[paper]:
+            if paper in papers:
+                papers[paper] = record.encode(), papers[paper][1]
+            has_doubled = (size + added[paper]).bit_length() > size.bit_length()
+            if has_doubled or paper in trusted or paper in changes.regrouped or paper in changes.merged:
+                changes.outgrown.add(changes.merged.get(paper, paper))
+
+
 def _decoded(data: bytes | str | None) -> str | None:
     return data.decode() if isinstance(data, bytes) else data
 
@@ -108,10 +134,12 @@ def _save_mentions(
 ) -> None:
     resolution = outcome.resolution
     exemplar, confidence = outcome.exemplar.tolist(), resolution.mention_confidence.round(4).tolist()
+    parse_confidence = outcome.parse_confidence.round(4).tolist()
 
     def resolved(i: int, as_read: bytes | str | None) -> tuple[Any, ...]:
         spans = None if as_read else _decoded(resolution.spans[i]) or "[]"
-        return paper_of[i], exemplar[i], confidence[i], spans, _decoded(as_read or resolution.mention_records[i])
+        record = _decoded(as_read or resolution.mention_records[i])
+        return paper_of[i], exemplar[i], confidence[i], parse_confidence[i], spans, record
 
     def additions() -> Iterator[tuple[Any, ...]]:
         for i, (*ids, sighting) in enumerate(outcome.new):

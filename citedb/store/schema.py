@@ -99,6 +99,7 @@ all_mentions = Table(
     Column("removed", Boolean, nullable=False),
     Column("exemplar", Boolean, nullable=False),
     Column("confidence", Double, nullable=False),
+    Column("parse_confidence", Double, nullable=False),
     Column("kind", Text, nullable=False),
     Column("external_id", Text),
     Column("text", Text),

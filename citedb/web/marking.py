@@ -4,7 +4,7 @@ import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from citedb.formats.writers import _inverted as inverted
+from citedb.formats.writers import inverted_name as inverted
 from citedb.record_text import value_text
 from citedb.records import Record
 from citedb.store.reads import Details

@@ -14,8 +14,8 @@ VIEWS = {
                expected_citations, confidence, record
         FROM all_papers WHERE NOT removed""",
     "mentions": """
-        SELECT id, document_id, external_id, kind, text, spans, paper_id, confidence, record, citing_mention_id,
-               list_id, state = 1 AS superseded
+        SELECT id, document_id, external_id, kind, text, spans, paper_id, confidence, parse_confidence, record,
+               citing_mention_id, list_id, state = 1 AS superseded
         FROM all_mentions
         WHERE state < 2 AND NOT removed AND paper_id NOT IN (SELECT id FROM all_papers WHERE removed)""",
     "citation_contexts": """
@@ -88,6 +88,7 @@ def upgrade() -> None:
         sa.Column("removed", sa.Boolean, nullable=False),
         sa.Column("exemplar", sa.Boolean, nullable=False),
         sa.Column("confidence", sa.Double, nullable=False),
+        sa.Column("parse_confidence", sa.Double, nullable=False),
         sa.Column("kind", sa.Text, nullable=False),
         sa.Column("external_id", sa.Text),
         sa.Column("text", sa.Text),
