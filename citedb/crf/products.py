@@ -3,12 +3,12 @@
 `np.dot` there would load scipy's BLAS, which takes a quarter of a second and is half as fast at these sizes.
 """
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, codegen
 from numba.extending import intrinsic
 
 from citedb.crf.arrays import Floats
@@ -16,7 +16,7 @@ from citedb.jit import float_kernel
 
 # Twelve vectors of sums and three of factors fill the sixteen registers of the narrower machines.
 _ROWS, _VECTORS = 4, 3
-_LANES = 16 if binding.get_host_cpu_features().get("avx512f") else 8
+_LANES = 16 if "+avx512f" in cast(Any, codegen).get_host_cpu_features() else 8
 _COLUMNS = _VECTORS * _LANES
 _emit: Any = cgutils
 
