@@ -1,13 +1,16 @@
 """The one way that kernels are compiled."""
 
 import logging
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
 from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -34,10 +37,30 @@ class _QuickCache(FunctionCache):
     Compiled numerical code needs only the runtime."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        cache, runtime = cast(Any, self), cast(Any, rtsys)
+        own, runtime = cast(Any, self), cast(Any, rtsys)
         runtime.initialize(context)
-        with cache._guard_against_spurious_io_errors():
-            return cache._load_overload(signature, context)
+        with own._guard_against_spurious_io_errors():
+            return own._load_overload(signature, context)
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """numba watches only a kernel's own file, so an upgrade would leave it what it inlined from the others."""
+        own = cast(Any, self)
+        return cast(Any, FunctionCache)._index_key(own, signature, codegen), tuple(_inlined(own._py_func))
+
+
+def _inlined(function: Any) -> Iterator[object]:
+    for name in function.__code__.co_names:
+        value = function.__globals__.get(name)
+        if isinstance(value, int | float):
+            yield float(value)
+        elif (called := getattr(value, "py_func", function)) is not function:
+            yield _checksum(called.__code__.co_filename)
+            yield from _inlined(called)
+
+
+@cache
+def _checksum(source: str) -> int:
+    return zlib.crc32(Path(source).read_bytes())
 
 
 event.register("numba:compile", _FirstRunNotice())  # type: ignore[no-untyped-call]
