@@ -4,6 +4,7 @@ Weights are added to a graph's own potentials, so a graph may start from another
 """
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -172,12 +173,23 @@ def fit(
         options={"maxiter": iterations, "maxfun": 2 * iterations, "maxls": 8, "maxcor": 6, "ftol": 1e-5},
         callback=(lambda _: progress(next(done) / iterations)) if progress else None,
     )
-    steps = result.x
-    if piecewise:
-        # Pieces that each explain the labels alone overshoot together, so the full likelihood chooses one damping.
-        def misfit(damping: float) -> float:
-            damped = objective.weights(damping * steps).added_to(graph, features)
-            return full_sums(damped).log_z - full_sums(damped._replace(scores=damped.scores + objective.outside)).log_z
+    weights = objective.weights(result.x)
+    return _damped(weights, graph, features, objective.outside) if piecewise else weights
 
-        steps = steps * min(_DAMPINGS, key=misfit)
-    return objective.weights(steps)
+
+def _damped(weights: Weights, graph: Graph, features: Features, outside: Floats) -> Weights:
+    """Pieces that each explain the labels alone overshoot together, so the full likelihood chooses two factors."""
+
+    def scaled(rows: float, tables: float) -> Weights:
+        return Weights(weights.known, weights.rows * np.float32(rows), weights.tables * tables)
+
+    @cache
+    def misfit(rows: float, tables: float) -> float:
+        trial = scaled(rows, tables).added_to(graph, features)
+        return full_sums(trial).log_z - full_sums(trial._replace(scores=trial.scores + outside)).log_z
+
+    both = min(_DAMPINGS, key=lambda factor: misfit(factor, factor))
+    if not weights.rows.size:
+        return scaled(both, both)
+    tables = min(_DAMPINGS, key=lambda factor: misfit(both, factor))
+    return scaled(min(_DAMPINGS, key=lambda factor: misfit(factor, tables)), tables)
