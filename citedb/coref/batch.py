@@ -130,11 +130,11 @@ def _prepare(parser: Path | None, settled: Table | None, mentions: Sequence[Ment
         for row, text, best in zip(unparsed, parses.texts, parses.best_spans(), strict=True):
             records[row], spans[row] = record_of(text, best, mentions[row].inherited), compact_json(best)
             texts[row] = without_marker(text, best)
-    digests = np.frombuffer(b"".join(map(_digest, mentions)), "<i8")
+    digests = np.frombuffer(b"".join(map(digest_of, mentions)), "<i8")
     return list(map(compact_json, records)), spans, confidence, digests, profiles_of(records, texts)
 
 
-def _digest(mention: Mention) -> bytes:
+def digest_of(mention: Mention) -> bytes:
     kind, text, record, inherited = mention
     return blake2b(
         orjson.dumps((kind, text, record, inherited or None), option=orjson.OPT_SORT_KEYS), digest_size=8

@@ -129,11 +129,8 @@ def graph_of(nodes: Nodes, canopies: Canopies, score: Scorer, apart: Indexes) ->
 
 
 def _widen(graph: Graph, canopies: Canopies, label: Indexes) -> None:
-    """Close variants can fill each other's few places and meet no one else, so their clusters get candidates too."""
-    is_crowded = np.bincount(label, minlength=len(label)) > _CANDIDATES // 2
-    first, second = candidate_pairs(regrouped(canopies, label), _CANDIDATES)
-    kept = is_crowded[first] | is_crowded[second]
-    graph.add(first[kept], second[kept])
+    """One paper's mentions can fill all of a node's few places, so whole clusters get candidates too."""
+    graph.add(*candidate_pairs(regrouped(canopies, label), _CANDIDATES))
 
 
 def _follow_hubs(graph: Graph, canopies: Canopies, free: NDArray[np.bool_]) -> Canopies:

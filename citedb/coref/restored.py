@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import orjson
 
-from citedb.coref.batch import Batch, _digest, without_marker
+from citedb.coref.batch import Batch, digest_of, without_marker
 from citedb.coref.canopies import Indexes
 from citedb.coref.profiles import Profiles, joined, profiles_of
 from citedb.records import Kind, Mapper, Mention
@@ -47,5 +47,5 @@ def _describe(mentions: Sequence[Parsed]) -> tuple[Indexes, Profiles]:
     for kind, text, inherited, data, spans, _ in mentions:
         records.append(record := orjson.loads(data))
         texts.append(without_marker(text, orjson.loads(spans)) if spans else text if kind == "reference" else None)
-        digests.append(_digest(Mention(kind, text, None if spans else record, orjson.loads(inherited or "null"))))
+        digests.append(digest_of(Mention(kind, text, None if spans else record, orjson.loads(inherited or "null"))))
     return np.frombuffer(b"".join(digests), "<i8"), profiles_of(records, texts)

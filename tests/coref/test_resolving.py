@@ -209,3 +209,10 @@ def test_nothing_to_learn_and_a_wrong_model_file_are_clear_errors(tmp_path):
 def test_cluster_scores():
     assert cluster_scores("aaabc", "xxyyz") == {"pair_f1": 40.0, "precision": 50.0, "recall": 33.33, "exact": 33.33}
     assert cluster_scores("aaa", "xxy", "sst")["recall"] == 0
+
+
+def test_a_much_cited_version_does_not_crowd_out_the_other():
+    journal = [f"{FULL} Cited in chapter {n}." for n in range(40)]
+    reports = [REPORT, "Ferrand M, Osei K (2004) Salt transport in tidal marshes. Tech. Rep. TR-03-17, Univ. of Leeds"]
+    papers = resolved([*reports, *journal]).paper_of
+    assert papers[0] == papers[1] != papers[2]
