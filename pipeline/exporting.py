@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
 import orjson
 from sqlalchemy import Connection, Row
@@ -15,9 +15,12 @@ from citedb.errors import UsageError
 from citedb.formats import graph_writers, writers
 from citedb.formats.graph_writers import Graph, Node
 from citedb.records import Record
+from citedb.settings.root import Settings
 from citedb.store.address import sqlite_path
+from citedb.store.database import reading
 from citedb.store.exports import citations_among, exported_ids, paper_rows, was_ingested
-from citedb.store.search import search
+from citedb.store.files import files_folder
+from citedb.store.search import search as search_papers
 from citedb.store.user_sql import run_query
 
 from .sources import uri_of
@@ -26,11 +29,12 @@ Writer = Callable[[TextIO], None]
 
 _RECORD_WRITERS = {"bibtex": writers.write_bibtex, "ris": writers.write_ris, "csl-json": writers.write_csl_json}
 _ROW_WRITERS = {"csv": writers.write_csv, "jsonl": writers.write_jsonl}
-GRAPH_WRITERS = {
+_GRAPH_WRITERS = {
     "graphml": [graph_writers.write_graphml],
     "pajek": [graph_writers.write_pajek],
     "vosviewer": [graph_writers.write_vosviewer_map, graph_writers.write_vosviewer_network],
 }
+_GRAPHS = ("citation", "cocitation", "coupling")
 _SUFFIXES = {
     ".bib": "bibtex",
     ".ris": "ris",
@@ -42,7 +46,56 @@ _SUFFIXES = {
 }
 
 
-def format_for(output: Path | None, wants_graph: bool) -> str:
+class Exported(NamedTuple):
+    files: list[Path]
+    papers: int
+    links: int | None = None
+    """None unless a graph was written."""
+    only_strongest: bool = False
+    """Whether the links reached `max_links`."""
+
+
+def export(
+    settings: Settings,
+    output: Path | None = None,
+    *,
+    format: str | None = None,
+    query: str | None = None,
+    search: str | None = None,
+    min_citations: int = 0,
+    graph: str | None = None,
+    max_links: int = 10**6,
+    config: Path | None = None,
+) -> Exported:
+    """With no `output`, to standard output. `config` is the settings file, which must not be overwritten."""
+    format = format or _format_for(output, wants_graph=graph is not None)
+    _check_choices(format, graph)
+    targets = _targets_for(output, format)
+    own = files_folder(settings.db, settings.files), config or Path("config.yaml")
+    with reading(settings.db) as connection:
+        for target in targets:
+            _refuse_to_overwrite(connection, target, settings.db, own)
+        ids = _chosen_ids(connection, query, search, min_citations)
+        if format not in _GRAPH_WRITERS:
+            _write_files([_paper_writer(connection, ids, format)], targets)
+            return Exported(targets, len(ids))
+        network = _graph_of(connection, ids, graph or "citation", max_links)
+    _write_files([partial(write, network) for write in _GRAPH_WRITERS[format]], targets)
+    links = len(network.edges)
+    return Exported(targets, len(network.nodes), links, not network.directed and links == max_links)
+
+
+def _check_choices(format: str, graph: str | None) -> None:
+    formats = [*_RECORD_WRITERS, *_ROW_WRITERS, *_GRAPH_WRITERS]
+    if format not in formats:
+        raise UsageError(f"{format}: the format must be one of {', '.join(formats)}")
+    if graph and graph not in _GRAPHS:
+        raise UsageError(f"{graph}: the graph must be one of {', '.join(_GRAPHS)}")
+    if graph and format not in _GRAPH_WRITERS:
+        raise UsageError(f"--graph needs one of the formats {', '.join(_GRAPH_WRITERS)}")
+
+
+def _format_for(output: Path | None, wants_graph: bool) -> str:
     if output is None:
         return "graphml" if wants_graph else "bibtex"
     if output.suffix.lower() not in _SUFFIXES:
@@ -50,7 +103,7 @@ def format_for(output: Path | None, wants_graph: bool) -> str:
     return _SUFFIXES[output.suffix.lower()]
 
 
-def targets_for(output: Path | None, format: str) -> list[Path]:
+def _targets_for(output: Path | None, format: str) -> list[Path]:
     if format != "vosviewer":
         return [output] if output else []
     if output is None:
@@ -58,10 +111,10 @@ def targets_for(output: Path | None, format: str) -> list[Path]:
     return [Path(f"{str(output).removesuffix('.txt')}.{part}.txt") for part in ("map", "network")]
 
 
-def chosen_ids(connection: Connection, query: str | None, words: str | None, min_citations: int) -> list[int]:
+def _chosen_ids(connection: Connection, query: str | None, words: str | None, min_citations: int) -> list[int]:
     chosen = None if query is None else _queried(connection, query)
     if words is not None:
-        found = search(connection, words)
+        found = search_papers(connection, words)
         chosen = found if chosen is None else list(filter(set(found).__contains__, chosen))
     return exported_ids(connection, chosen, min_citations)
 
@@ -76,7 +129,7 @@ def _queried(connection: Connection, query: str) -> list[int]:
     return ids
 
 
-def paper_writer(connection: Connection, ids: Sequence[int], format: str) -> Writer:
+def _paper_writer(connection: Connection, ids: Sequence[int], format: str) -> Writer:
     rows = paper_rows(connection, ids)
     if format in _ROW_WRITERS:
         return partial(_ROW_WRITERS[format], ((row.id, row.n_citations, orjson.loads(row.record)) for row in rows))
@@ -89,7 +142,7 @@ def _with_key(row: Row[Any]) -> Record:
     return record | {"id": f"{writers.key_stem(record)}-{row.id}"}
 
 
-def graph_of(connection: Connection, ids: Sequence[int], kind: str, max_links: int) -> Graph:
+def _graph_of(connection: Connection, ids: Sequence[int], kind: str, max_links: int) -> Graph:
     if kind == "citation":
         edges = citations_among(connection, ids)
     else:
@@ -108,7 +161,7 @@ def graph_of(connection: Connection, ids: Sequence[int], kind: str, max_links: i
     return Graph(nodes, edges, directed=kind == "citation")
 
 
-def refuse_to_overwrite(connection: Connection, target: Path, db: str, own: Sequence[Path]) -> None:
+def _refuse_to_overwrite(connection: Connection, target: Path, db: str, own: Sequence[Path]) -> None:
     """`own` are the other files and folders that citedb reads."""
     real, database = target.resolve(), sqlite_path(db)
     beside = [Path(f"{database}{ending}") for ending in ("", "-wal", "-shm", "-journal", ".lock")] if database else []
@@ -125,7 +178,7 @@ def refuse_to_overwrite(connection: Connection, target: Path, db: str, own: Sequ
         raise UsageError(f"{target}: this is {'a database' if is_database else 'an input'}; name another file")
 
 
-def write_files(parts: Sequence[Writer], targets: Sequence[Path]) -> None:
+def _write_files(parts: Sequence[Writer], targets: Sequence[Path]) -> None:
     """With no target, to standard output. No file takes its name before all are written."""
     with ExitStack() as stack:
         streams = [stack.enter_context(_whole_file(target)) for target in targets] or [sys.stdout]

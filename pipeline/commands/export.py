@@ -1,12 +1,9 @@
 """Papers and graphs in the formats of other tools."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
-
-from citedb.errors import UsageError
 
 from .options import Config, Db, Set, settings_from
 
@@ -34,30 +31,22 @@ def export(
 
     Example: citedb export --search "random fields" -o fields.bib
     """
-    from citedb.store.database import reading
-    from citedb.store.files import files_folder
-
     from .. import exporting
     from ..output import counted, note
 
-    output = None if output == Path("-") else output
-    chosen = format or exporting.format_for(output, wants_graph=graph is not None)
-    if graph and chosen not in exporting.GRAPH_WRITERS:
-        raise UsageError(f"--graph needs one of the formats {', '.join(exporting.GRAPH_WRITERS)}")
-    targets = exporting.targets_for(output, chosen)
-    settings = settings_from(config, overrides, db=db)
-    own = files_folder(settings.db, settings.files), config or Path("config.yaml")
-    with reading(settings.db) as connection:
-        for target in targets:
-            exporting.refuse_to_overwrite(connection, target, settings.db, own)
-        ids = exporting.chosen_ids(connection, query, search, min_citations)
-        if chosen in exporting.GRAPH_WRITERS:
-            network = exporting.graph_of(connection, ids, graph or "citation", max_links)
-            exporting.write_files([partial(write, network) for write in exporting.GRAPH_WRITERS[chosen]], targets)
-            written = f"{counted(len(network.nodes), 'paper')} and {counted(len(network.edges), 'link')}"
-            if not network.directed and len(network.edges) == max_links:
-                note("Only the strongest links are kept; raise --max-links or --min-citations to choose otherwise.")
-        else:
-            exporting.write_files([exporting.paper_writer(connection, ids, chosen)], targets)
-            written = counted(len(ids), "paper")
-    note(f"Wrote {written}{' to ' if targets else ''}{' and '.join(map(str, targets))}.")
+    done = exporting.export(
+        settings_from(config, overrides, db=db),
+        None if output == Path("-") else output,
+        format=format,
+        query=query,
+        search=search,
+        min_citations=min_citations,
+        graph=graph,
+        max_links=max_links,
+        config=config,
+    )
+    if done.only_strongest:
+        note("Only the strongest links are kept; raise --max-links or --min-citations to choose otherwise.")
+    links = "" if done.links is None else f" and {counted(done.links, 'link')}"
+    files = f" to {' and '.join(map(str, done.files))}" if done.files else ""
+    note(f"Wrote {counted(done.papers, 'paper')}{links}{files}.")

@@ -3,11 +3,12 @@ from pathlib import Path
 
 import networkx
 import pytest
-from citedb.pipeline import api
+from citedb.pipeline import api, exporting
 from citedb.pipeline.commands.export import export
 
 from citedb.errors import UsageError
 from citedb.formats import writers
+from citedb.settings.root import Settings
 
 CITED = {
     "Sleep in cats": ["ROE R, 1990, J DOG RES, V3, P1", "POE E, 1845, RAVEN REV, V7, P77"],
@@ -40,6 +41,15 @@ def test_networkx_reads_the_graphs(papers, graph, nodes, weights):
         found = read(name)
         assert (len(found), sorted(weight for *_, weight in found.edges(data="weight"))) == (nodes, weights)
         assert found.is_directed() == (graph == "citation")
+
+
+def test_the_function_says_what_it_wrote_and_checks_its_choices(papers):
+    settings = Settings(db=papers[0])
+    assert exporting.export(settings, Path("a.bib")) == ([Path("a.bib")], 5, None, False)
+    assert exporting.export(settings, Path("a.net"), graph="coupling", max_links=1) == ([Path("a.net")], 2, 1, True)
+    for wrong in {"format": "word"}, {"graph": "co-citation"}:
+        with pytest.raises(UsageError, match="must be one of"):
+            exporting.export(settings, Path("a.net"), **wrong)
 
 
 def test_vosviewer_files_agree(papers):
