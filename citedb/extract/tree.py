@@ -19,6 +19,7 @@ from citedb.crf.graph_training import Progress, Weights, fit, untied
 from citedb.crf.sums import marginals
 from citedb.crf.tagger import Tagger
 from citedb.errors import UsageError
+from citedb.extract.labelling import ZONES
 from citedb.extract.labels.geometry import gaps, measure, usual_pitch
 from citedb.extract.labels.table import FeatureTable, after, before, bucket
 from citedb.extract.lines import BOLD, Indices, Lines
@@ -42,8 +43,6 @@ class LineTree(NamedTuple):
 
     def states(self, lines: Lines, features: Features, chain: Tagger) -> Ids:
         """The likeliest state of each line, among the chain's."""
-        if chain.labels != self.labels:
-            raise UsageError("extract.line_tree is from another version of citedb; run `citedb train` again")
         graph = self.weights.added_to(*_graph(lines, blocks_of(lines), features, chain))
         return np.asarray(propagate(graph, sweeps=4, tolerance=0.05).totals[: len(lines)].argmax(axis=1), np.int32)
 
@@ -56,11 +55,14 @@ class LineTree(NamedTuple):
 def load_tree(path: Path) -> LineTree:
     try:
         with np.load(path) as arrays:
-            return LineTree(tuple(arrays["line_labels"].tolist()), Weights.of(arrays))
+            tree = LineTree(tuple(arrays["line_labels"].tolist()), Weights.of(arrays))
     except OSError as error:
         raise UsageError(f"Cannot read the line model {path}: {error.strerror or error}") from error
     except (KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
         raise UsageError(f"{path} is not a model made by `citedb train --method tree`") from error
+    if tree.labels != tuple(label.name for label in ZONES) or len(tree.weights.tables) != _KINDS:
+        raise UsageError(f"{path} is from another version of citedb; run `citedb train` again")
+    return tree
 
 
 def train_tree(

@@ -35,7 +35,7 @@ def train(
     config: Config = None,
     overrides: Set = None,
 ) -> None:
-    """Adapt the parser or the matcher to your own labelled examples.
+    """Adapt the parser, the matcher or the line labeller to your own labelled examples.
 
     Example: citedb train my-references.xml --out my-parser.npz
     """

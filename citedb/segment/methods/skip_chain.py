@@ -5,6 +5,7 @@ just the doubtful tokens, their neighbours and their likes.
 """
 
 from collections.abc import Hashable, Sequence
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +32,7 @@ _REACH = 3
 _GROUPS = ("author editor translator", "title", "journal", "booktitle", "date volume issue pages")
 """Fields that share their weights; the rest form one more group."""
 _SLIGHT = 0.1
-_BATCH = 1000
+_BATCH_CHARACTERS = 500_000
 
 
 class _Linked(NamedTuple):
@@ -43,7 +44,8 @@ class _Linked(NamedTuple):
 class SkipChainParser(Parser):
     def parse_lists(self, texts: Sequence[str], lists: Sequence[Hashable], nbest: int = 1) -> Parses:
         nbest = min(max(nbest, 1), MOST_ALTERNATIVES)
-        batches = [slice(start, start + _BATCH) for start in range(0, len(texts) or 1, _BATCH)]
+        filled = np.cumsum([len(text) + 20 for text in texts]) // _BATCH_CHARACTERS
+        batches = starmap(slice, pairwise([0, *(np.flatnonzero(np.diff(filled)) + 1).tolist(), len(texts)]))
         return concatenate([self._parse_linked(texts[batch], lists[batch], nbest) for batch in batches])
 
     def _parse_linked(self, texts: Sequence[str], lists: Sequence[Hashable], nbest: int) -> Parses:
