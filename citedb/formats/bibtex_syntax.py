@@ -6,18 +6,19 @@ from typing import NamedTuple, TextIO
 
 from citedb.formats.checked import TOO_LARGE
 from citedb.formats.entry import Problem
-from citedb.formats.latex import BALANCED
+from citedb.formats.latex import BALANCED, DEEPEST_BRACES
 from citedb.formats.window import pieces
 
 _LINE_WITH_ENTRY = re.compile(r"\n[ \t]{0,40}@\w+ ?[{(]")
 _OPENING = re.compile(r"%.*|@(?<!\w@)[ \t]*(\w+)\s*([{(])")
-_KEY = re.compile(r"\s*([^,={}\n]*?)\s*(?:,|(?=\}))|")
+_KEY = re.compile(r"\s*+([^,={}\n]*+)\s*+(?:,|(?=\}))|")
 _GAP = r"(?:[\s,]++|%.*+)*+"
 _PART = rf'(?:\{{({BALANCED})\}}|"((?:[^"{{}}\\]++|\\"?|\{{{BALANCED}\}})*+)"|([^\s,#{{}}")]++))\s*+(#\s*+)?'
 _FIELD = re.compile(rf'{_GAP}([^\s=,{{}}"]++(?: [^\s=,{{}}"]++){{0,3}})\s*+=\s*+(?:{_PART}|(?=[,}}]))')
 _MORE = re.compile(_PART)
 _CLOSING = re.compile(rf"{_GAP}([}})])?")
 _GROUP = re.compile(BALANCED)
+_TOO_DEEP = re.compile(rf"(?:[^{{}}]{{0,200}}+\{{){{{DEEPEST_BRACES + 2}}}")
 _LONGEST_MACRO = 10_000
 
 
@@ -54,14 +55,15 @@ def _entries(line: int, text: str, macros: dict[str, str]) -> Iterator[RawEntry 
             line, counted = line + text.count("\n", counted, position), position
             key = _KEY.match(text, position)
             assert key
+            name = (key[1] or "").rstrip()
             try:
                 pairs, position = fields_at(text, key.end(), macros)
                 if kind == "string":
                     macros.update(map(_macro, pairs))
                 else:
-                    yield RawEntry(line, kind, key[1] or "", dict(reversed(pairs)))
+                    yield RawEntry(line, kind, name, dict(reversed(pairs)))
             except ValueError as error:
-                yield Problem(line, f"@{kind} {(key[1] or '')[:60]}: {error}")
+                yield Problem(line, f"@{kind} {name[:60]}: {error}")
 
 
 def fields_at(text: str, position: int, macros: dict[str, str]) -> tuple[list[tuple[str, str]], int]:
@@ -77,6 +79,8 @@ def fields_at(text: str, position: int, macros: dict[str, str]) -> tuple[list[tu
         pairs.append((name.lower(), value))
     closing = _CLOSING.match(text, position)
     if not closing or not closing[1]:
+        if _TOO_DEEP.match(text, position):
+            raise ValueError(f"braces are nested more than {DEEPEST_BRACES} deep")
         place = f"after the field {pairs[-1][0][:40]}" if pairs else "in the first field"
         raise ValueError(f"a brace, quotation mark or equals sign is missing {place}")
     return pairs, closing.end()

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from citedb.formats.checked import checked
+from citedb.formats.checked import TOO_LARGE, checked
 from citedb.formats.csl import DATE_FIELDS, NAME_FIELDS, TEXT_FIELDS, as_list, text_of
 from citedb.formats.entry import Entry, Problem
 from citedb.formats.window import Window
@@ -46,7 +46,8 @@ def read(stream: TextIO) -> Iterator[Entry | Problem]:
             item, end = decoder.raw_decode(window.text, window.start)
         except (ValueError, RecursionError) as error:
             if not (_cut_short(error) and window.grow()):
-                yield Problem(window.line, f"not valid JSON: {getattr(error, 'msg', 'too deep or too long a value')}")
+                cause = f"not valid JSON: {getattr(error, 'msg', 'too deep or too long a value')}"
+                yield Problem(window.line, TOO_LARGE if _cut_short(error) and window.is_full else cause)
                 if not window.seek(_next_item(window), skip=1):
                     return
             continue

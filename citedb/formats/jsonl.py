@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from functools import partial
 from typing import TextIO
 
 import orjson
@@ -10,15 +9,13 @@ import orjson
 from citedb.formats.checked import LARGEST_ENTRY, TOO_LARGE, checked
 from citedb.formats.csl_json import entry_of
 from citedb.formats.entry import Entry, Problem
+from citedb.formats.window import bounded_lines
 
 
 def read(stream: TextIO) -> Iterator[Entry | Problem]:
-    lines = iter(partial(stream.readline, LARGEST_ENTRY), "")
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(bounded_lines(stream), 1):
         if len(line) == LARGEST_ENTRY:
             yield Problem(number, TOO_LARGE)
-            while line and not line.endswith("\n"):
-                line = next(lines, "")
         elif not line.isspace():
             yield checked(number, _entry, line)
 

@@ -9,7 +9,8 @@ def _nested(depth: int) -> str:
     return rf"(?:[^{{}}]++|\{{{_nested(depth - 1)}\}})*+" if depth else "[^{}]*+"
 
 
-BALANCED = _nested(20)
+DEEPEST_BRACES = 20
+BALANCED = _nested(DEEPEST_BRACES)
 """A pattern for text in which every brace is closed."""
 
 _MARKUP = re.compile(r"[\\{}$~]|--|``|''")

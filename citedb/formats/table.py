@@ -11,11 +11,12 @@ from typing import TextIO
 from citedb.errors import InputError
 from citedb.formats import wos
 from citedb.formats.cells import from_text_cell
-from citedb.formats.checked import LARGEST_ENTRY, checked
+from citedb.formats.checked import LARGEST_ENTRY, TOO_LARGE, checked
 from citedb.formats.columns import Header, find_header
 from citedb.formats.csl import clean
 from citedb.formats.entry import Entry, Problem
 from citedb.formats.table_rows import entry_of
+from citedb.formats.window import bounded_lines
 
 _REFERENCE = re.compile(r"(?=.*\b(?:1[5-9]|20)\d\d)(?:.*?[^\W\d]{2}\b){4}")
 _NO_HEADER = (
@@ -26,7 +27,7 @@ csv.field_size_limit(max(csv.field_size_limit(), LARGEST_ENTRY))
 
 
 def read(stream: TextIO) -> Iterator[Entry | Problem]:
-    lines = iter(partial(stream.readline, LARGEST_ENTRY), "")
+    lines = bounded_lines(stream)
     top = list(islice(lines, 30))
     header = find_header(top)
     if header is None:
@@ -35,19 +36,24 @@ def read(stream: TextIO) -> Iterator[Entry | Problem]:
             raise InputError(_NO_HEADER)
         header = Header(-1, ",", ["text"], {"text": [0]})
     for line, cells in _rows(chain(top[header.line + 1 :], lines), header):
-        if cells is None:
-            yield Problem(line, "a quotation mark is not closed")
+        if isinstance(cells, str):
+            yield Problem(line, cells)
         elif any(cells) and cells != header.names:
             yield checked(line, partial(_entry, header), cells)
 
 
-def _rows(lines: Iterable[str], header: Header) -> Iterator[tuple[int, list[str] | None]]:
-    """After a stray quotation mark, the lines that it swallowed are read again."""
+def _rows(lines: Iterable[str], header: Header) -> Iterator[tuple[int, list[str] | str]]:
+    """Each row's line, and its cells or why it has none.
+
+    After a stray quotation mark, the lines that it swallowed are read again.
+    """
     source, again, taken = iter(lines), deque[str](), list[str]()
 
     def feed() -> Iterator[str]:
         while line := again.popleft() if again else next(source, ""):
             taken.append(line)
+            if len(line) == LARGEST_ENTRY:
+                raise csv.Error
             yield line
 
     number, width = header.line + 2, len(header.names)
@@ -61,7 +67,10 @@ def _rows(lines: Iterable[str], header: Header) -> Iterator[tuple[int, list[str]
                 taken.clear()
             return
         except csv.Error:
-            yield number, _loosely(taken[0], header)
+            if len(taken[0]) == LARGEST_ENTRY:
+                yield number, TOO_LARGE
+            else:
+                yield number, _loosely(taken[0], header) or "a quotation mark is not closed"
             again.extendleft(reversed(taken[1:]))
             number += 1
             taken.clear()

@@ -18,6 +18,10 @@ class Window:
         self.start = 0
         self.line = 1
 
+    @property
+    def is_full(self) -> bool:
+        return len(self.text) - self.start >= LARGEST_ENTRY
+
     def advance(self, position: int) -> None:
         self.line += self.text.count("\n", self.start, position)
         self.start = position
@@ -25,7 +29,7 @@ class Window:
     def grow(self) -> bool:
         """Reads more, unless the stream has ended or one entry cannot be this long. Positions change."""
         held = len(self.text) - self.start
-        more = self._stream.read(max(_STEP, held)) if held < LARGEST_ENTRY else ""
+        more = self._stream.read(min(max(_STEP, held), LARGEST_ENTRY - held))
         if more:
             self.text, self.start = self.text[self.start :] + more, 0
         return bool(more)
@@ -41,6 +45,14 @@ class Window:
         return found
 
 
+def bounded_lines(stream: TextIO) -> Iterator[str]:
+    """A line that is too long for an entry is cut to LARGEST_ENTRY characters, and its rest is passed over."""
+    while line := stream.readline(LARGEST_ENTRY):
+        yield line
+        while len(line) == LARGEST_ENTRY and not line.endswith("\n"):
+            line = stream.readline(LARGEST_ENTRY)
+
+
 def pieces(stream: TextIO, opening: re.Pattern[str]) -> Iterator[tuple[int, str | None]]:
     """Cuts the text before each match, so that a broken entry spoils no other.
 
@@ -52,7 +64,7 @@ def pieces(stream: TextIO, opening: re.Pattern[str]) -> Iterator[tuple[int, str 
         found = opening.search(window.text, window.start + 1)
         if not found and window.grow():
             continue
-        if found or len(window.text) - window.start < LARGEST_ENTRY:
+        if found or not window.is_full:
             end = found.start() if found else len(window.text)
             yield window.line, window.text[window.start : end]
             window.advance(end)
