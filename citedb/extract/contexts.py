@@ -135,8 +135,10 @@ class _Sentences:
         text, after = self._body.text, bisect_right(self._edges, citation.start)
         start, end = self._edges[after - 1], max(self._edges[after], citation.end)
         if end - start > 2 * _LONGEST_SIDE:
+            start, end = max(start, citation.start - 2 * _LONGEST_SIDE), min(end, citation.end + 2 * _LONGEST_SIDE)
             start = max(start, text.rfind(" ", start, max(citation.start - _LONGEST_SIDE, 0)))
-            end = min(end, text.find(" ", citation.end + _LONGEST_SIDE) % len(text), citation.end + 2 * _LONGEST_SIDE)
+            if (space := text.find(" ", citation.end + _LONGEST_SIDE, end)) >= 0:
+                end = space
         if (start, end) not in self._texts:
             self._texts[start, end] = repair(" ".join(text[start:end].replace("\ufffd", " ").split()))
         return Context(_page_at(self._body, citation.start) + 1, self._texts[start, end])

@@ -67,3 +67,8 @@ def test_any_text_gives_contexts_on_its_pages(text):
     for references in NUMBERED, REFERENCES:
         found = [context for contexts in contexts_in(text, references) for context in contexts]
         assert all(context.text and 1 <= context.page <= text.count("\f") + 1 for context in found)
+
+
+def test_a_context_is_short_even_where_the_text_has_no_spaces():
+    (found, *_) = contexts_in("Cats" + "[1]" * 3000, NUMBERED)
+    assert 0 < max(len(context.text) for context in found) < 2000

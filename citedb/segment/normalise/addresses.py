@@ -1,6 +1,7 @@
 """DOIs and URLs, which lines break anywhere and which run into their neighbours."""
 
 import re
+from itertools import islice
 from urllib.parse import unquote
 
 from citedb.records import Record
@@ -28,6 +29,7 @@ _HYPHENS = str.maketrans(
 )
 _BRACKETS = {")": "(", "]": "[", ">": "<", "}": "{"}
 _MOST_PIECES = 12
+_MOST_URLS_TRIED = 20
 _LONGEST = 2000
 
 
@@ -43,7 +45,7 @@ def find_doi(text: str) -> str | None:
 def find_url(text: str) -> str | None:
     """The first web address in the text that is not merely a DOI."""
     hint = _URL_HINT.search(text)
-    for start in _URL_START.finditer(text, max(hint.start() - 2, 0)) if hint else ():
+    for start in islice(_URL_START.finditer(text, max(hint.start() - 2, 0)), _MOST_URLS_TRIED) if hint else ():
         if text.startswith("doi.org/", start.end()):
             continue
         url = _trimmed("".join(start[0].split()).lower() + _read_on(text, start.end(), _GLUED_TO_URL))

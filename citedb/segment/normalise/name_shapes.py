@@ -21,7 +21,7 @@ _SHORT_FAMILY = r"(?P<family>[pP]{0,3}[WC])"
 _LAST_FAMILY = r"(?P<family>(?:[pP]{1,3}[WC]{0,2}?|Wy)?[WC]l?|l)"
 _INITIALS = r"(?P<given>(?:[Ii]{1,5}|[CR])p{0,2})"
 _SUFFIX = r"(?:,?(?P<suffix>S|R(?!,?[Ii]+(?:[,;&]|$))))?"
-_ONE_PERSON = r"(?![Ii]+W[Ii]|W[Ii]+WWW)"
+_ONE_PERSON = r"(?![Ii]{1,4}W[Ii]|W[Ii]+WWW)"
 _END = r"(?=[,;&xe]|$)"
 
 _LONE_FAMILY = r"(?P<family>[pP]{0,3}[WCl])"
