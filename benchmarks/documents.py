@@ -1,7 +1,5 @@
 """References read from real PDFs, and the time that takes: python -m benchmarks.documents CORPUS"""
 
-import os
-import subprocess
 import sys
 import time
 from collections import Counter, defaultdict
@@ -12,6 +10,7 @@ import orjson
 import pypdfium2
 from rapidfuzz import fuzz
 
+from benchmarks.processes import CITEDB, run
 from citedb.records import Record, family_name, year_of
 from citedb.text import words
 from training.line_corpus.labelled import squashed
@@ -51,11 +50,7 @@ def group_of(row: Row) -> str:
 
 def run_extract(files: list[Path]) -> tuple[list[Row], float]:
     """The command's rows, and the CPU time of it and its workers."""
-    before = os.times()
-    command: list[Path | str] = [Path(sys.executable).with_name("citedb"), "extract", *files, "--format", "jsonl"]
-    output = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
-    after = os.times()
-    seconds = after.children_user + after.children_system - before.children_user - before.children_system
+    output, seconds = run(CITEDB, "extract", *files, "--format", "jsonl")
     return [orjson.loads(line) for line in output.splitlines()], seconds
 
 

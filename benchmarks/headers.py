@@ -1,7 +1,5 @@
 """Headers, the filter, contexts and the cost of `citedb extract`: python -m benchmarks.headers CORPUS [--learners]"""
 
-import resource
-import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
@@ -10,6 +8,7 @@ from typing import Any
 import orjson
 from rapidfuzz import fuzz
 
+from benchmarks.processes import CITEDB, run
 from citedb.records import family_name, year_of
 from citedb.text import words
 from training.filter import cross_validate, examples
@@ -19,7 +18,6 @@ from training.reference_corpus import rows
 
 Row = dict[str, Any]
 
-_EXTRACT = "from citedb.pipeline.cli import main; main()"
 _PLAIN_TEXT = """
 import sys, pypdfium2
 for path in sys.argv[1:]:
@@ -29,14 +27,6 @@ for path in sys.argv[1:]:
 """
 # How alike two values must be, in percent, once case, accents, punctuation and spaces are gone.
 _ALIKE = {"title": 95, "abstract": 90, "authors": 100, "affiliations": 85, "doi": 100, "year": 100}
-
-
-def run(script: str, *arguments: str | Path) -> tuple[bytes, float]:
-    """The output, and the CPU seconds of the process with its workers."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    output = subprocess.run([sys.executable, "-c", script, *arguments], check=True, stdout=subprocess.PIPE).stdout
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return output, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def values(fields: Row) -> dict[str, list[str]]:
@@ -78,7 +68,7 @@ def scores(pairs: list[tuple[Row, Row]]) -> str:
 def extracted(*folders: Path) -> tuple[list[tuple[Row, Row]], float]:
     gold = [row | {"path": folder / row["file"]} for folder in folders for row in rows(folder / "gold.jsonl")]
     output, seconds = run(
-        _EXTRACT, "extract", "--format=jsonl", "--set=extract.ocr=false", *(row["path"] for row in gold)
+        CITEDB, "extract", "--format=jsonl", "--set=extract.ocr=false", *(row["path"] for row in gold)
     )
     return list(zip(gold, map(orjson.loads, output.splitlines()), strict=True)), seconds
 
@@ -91,7 +81,7 @@ def main(corpus: Path, compare_learners: bool) -> None:
     print("dev:", scores([pair for pair in pairs if pair[0]["path"].parent.name == "dev"]))
     unseen = [pair for pair in pairs if pair[0]["path"].parent.name == "train" and not may_train_on(pair[0])]
     print("train, without an open licence:", scores(unseen))
-    _, floor = run(_PLAIN_TEXT, *(gold["path"] for gold, _ in pairs))
+    _, floor = run(sys.executable, "-c", _PLAIN_TEXT, *(gold["path"] for gold, _ in pairs))
     print(f"{len(pairs)} files: {seconds:.1f} CPU-s, {seconds / floor:.1f} times pypdfium2's plain text ({floor:.1f})")
     for name, trial in cross_validate(list(examples(corpus))).items() if compare_learners else ():
         print(f"{name}: loses {trial.lost:.1%} of papers, keeps {trial.kept:.1%} of other documents")

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from citedb.extract.affiliations import tag_affiliations
 from citedb.extract.document import extract
 from citedb.extract.filtering import judge
 from citedb.extract.funding import funders_in, read_funders
 from citedb.extract.header import read_header
 from citedb.extract.plain import text_lines
+from citedb.extract.spans.tagging import find_spans, shipped_tagger
 from citedb.settings.extract import ExtractSettings
 from tests.extract.printed import ABSTRACT, PROSE, TITLE, write_homework, write_paper
 
@@ -70,7 +70,7 @@ def test_the_filter_says_why_and_can_be_overruled(tmp_path):
 
 
 def test_the_parts_of_an_affiliation():
-    (spans, none) = tag_affiliations([BERGEN["name"], ""])
+    (spans, none) = find_spans(shipped_tagger("affiliations"), [BERGEN["name"], ""])
     parts = {label: BERGEN["name"][start:end] for start, end, label in spans}
     assert parts == {"department": "Department of Biology", "institution": "University of Bergen", "country": "Norway"}
     assert none == []
