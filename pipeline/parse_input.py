@@ -16,6 +16,7 @@ from citedb.formats import jsonl, readers
 from citedb.formats.detect import detect
 from citedb.formats.encoding import text_stream
 from citedb.formats.entry import Entry, Problem
+from citedb.formats.signatures import NOT_TEXT
 
 _CHUNK_BYTES = 1 << 17
 _LONGEST_LINE = 1 << 20
@@ -58,7 +59,7 @@ def _line_rows(stream: io.BufferedReader, name: str, is_json: bool) -> Iterator[
 def _lines(stream: io.BufferedReader, name: str) -> Iterator[list[str]]:
     """Whole lines, of which an endless one is cut. Unlike a file object, this never waits with lines in hand."""
     head = stream.read1(_CHUNK_BYTES)
-    if head.startswith((b"%PDF", b"%!PS", b"PK\x03\x04", b"\x1f\x8b")):
+    if head.startswith(NOT_TEXT):
         raise InputError(f"{name}: not a text file; `citedb extract` finds the references of a document")
     # A pipe may stop inside a character, which would make UTF-8 look like something else.
     sample = text_stream(io.BytesIO(head if b"\x00" in head else head.rpartition(b"\n")[0] or head))
@@ -67,13 +68,13 @@ def _lines(stream: io.BufferedReader, name: str) -> Iterator[list[str]]:
     pending = ""
     for chunk in chain([head.removeprefix(codecs.BOM_UTF8)], iter(lambda: stream.read1(_CHUNK_BYTES), b"")):
         *lines, pending = (pending + newlines.decode(chunk)).split("\n")
-        pending = pending[:_LONGEST_LINE]
+        pending = pending[: _LONGEST_LINE + 1]
         yield lines
     yield (pending + newlines.decode(b"", final=True)).split("\n")
 
 
 def _json_row(number: int, line: str) -> dict[str, Any]:
-    if len(line) >= _LONGEST_LINE:
+    if len(line) > _LONGEST_LINE:
         return {"id": number, "error": f"line {number}: longer than {_LONGEST_LINE:,} characters"}
     try:
         row = orjson.loads(line)

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from citedb.errors import InputError
+from citedb.formats.signatures import GZIP, ZIP
 from citedb.settings.extract import ExtractSettings
 
 _MB = 1 << 20
@@ -144,9 +145,9 @@ def _lister(path: Path) -> Callable[[Path, int], Iterator[_Entry]] | None:
             start = file.read(263)
     except OSError:
         return None
-    if start.startswith(b"\x1f\x8b"):
+    if start.startswith(GZIP):
         return _gzip_entries
-    if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+    if start.startswith((ZIP, b"PK\x05\x06")):
         return None if _is_office_file(path) else _zip_entries
     return _tar_entries if start[257:] in (b"ustar\0", b"ustar ") else None
 

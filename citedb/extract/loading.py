@@ -11,19 +11,19 @@ from citedb.extract.lines import Label, Lines
 from citedb.extract.pdf import read_pdf
 from citedb.extract.plain import text_lines
 from citedb.formats.encoding import decode, read_text
+from citedb.formats.signatures import GZIP, IMAGES, OLD_OFFICE, ZIP, is_pdf, is_postscript
 from citedb.records import Record
 from citedb.settings.extract import ExtractSettings
 
 NEEDS_OCR = "its pages hold no text that can be read; for OCR, install Tesseract and citedb's ocr extra"
 
-_POSTSCRIPT = re.compile(rb"[\x04\s]*%!|\x1b%-12345X.*?%!PS|\xc5\xd0\xd3\xc6", re.DOTALL)
 _HTML = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*|<!--(?:(?!-->).)*+-->\s*)*+<(?:!doctype html|html|head|body|meta)\b", re.I | re.S
 )
 _UNSUPPORTED = {
-    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf"): "an Office or e-book file; save it as PDF",
-    (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*"): "an image",
-    (b"\x1f\x8b", b"\x1f\x9d", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!"): "a packed file; unpack it first",
+    (ZIP, OLD_OFFICE, b"{\\rtf"): "an Office or e-book file; save it as PDF",
+    (*IMAGES, b"GIF8", b"II*\0", b"MM\0*"): "an image",
+    (GZIP, b"\x1f\x9d", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!"): "a packed file; unpack it first",
     (b"\xf7\x02",): "a DVI file; convert it to PDF",
 }
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19]")
@@ -33,12 +33,12 @@ _LETTERS_ON_A_PAGE = 20
 def load_lines(path: Path, settings: ExtractSettings) -> tuple[Lines, Record]:
     """The document's lines, and the header fields that it declares in so many words, as HTML can."""
     start = _start_of(path, settings)
-    if _POSTSCRIPT.match(start):
+    if is_postscript(start):
         return read_pdf(postscript_to_pdf(path, settings), settings.max_pages), {}
     for signatures, kind in _UNSUPPORTED.items():
         if start.startswith(signatures):
             raise InputError(f"unsupported file: it is {kind}")
-    if b"%PDF-" in start[:1024]:
+    if is_pdf(start):
         return _read_or_recognise(path, settings), {}
     opening = decode(start)
     if _HTML.match(opening):
@@ -71,7 +71,7 @@ def _start_of(path: Path, settings: ExtractSettings) -> bytes:
     except OSError as error:
         raise InputError(f"the file cannot be opened: {error.strerror}") from error
     if size > settings.max_file_mb << 20:
-        raise InputError(f"the file has {size >> 20:,} MB, and extract.max_file_mb is {settings.max_file_mb:,}")
+        raise InputError(f"the file is larger than extract.max_file_mb, which is {settings.max_file_mb:,}")
     if not start:
         raise InputError("the file is empty")
     return start

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from citedb.errors import InputError
 from citedb.formats.encoding import open_text
+from citedb.formats.signatures import NOT_TEXT
 
 _HEAD = 1 << 16
-_BINARY = (b"%PDF", b"%!", b"PK\x03\x04", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff", b"\xd0\xcf\x11\xe0")
 _XML_ROOT = re.compile(r"(?:\s++|<\?.*?\?>|<!--.*?-->|<![^\[>]*+(?:\[.*?\]\s*)?>)*+<(?:\w+:)?([\w-]+)", re.DOTALL)
 _XML_ROOTS = {
     "OAI-PMH": "oai-pmh",
@@ -53,7 +53,7 @@ def detect(path: Path) -> str | None:
     """The format to pass to `read`, or None for what is no bibliography file: a PDF, a web page, plain text."""
     try:
         with path.open("rb") as stream:
-            if stream.read(8).startswith(_BINARY):
+            if stream.read(8).startswith((*NOT_TEXT, b"%!")):
                 return None
         with open_text(path) as text:
             head = text.read(_HEAD)

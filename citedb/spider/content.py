@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from citedb.extract.archives import is_archive
 from citedb.formats.detect import detect
+from citedb.formats.signatures import GZIP, is_pdf, is_postscript
 from citedb.spider.markup import first_tag
 from citedb.spider.memory import Kind, Link, Page
 from citedb.spider.reply import Reply
@@ -17,8 +18,6 @@ from citedb.spider.report import Dropped, Reason
 from citedb.spider.sitemaps import is_sitemap, sitemap_links
 from citedb.spider.webpages import read_webpage
 
-_GZIP = b"\x1f\x8b"
-_POSTSCRIPT = re.compile(rb"[\x04\s]*%!|\x1b%-12345X")
 _HTML = re.compile(rb"<(!doctype html|html|body|meta|frameset|a\s+[^<>]{0,200}href)\b", re.IGNORECASE)
 _HEAD = 8192
 
@@ -31,18 +30,18 @@ def read_page(reply: Reply, max_bytes: int) -> Page:
     if (tag := first_tag(body)) == "oai-pmh":
         return Page(reply.url, Kind.REPOSITORY)
     reply.require_success()
-    if body.startswith(_GZIP) and is_sitemap(_gunzip(body, _HEAD)):
+    if body.startswith(GZIP) and is_sitemap(_gunzip(body, _HEAD)):
         if len(body := _gunzip(body, max_bytes + 1)) > max_bytes:
             raise Dropped(Reason.SIZE, "larger than spider.max_megabytes when decompressed")
         return _page(reply, Kind.SITEMAP, body, sitemap_links(reply.url, body))
     if tag == "html":
         return _webpage(reply)
     # An archive may hold a PDF uncompressed in its first bytes.
-    if b"%PDF-" in body[:1024] and not body.startswith(b"PK") and body[257:262] != b"ustar":
+    if is_pdf(body) and not body.startswith(b"PK") and body[257:262] != b"ustar":
         if reply.length_unknown and b"%%EOF" not in body[-_HEAD:]:
             raise Dropped(Reason.CUT_OFF, "the PDF was cut off")
         return _page(reply, Kind.DOCUMENT, body)
-    if _POSTSCRIPT.match(body):
+    if is_postscript(body):
         return _page(reply, Kind.DOCUMENT, body)
     if is_sitemap(body):
         return _page(reply, Kind.SITEMAP, body, sitemap_links(reply.url, body))

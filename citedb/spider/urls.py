@@ -31,8 +31,10 @@ def normalised(url: str) -> str:
         host, port = parts.hostname or "", parts.port
     except ValueError:
         raise Dropped(Reason.MALFORMED) from None
-    if not _HOST.fullmatch(host) or port == 0 or len(parts.geturl()) > MAX_LENGTH:
+    if not _HOST.fullmatch(host) or port == 0:
         raise Dropped(Reason.MALFORMED)
+    if len(parts.geturl()) > MAX_LENGTH:
+        raise Dropped(Reason.MALFORMED, f"the URL is longer than {MAX_LENGTH:,} characters")
     netloc = (f"[{host}]" if ":" in host else host) + ("" if port in (None, _PORTS[scheme]) else f":{port}")
     # Dot segments would let a path slip past robots.txt.
     path = urlsplit(urljoin("http://host", "/." + _SESSION.sub("", parts.path or "/"))).path

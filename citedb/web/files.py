@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from fastapi import APIRouter
 from fastapi.responses import FileResponse
 
+from citedb.formats import signatures
 from citedb.settings.root import Settings
 from citedb.store.browsing_lists import held_file
 from citedb.store.files import files_folder, kept_path
@@ -33,7 +34,7 @@ def stored_copy(settings: Settings, sha256: str | None) -> Path | None:
 
 def is_pdf(path: Path) -> bool:
     with path.open("rb") as file:
-        return b"%PDF-" in file.read(1024)
+        return signatures.is_pdf(file.read(1024))
 
 
 @router.get("/documents/{document_id}/file", response_class=FileResponse)

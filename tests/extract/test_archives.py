@@ -92,3 +92,15 @@ def test_random_damage_gives_members_or_a_cause(unpacked):
             except InputError:
                 outcomes.add("refused")
     assert outcomes == {True, "refused"}
+
+
+def test_archives_at_the_limits_are_read(unpacked):
+    assert unpacked(zipped({"b.zip": zipped({"a": b"A"})}), archive_max_depth=2) == {"b.zip/a": b"A"}
+    assert len(unpacked(zipped({"a": bytes(1 << 20)}), archive_max_mb=1)["a"]) == 1 << 20
+    assert len(unpacked(zipped(dict.fromkeys("ab", b"")), archive_max_members=2)) == 2
+
+
+def test_the_ratio_counts_only_past_32_megabytes(unpacked):
+    found = unpacked(zipped({"within": bytes(32 << 20), "past": bytes((32 << 20) + 1)}))
+    assert len(found["within"]) == 32 << 20
+    assert "more than 250 times" in found["past"]

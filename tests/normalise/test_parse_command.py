@@ -116,3 +116,23 @@ def test_a_pipe_is_answered_line_by_line_and_may_be_closed():
         process.stdin.close()
         assert b"Error" not in process.stderr.read()
     assert process.returncode == 0
+
+
+def test_the_longest_text_and_line(tmp_path):
+    texts = [json.dumps({"text": BOOK.ljust(length, "x")}) for length in (50_000, 50_001)]
+    padded = [json.dumps({"text": BOOK}).ljust(length) for length in (1 << 20, (1 << 20) + 1)]
+    rows = results(tmp_path, "\n".join(texts + padded), "rows.jsonl")
+    assert [row.get("error") for row in rows] == [
+        None,
+        "the text is longer than 50,000 characters",
+        None,
+        "line 4: longer than 1,048,576 characters",
+    ]
+    assert len(rows[1]["text"]) == 200
+
+
+@pytest.mark.parametrize(("others", "is_followed"), [(1999, True), (2000, False)])
+def test_a_dash_looks_back_in_the_sources_seen_last(others, is_followed):
+    between = [{"text": "Cats.", "source": number} for number in range(others)]
+    first, *_, last = parse_rows([{"text": BOOK, "source": "a"}, *between, {"text": SEQUEL, "source": "a"}])
+    assert (last["record"].get("author") == first["record"]["author"]) == is_followed

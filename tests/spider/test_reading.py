@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from citedb.spider.content import read_page
 from citedb.spider.oai import read_listing
-from citedb.spider.reply import Reply
+from citedb.spider.reply import Reply, next_hop
 from citedb.spider.report import Dropped
 from citedb.spider.urls import normalised
 from tests.spider.site import article, page, sitemap
@@ -59,3 +59,30 @@ def test_a_damaged_answer_is_read_or_dropped(sample, start, length, noise):
 def test_links_are_read_in_any_encoding(encoding):
     reply = Reply("http://a.example/", 200, page("café.pdf").decode().encode(encoding))
     assert [link.url for link in read_page(reply, 10**6).links] == ["http://a.example/café.pdf"]
+
+
+@pytest.mark.parametrize("start", [b"%!PS-Adobe-3.0", b"\x1b%-12345X@PJL\n%!PS", b"\xc5\xd0\xd3\xc6\x20\0\0\0"])
+def test_every_form_of_postscript_is_a_document(start):
+    assert read_page(Reply("http://a.example/", 200, start + b"\nshowpage"), 10**6).ingest
+
+
+def test_the_longest_url():
+    longest = "http://a.example/".ljust(2000, "a")
+    assert normalised(longest) == longest
+    with pytest.raises(Dropped, match="longer than 2,000"):
+        normalised(longest + "a")
+
+
+def test_ten_redirects_are_followed():
+    urls = [f"http://a.example/{number}" for number in range(12)]
+    assert next_hop(urls[:10], urls[10]) == urls[10]
+    with pytest.raises(Dropped, match="do not end"):
+        next_hop(urls[:11], urls[11])
+
+
+def test_the_size_of_a_packed_sitemap():
+    body = sitemap({"http://a.example/": None})
+    reply = Reply("http://a.example/", 200, gzip.compress(body))
+    assert len(read_page(reply, len(body)).links) == 1
+    with pytest.raises(Dropped, match="max_megabytes"):
+        read_page(reply, len(body) - 1)

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import httpx
+import orjson
 import pytest
 from citedb.pipeline import api
 from lxml import html
@@ -152,6 +153,18 @@ def test_requests_have_size_limits(site):
     assert site.get("/reports/papers?limit=501").status_code == 400
     refused = site.post("/api/match", json={"text": "\n".join(map(cite, range(201)))})
     assert (refused.status_code, "at most 200" in refused.text) == (400, True)
+
+
+def test_requests_at_the_limits_are_answered(site):
+    assert site.get("/?".ljust(8193, "x")).status_code == 200
+    assert "at most 8,192" in site.get("/?".ljust(8194, "x")).text
+    assert site.get("/search", params={"q": "x" * 1000}).status_code == 200
+    assert "at most 1000" in site.get("/search", params={"q": "x" * 1001}).text
+    assert site.get("/reports/papers?limit=500").status_code == 200
+    body = orjson.dumps({"text": "\n".join(map(cite, range(200)))})
+    for size, status in (256_000, 200), (256 * 1024 + 1, 413):
+        answer = site.post("/api/match", content=body.ljust(size), headers={"Content-Type": "application/json"})
+        assert answer.status_code == status
 
 
 def test_it_answers_while_a_run_writes(site, library):
