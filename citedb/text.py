@@ -1,5 +1,6 @@
 """Small operations on text that every stage needs."""
 
+import os
 import re
 import unicodedata
 from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
@@ -31,3 +32,8 @@ def letters(text: str) -> str:
 def printable(text: str) -> str:
     """Text that cannot steer a terminal. Tabs and line feeds stay."""
     return _CONTROL.sub("\ufffd", text)
+
+
+def uri_of(path: str | os.PathLike[str]) -> str:
+    """A name that is not valid UTF-8 keeps its odd bytes as escapes."""
+    return os.fsencode(path).decode(errors="backslashreplace")

@@ -18,15 +18,16 @@ from .report import Remark, Report
 
 if TYPE_CHECKING:
     from .curation import Curated
+    from .exporting import Exported
 
 StrPath: TypeAlias = str | PathLike[str]
 Name: TypeAlias = str | int
 """12 or "12" is a paper, "m12" a mention, "d12" a document, and "person:12" or "venue:12" an entity."""
 
 __all__ = [
-    "Progress", "Remark", "Report", "Settings", "check", "correct", "crawl", "extract", "ingest", "load_settings",
-    "merge", "nightly", "parse", "remove", "report", "reprocess", "search", "show", "split", "sql", "status",
-    "undo",
+    "Progress", "Remark", "Report", "Settings", "check", "correct", "crawl", "export", "extract", "ingest",
+    "load_settings", "merge", "nightly", "parse", "remove", "report", "reprocess", "search", "show", "split",
+    "sql", "status", "undo",
 ]  # fmt: skip
 
 
@@ -180,6 +181,15 @@ def status(db: StrPath | None = None) -> dict[str, Any]:
 
     with reading(_address(db)) as connection:
         return reads.status(connection)
+
+
+def export(
+    output: StrPath, db: StrPath | None = None, *, settings: Settings | None = None, **options: Any
+) -> "Exported":
+    """Writes papers or their graph. The options are those of the command, such as `format`, `search` and `graph`."""
+    from . import exporting
+
+    return exporting.export(_settings(db, settings), Path(output), **options)
 
 
 def check(db: StrPath | None = None, *, settings: Settings | None = None) -> list[str]:

@@ -10,11 +10,12 @@ from citedb.store.crawl import fetched_files, withdrawn
 from citedb.store.documents import supersede_harvested
 from citedb.store.files import kept_path
 from citedb.store.schema import documents
+from citedb.text import uri_of
 
 from .ingestion import ingest_sources
 from .report import Remark
 from .session import Session
-from .sources import Source, local_sources, uri_of
+from .sources import Source, local_sources
 
 
 def is_url(source: str) -> bool:
@@ -31,7 +32,11 @@ def run_sources(session: Session) -> None:
 
 def ingest_paths(session: Session, paths: Sequence[Path], retry: bool, forced: bool = False) -> None:
     session.report.failed += (Remark(uri_of(path), "no such file or folder") for path in paths if not path.exists())
-    sources = local_sources(filter(Path.exists, paths), sqlite_path(session.settings.db), session.files)
+    database = sqlite_path(session.settings.db)
+    session.report.failed += (
+        Remark(uri_of(path), "this is the database") for path in paths if path.resolve() == database
+    )
+    sources = local_sources(filter(Path.exists, paths), database, session.files)
     ingest_sources(session, sources, retry, forced)
 
 

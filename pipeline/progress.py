@@ -95,6 +95,14 @@ class _Bar(Progress):
 
 @contextmanager
 def shown_progress() -> Iterator[Progress]:
+    try:
+        yield from _display()
+    except KeyboardInterrupt:
+        note("Interrupted. The database is as it was after the last whole batch; run the command again to go on.")
+        raise
+
+
+def _display() -> Iterator[Progress]:
     with ExitStack() as stack:
         if not sys.stderr.isatty():
             yield _Log()

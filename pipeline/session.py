@@ -75,6 +75,10 @@ def recorded(session: Session, command: str) -> Iterator[None]:
             cause = getattr(error, "orig", error)
             finish("failed", error=str(cause) if isinstance(cause, CitedbError) else repr(cause))
         raise
+    except KeyboardInterrupt:
+        with suppress(Exception):
+            finish("interrupted")
+        raise
     finish("done")
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from citedb.settings.loading import DEFAULT_FILE
+from citedb.text import uri_of
 
 _SYSTEM_FILES = ("Thumbs.db", "desktop.ini", "__MACOSX", DEFAULT_FILE.name)
 _BESIDE_THE_DATABASE = ("-wal", "-shm", "-journal", ".lock", ".backup-")
@@ -27,11 +28,6 @@ def local_sources(paths: Iterable[Path], database: Path | None, files: Path) -> 
     absolute = sorted(Path(os.path.abspath(path)) for path in paths)  # noqa: PTH100
     found = (source for path in absolute for source in files_below(path, seen))
     return sorted({source.uri: source for source in found if not str(source.path).startswith(own_prefixes)}.values())
-
-
-def uri_of(path: Path) -> str:
-    """A name that is not valid UTF-8 keeps its odd bytes as escapes."""
-    return os.fsencode(path).decode(errors="backslashreplace")
 
 
 def files_below(path: Path, seen: set[Path | None] | None = None) -> Iterator[Source]:

@@ -127,9 +127,9 @@ def _true_values(truth: Record, kind: str) -> list[str]:
 
 
 def _header(truth: Record, rng: Random) -> Witness:
-    """A paper's own first page, of which about one field in twenty is badly extracted."""
+    """A paper's own first page, where a title is seldom badly extracted and another field about once in twenty."""
     title, names, venue = truth["title"], truth.get("author") or truth["editor"], truth.get("container-title", "Draft")
-    if rng.random() < 0.04:
+    if rng.random() < 0.015:
         first_line = title[: len(title) * 2 // 3].rpartition(" ")[0] or title
         title = rng.choice([first_line, venue, f"{title} {full_name(names[0])}", f"Research article {title}"])
     if rng.random() < 0.04:

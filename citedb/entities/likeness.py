@@ -52,7 +52,7 @@ def evidence(
     agreed, confirmed = np.array(verdicts, np.int8).reshape(-1, 2)[pair_of].T
 
     def commonness(clues: Indexes) -> Floats:
-        return np.divide(frequencies[clues & ((1 << FREQUENCY_BITS) - 1)], FREQUENCY_STEPS, dtype=np.float32)
+        return np.asarray(frequencies[clues & ((1 << FREQUENCY_BITS) - 1)] / FREQUENCY_STEPS, np.float32)
 
     given = commonness(np.array([given_clue(name) for name in givens], np.int64))[given_of]
     given, family = np.maximum(given[first], given[second]), commonness(profiles.families[first])

@@ -124,7 +124,9 @@ def cluster_names(
     length = np.array([len(str(form[0])) for form in forms])
     ends = np.where(length[first] <= length[second], [first, second], [second, first])[:, doubtful]
     size = np.bincount(label, uses, len(label))
-    joined: Indexes = connected(len(forms), *_clear_favourites(*label[ends], weights[doubtful], size))[label]
+    joined: Indexes = connected(
+        len(forms), *_clear_favourites(label[ends[0]], label[ends[1]], weights[doubtful], size)
+    )[label]
     rejoined = [joined[a] for a, b in apart if joined[a] == joined[b]]
     return np.where(np.isin(joined, rejoined), label, joined)
 

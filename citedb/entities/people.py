@@ -53,7 +53,8 @@ def _within_reach(profiles: Profiles, settled: int) -> NDArray[np.bool_]:
     reached[owners[np.isin(keys, keys[owners >= settled])]] = True
     names = list(zip(profiles.blocks.tolist(), profiles.givens, strict=True))
     full = {name for name in names[settled:] if name[1] and (len(name[1]) > 1 or len(name[1][0]) > 1)}
-    return reached | np.array([name in full for name in names])
+    reached |= np.array([name in full for name in names])
+    return reached
 
 
 def _cluster(profiles: Profiles, label: Indexes, cites: Indexes, score: Scorer) -> None:

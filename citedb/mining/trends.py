@@ -40,7 +40,9 @@ def by_year(connection: Connection, question: Question) -> Answer:
 def rising(connection: Connection, question: Question) -> Answer:
     """Ranked by the standard deviations by which a paper's share of recent citations exceeds that of all papers."""
     everything = Question(without_self=question.without_self)
-    made = dict(connection.execute(_dated(everything, _citing.c.year, func.count()).group_by(_citing.c.year)).all())
+    made: dict[int, int] = dict(
+        connection.execute(_dated(everything, _citing.c.year, func.count()).group_by(_citing.c.year)).all()
+    )
     # One mistyped year must not become the present.
     latest = max((year for year, count in made.items() if 200 * count >= sum(made.values())), default=0)
     is_recent = _citing.c.year > latest - RECENT_YEARS

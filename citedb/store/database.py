@@ -1,5 +1,6 @@
 """Opening a database: any number of readers beside one writer."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -97,7 +98,9 @@ def _engine(db: str | Path, read_only: bool) -> Engine:
 
 
 def _connect_sqlite(path: Path, read_only: bool) -> sqlite3.Connection:
-    uri = f"{path.as_uri()}?mode={'rw' if read_only else 'rwc'}"
+    # A reader has to create the write-ahead log. Where it cannot and there is none, the file is all there is.
+    is_sealed = read_only and not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+    uri = f"{path.as_uri()}?{'immutable=1' if is_sealed else 'mode=rw' if read_only else 'mode=rwc'}"
     connection = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=30, check_same_thread=False)
     # Unlike mode=ro, this lets the last connection to close tidy the write-ahead log away.
     connection.execute("PRAGMA query_only = ON" if read_only else "PRAGMA cache_size = -262144")
@@ -115,6 +118,8 @@ def _write_lock(db: str | Path, engine: Engine) -> Iterator[None]:
     if path.is_dir():
         raise CitedbError(f"{db}: this is a folder; name a database file")
     path.parent.mkdir(parents=True, exist_ok=True)
+    if not os.access(path.parent, os.W_OK):
+        raise CitedbError(f"{db}: you may not write to this folder")
     # SQLite's own file lock is portable and, unlike flock, is not inherited by worker processes.
     with closing(sqlite3.connect(f"{path}.lock", timeout=_LOCK_WAIT_SECONDS, isolation_level=None)) as lock:
         try:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, exists, select
 from citedb.errors import UsageError
 from citedb.store.bulk import storable
 from citedb.store.schema import all_mentions, all_papers, documents, locations, paper_redirects
+from citedb.text import uri_of
 
 _ID = re.compile(r"([pmd]?)([0-9]{1,18})", re.IGNORECASE)
 _HASH = re.compile("[0-9a-f]{8,64}")
@@ -63,7 +64,7 @@ def find_documents(connection: Connection, name: str) -> list[Target]:
     if match := _ID.fullmatch(name.strip()):
         condition = d.id == int(match[2])
     else:
-        uris = [storable(name), storable(os.path.abspath(name))]  # noqa: PTH100
+        uris = [storable(uri_of(path)) for path in (name, os.path.abspath(name))]  # noqa: PTH100
         hashes = connection.scalars(select(locations.c.sha256).where(locations.c.uri.in_(uris))).all()
         condition = d.uri.in_(uris) | (d.sha256.in_(hashes) & (d.status != "failed"))
         if _HASH.fullmatch(name):

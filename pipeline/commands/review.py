@@ -1,6 +1,7 @@
 """Walking through the close calls."""
 
 import sys
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -34,11 +35,15 @@ def review(
     with reading(settings.db) as connection:
         queue = review_queue(connection, limit)
     if listing or format != "table":
-        rows = (
+        rows: Iterator[Sequence[object]] = (
             (f"m{a['id']}", f"m{b['id']}", probability, _state(doubt), mention_text(a), mention_text(b))
             for doubt in queue
             for a, b, probability in [doubt]
         )
+        if format == "table":
+            lines = (line for row in rows for line in ((row[2], row[3], row[0], row[4]), (None, None, row[1], row[5])))
+            print_rows(("probability", "now", "mention", "text"), lines)
+            return
         print_rows(("first", "second", "probability", "now", "first_text", "second_text"), rows, format)
         return
     if not queue:
