@@ -105,7 +105,7 @@ class Lines:
     def share(self, bit: int) -> Floats:
         """The share of each line's characters that have a style bit."""
         counts = np.add.reduceat(self.style & bit > 0, self.starts[:-1], dtype=np.int64)
-        return (counts / np.maximum(np.diff(self.starts) - 1, 1)).astype(np.float32)
+        return np.asarray(counts / np.maximum(np.diff(self.starts) - 1, 1), np.float32)
 
 
 def codes_of(text: str) -> Codes:

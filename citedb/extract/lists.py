@@ -50,7 +50,7 @@ def is_list(lines: Lines) -> bool:
 
 def opens_as_list(lines: Lines) -> bool:
     """Labels the opening of a plain text, which is enough to tell a list of any length."""
-    rows = np.arange(min(_OPENING_LINES, len(lines), lines.starts.searchsorted(_OPENING_CHARACTERS)))
+    rows = np.arange(min(_OPENING_LINES, len(lines), int(lines.starts.searchsorted(_OPENING_CHARACTERS))))
     opening = lines.take(rows)
     label_lines(opening)
     if len(opening) <= _FEW and not is_list(opening):
@@ -101,11 +101,11 @@ def _title_length(lines: Lines) -> int:
     wording, line = read_wording(lines), np.arange(len(lines))
     tokens, parted = wording.tokens, measure(lines).pitch > _BLANK_LINE
     numbered = _numbered(wording.sequence) & (wording.sequence > 1)
-    stops, unlabelled = tokens.count(ord(".")), line < np.isin(lines.labels, REFERENCE).argmax()
-    plain = (stops == 0) & (tokens.count(ord(",")) <= 1) & (tokens.count(INITIAL, DIGIT, NUMBER, LONG) == 0)
+    stops, unlabelled = tokens.how_many(ord(".")), line < np.isin(lines.labels, REFERENCE).argmax()
+    plain = (stops == 0) & (tokens.how_many(ord(",")) <= 1) & (tokens.how_many(INITIAL, DIGIT, NUMBER, LONG) == 0)
     set_off = after(parted, 0) == 1
     is_title = (
-        (unlabelled & plain & ((tokens.count(YEAR) == 0) | (stops > 0).any()))
+        (unlabelled & plain & ((tokens.how_many(YEAR) == 0) | (stops > 0).any()))
         | (unlabelled & set_off & (parted.mean() < 0.15))
         | (plain & set_off & (stops[1:] > 0).any() & (line == 0))
     )
@@ -129,17 +129,18 @@ def _continuations(lines: Lines) -> Flags:
     proposed &= free
     if not 0 < proposed.mean() < 0.9:
         return np.zeros(len(lines), np.bool_)
-    hanging = free & (geometry.indent > 0.15)
-    unnumbered = free & (window_mean(numbered, 10, 10) > 0.1)
-    in_block = free & ~parted & (parted.mean() > 0.12)
+    hanging: Flags = free & (geometry.indent > 0.15)
+    unnumbered: Flags = free & (window_mean(numbered, 10, 10) > 0.1)
+    in_block: Flags = free & ~parted & (parted.mean() > 0.12)
     for sign in (hanging, unnumbered, in_block):
         if (sign & proposed).sum() >= _AGREEMENT * (sign | proposed).sum():
             return sign
+    hanging &= proposed
     sure = start_chances(opinion.scores, model.wording) < 0.02
     if (proposed.sum() < _FEW or proposed.mean() < 0.1) and not sure[proposed].all():
-        return hanging & proposed
+        return hanging
     could = hanging | unnumbered | in_block | _follow_full_lines(lines)
-    return proposed if could[proposed].mean() >= _AGREEMENT else hanging & proposed
+    return proposed if could[proposed].mean() >= _AGREEMENT else hanging
 
 
 def _numbered(sequence: Indices) -> Flags:

@@ -81,7 +81,7 @@ class Content:
 
     def person(self) -> dict[str, str]:
         for _ in range(_TRIES):
-            name = self.rng.choice(self.record().get("author") or [{}])
+            name: dict[str, str] = self.rng.choice(self.record().get("author") or [{}])
             if all(printable(name.get(part, "")) for part in ("given", "family")):
                 return {part: printable(name[part]) for part in ("given", "family")}
         return {"given": "Ann", "family": "Other"}

@@ -1,7 +1,7 @@
 """The preamble and the title matter of each layout."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from citedb.extract.lines import Label
 from training.line_corpus.content import Content, printable
@@ -38,13 +38,14 @@ class Front(NamedTuple):
 def make_front(content: Content) -> Front:
     rng = content.rng
     authors = [content.person() for _ in range(rng.choice((1, 1, 2, 2, 3, 3, 4, 6)))]
-    content.header = header = {
+    header: dict[str, Any] = {
         "title": printable(content.record()["title"]).rstrip(".") or "Untitled",
         "authors": authors,
         "affiliations": rng.sample(content.sources.affiliations, rng.randint(1, min(3, len(authors)))),
         "abstract": content.sentences(3, 7),
         "keywords": [content.phrase(2).lower() for _ in range(rng.randint(3, 5))],
     }
+    content.header = header
     return Front(
         content.say(Label.HEADER, header["title"]),
         [content.say(Label.HEADER, f"{author['given']} {author['family']}") for author in authors],

@@ -1,7 +1,7 @@
 """Labelled documents without layout: the corpus's labelled lines, and lists made of its reference strings."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 
@@ -10,14 +10,14 @@ from citedb.extract.lines import Label
 from training.line_corpus.labelled import ANY, MORE, REFERENCE, RUNNING_TEXT, START, Labelled, from_rows, masks
 from training.reference_corpus import rows
 
-_SHARED = {
+_SHARED: dict[str, Iterable[Label]] = {
     "header": {Label.HEADER},
     "footnote": {Label.FOOTNOTE},
     "page_furniture": {Label.FURNITURE},
     "ref": REFERENCE,
     "other": ANY - REFERENCE,
 }
-_MEANINGS = {
+_MEANINGS: dict[str, dict[str, Iterable[Label]]] = {
     "grobid_segmentation": _SHARED
     | {"body": RUNNING_TEXT, "appendix": RUNNING_TEXT, "acknowledgement": {Label.ACKNOWLEDGEMENT}},
     "grobid_references": {"ref_start": START, "ref_cont": MORE, "other": ANY - REFERENCE},

@@ -87,7 +87,7 @@ def _text_signs(lines: Lines, wording: Wording, chance: Column) -> dict[str, Col
         "first shapes": tokens.opening(3),
         "last shape before": before(tokens.nth(tokens.shape, -1)),
         "last shapes before": before(tokens.ending()),
-        "years": (tokens.count(YEAR) > 0) * 2 + (before(tokens.count(YEAR)) > 0),
+        "years": (tokens.how_many(YEAR) > 0) * 2 + (before(tokens.how_many(YEAR)) > 0),
         "alphabet": _in_alphabetical_order(tokens.nth(tokens.value, 0), chance > 0.6),
     }
 
@@ -97,4 +97,4 @@ def _in_alphabetical_order(key: Indices, likely: Flags) -> Indices:
     above = before(latest(likely))
     below = len(key) - 1 - before(latest(likely[::-1]))[::-1]
     bounded = np.append(key, 2**62)
-    return (np.where(above >= 0, bounded[above], 0) <= key) * 2 + (key <= bounded[below])
+    return np.asarray((np.where(above >= 0, bounded[above], 0) <= key) * 2 + (key <= bounded[below]))

@@ -40,7 +40,7 @@ class Tokens(NamedTuple):
     def ending(self) -> Indices:
         return self.nth(self.shape, -1) + (self.nth(self.shape, -2) << 7)
 
-    def count(self, *shapes: int) -> Indices:
+    def how_many(self, *shapes: int) -> Indices:
         """How many of each line's tokens have one of these shapes."""
         wanted = np.zeros(SYMBOL + 1, np.int64)
         wanted[list(shapes)] = 1
@@ -96,7 +96,7 @@ def _tokenise(codes: Codes, line_count: int, characters: Indices) -> tuple[Indic
             else:
                 shape = CAPITALISED if kind == INITIAL else SHORT_LOWER if letters <= 3 else LOWER
         else:
-            shape, word, at = kind, np.int64(code), at + 1
+            shape, word, at = kind, np.int64(code), at + 1  # type: ignore[assignment]
         if shape > _MARK or (code == 10 and count == starts[line]):
             table[0, count], table[1, count], table[2, count], table[3, count] = shape, word, value, at - begin
             count += 1

@@ -64,7 +64,7 @@ def add_own_wording(table: FeatureTable, wording: Wording) -> None:
     table.add("ending", tokens.ending())
     table.add("length", bucket(wording.length, (3, 6, 12, 20, 30, 45, 70, 110, 200, 500)))
     table.add("sequence", bucket(wording.sequence, (1, 2, 3, 5, 9)))
-    table.add("years", np.minimum(tokens.count(YEAR), 3))
+    table.add("years", np.minimum(tokens.how_many(YEAR), 3))
     for name, shapes in (
         ("lower case", (LOWER, SHORT_LOWER)),
         ("capitalised", (CAPITALISED,)),
@@ -72,12 +72,12 @@ def add_own_wording(table: FeatureTable, wording: Wording) -> None:
         ("numbers", (DIGIT, NUMBER, LONG)),
         ("symbols", (SYMBOL, *b"=+<>|{}")),
     ):
-        table.add(name, bucket(tokens.count(*shapes) / np.diff(tokens.starts), _SHARES))
+        table.add(name, bucket(tokens.how_many(*shapes) / np.diff(tokens.starts), _SHARES))
 
 
 def _add_neighbours(table: FeatureTable, wording: Wording) -> None:
     tokens = wording.tokens
-    first, last, has_year = tokens.opening(1), tokens.nth(tokens.shape, -1), tokens.count(YEAR) > 0
+    first, last, has_year = tokens.opening(1), tokens.nth(tokens.shape, -1), tokens.how_many(YEAR) > 0
     for count in (1, 3, 4, 6):
         table.add(f"opening {count}", tokens.opening(count))
     table.add("second word", tokens.nth(tokens.word, 1))

@@ -99,7 +99,7 @@ def _add_type(table: FeatureTable, lines: Lines, wording: Wording, gap: Indices,
     size = bucket(lines.size / body_size, (0.72, 0.85, 0.96, 1.04, 1.15, 1.4))
     bold, italic = bucket(lines.share(BOLD), (0.01, 0.7)), bucket(lines.share(ITALIC), (0.01, 0.7))
     font_share = bucket(np.bincount(lines.font, wording.length)[lines.font] / len(lines.text), (0.01, 0.05, 0.3))
-    first_style, tabs = lines.style[lines.starts[:-1]], wording.tokens.count(ord("\t"))
+    first_style, tabs = lines.style[lines.starts[:-1]], wording.tokens.how_many(ord("\t"))
     table.add("size", size, typeset)
     table.add("size, bold", size, bold, wording.length < 45, typeset)
     table.add("italic", italic, typeset)
