@@ -4,12 +4,14 @@ import re
 
 from citedb.formats.csl import clean
 from citedb.formats.entry import Entry
-from citedb.formats.names import name_of, names_of
-from citedb.records import Record
+from citedb.formats.names import name_of, names_of, person
+from citedb.records import Name, Record
 
 _WOS = re.compile(r"(?:(?P<author>[^,]*(?:, (?:[A-Z]\.? ?){1,3}|, Jr\.?)?), )??(?P<year>[12]\d{3})(?:, (?P<rest>.*))?")
 _WOS_PART = re.compile(r"(?:^|, )(?:V(?=[A-Z]{0,2}\d|[IVXLC]+\b)|[Pp](?=[A-Za-z]{0,3}\d)|ARTN |UNSP |PII |DOI )")
 _WOS_FIELDS = {"V": "volume", "P": "page", "p": "page", "ARTN ": "page", "UNSP ": "page", "DOI ": "DOI"}
+_WOS_NAME = re.compile(r"([^,]+) ([A-Z]{1,4})")
+_UNPUBLISHED = re.compile(r"(IN PRESS|UNPUB(?:LISHED)?|(?:PRIVATE |PERSONAL )?COMMUNICATION$)\b ?(.*)")
 _YEAR_LAST = re.compile(r"\(\d{4}\)$")
 _STARTS_WITH_AUTHOR = re.compile(r"[^\W\d][^,;:.]{0,40},? (?:[^\W\da-z]\.[ -]?){1,4}(?:,|$)")
 _DIMENSIONS = re.compile(r"\[([^\]]*)\]\|\[[^\]]*\]\|([^|]*)\|(\d*)\|([^|]*)\|([^|]*)\|([^|]*)\|([^|]*)\|")
@@ -28,14 +30,30 @@ def wos_reference(text: str) -> Entry:
     for mark, end in zip(marks, [*(mark.start() for mark in marks[1:]), len(rest)], strict=False):
         if field := _WOS_FIELDS.get(mark[0].lstrip(", ")):
             record.setdefault(field, rest[mark.end() : end].split(", ")[0].strip("[]"))
-    # With no volume, page or DOI, the source is most likely a book's title.
-    record["container-title" if len(record) > 1 else "title"] = rest[: marks[0].start()] if marks else rest
+    record |= _wos_source(rest[: marks[0].start()] if marks else rest, is_located=len(record) > 1)
     if author.startswith("*"):
         record["author"] = [{"literal": author[1:]}]
     elif author and not author.startswith("["):
-        record["author"] = [name_of(author)]
+        record["author"] = [_wos_name(author)]
         record["custom"] = {"et-al": True}
     return Entry(text, record)
+
+
+def _wos_source(source: str, is_located: bool) -> Record:
+    """With no volume, page or DOI, the source is most likely a book's title."""
+    if source.partition(" ")[0].rstrip(".") == "THESIS":
+        return {"type": "thesis", "publisher": source.partition(" ")[2]}
+    if is_located:
+        return {"container-title": source}
+    if found := _UNPUBLISHED.match(source):
+        return {"status": found[1].lower(), "container-title": found[2]}
+    return {"title": source}
+
+
+def _wos_name(text: str) -> Name:
+    """The initials always come last, even where they could be a name, as in `CHU ATW`."""
+    name, found = name_of(text), _WOS_NAME.fullmatch(text)
+    return person(found[1], found[2]) if found and name.get("family") == found[2] else name
 
 
 def packed_references(text: str) -> list[Entry]:

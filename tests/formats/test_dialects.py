@@ -84,6 +84,10 @@ def test_biblatex_bbl():
         ("Doe J., 1999, PHYS REV, VB12, DOI DOI 10.1000/a", {"volume": "B12", "DOI": "10.1000/a", "author": [DOE]}),
         ("[Anonymous], 1999, CAT BOOK", {"title": "CAT BOOK", "author": None}),
         ("1999, VISION RES, P3", {"container-title": "VISION RES", "issued": {"date-parts": [[1999]]}}),
+        ("CHU ATW, 1979, J CAT, V1", {"author": [{"family": "CHU", "given": "ATW"}]}),
+        ("DOE J, IN PRESS J CAT", {"status": "in press", "container-title": "J CAT", "title": None}),
+        ("DOE J, 1972, THESIS U OSLO", {"type": "thesis", "publisher": "U OSLO", "title": None}),
+        ("DOE J, 1972, COMMUNICATION THEORY", {"title": "COMMUNICATION THEORY"}),
         ("*WHO, CAT REP", {"author": [{"literal": "WHO"}], "title": "CAT REP"}),
     ],
 )
