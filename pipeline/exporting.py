@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TextIO
 import orjson
 from sqlalchemy import Connection, Row
 
-from citedb.errors import UsageError
+from citedb.errors import CitedbError, UsageError
 from citedb.formats import graph_writers, writers
 from citedb.formats.graph_writers import Graph, Node
 from citedb.records import Record
@@ -22,8 +22,7 @@ from citedb.store.exports import citations_among, exported_ids, paper_rows, was_
 from citedb.store.files import files_folder
 from citedb.store.search import search as search_papers
 from citedb.store.user_sql import run_query
-
-from .sources import uri_of
+from citedb.text import uri_of
 
 Writer = Callable[[TextIO], None]
 
@@ -154,11 +153,14 @@ def _graph_of(connection: Connection, ids: Sequence[int], kind: str, max_links: 
         pairs = shared(load_graph(connection), np.array(ids, np.int64), max_links)
         edges = list(zip(*(column.tolist() for column in pairs[:3]), strict=True))
         ids = sorted({paper_id for edge in edges for paper_id in edge[:2]})
-    nodes = [
-        Node(row.id, _with_key(row)["id"], row.title, row.authors, row.venue, row.doi, row.year, row.n_citations)
-        for row in paper_rows(connection, ids)
-    ]
+    nodes = list(map(_node, paper_rows(connection, ids)))
     return Graph(nodes, edges, directed=kind == "citation")
+
+
+def _node(row: Row[Any]) -> Node:
+    record = _with_key(row)
+    place = record.get("volume"), record.get("page")
+    return Node(row.id, record["id"], row.title, row.authors, row.venue, *place, row.doi, row.year, row.n_citations)
 
 
 def _refuse_to_overwrite(connection: Connection, target: Path, db: str, own: Sequence[Path]) -> None:
@@ -204,5 +206,8 @@ def _whole_file(target: Path) -> Iterator[TextIO]:
             yield stream
             os.fsync(stream.fileno())
         partial_file.replace(target)
+    except OSError as error:
+        raise CitedbError(f"{target}: cannot be written: {error.strerror or error}") from error
     finally:
-        partial_file.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial_file.unlink()

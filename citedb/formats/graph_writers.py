@@ -18,6 +18,8 @@ class Node(NamedTuple):
     title: str | None
     authors: str | None
     venue: str | None
+    volume: str | None
+    page: str | None
     doi: str | None
     year: int | None
     n_citations: int
@@ -65,8 +67,10 @@ def write_vosviewer_network(graph: Graph, stream: TextIO) -> None:
 
 
 def _map_row(node: Node) -> tuple[object, ...]:
+    venue = None if node.venue == node.title else node.venue
+    source = ", ".join(filter(None, (venue, node.volume, node.page)))
     # VOSviewer shows the description as HTML.
-    description = escape(_line(". ".join(filter(None, (node.authors, node.title, node.venue)))))
+    description = escape(_line(". ".join(filter(None, (node.authors, node.title, source)))))
     url = f"https://doi.org/{quote(node.doi)}" if node.doi else ""
     return node.id, node.label, as_text_cell(description), url, node.n_citations, node.year
 

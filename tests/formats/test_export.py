@@ -6,7 +6,7 @@ import pytest
 from citedb.pipeline import api, exporting
 from citedb.pipeline.commands.export import export
 
-from citedb.errors import UsageError
+from citedb.errors import CitedbError, UsageError
 from citedb.formats import writers
 from citedb.settings.root import Settings
 
@@ -58,6 +58,7 @@ def test_vosviewer_files_agree(papers):
     links = [line.split("\t") for line in Path("a.network.txt").read_text().splitlines()]
     assert {item[0] for item in items} == {end for link in links for end in link[:2]}
     assert "&lt;of&gt;" in str(items)
+    assert "RAVEN REV, 7, 77" in str(items)
 
 
 @pytest.mark.parametrize(
@@ -95,6 +96,15 @@ def test_a_failed_export_leaves_the_old_file(papers, monkeypatch):
     with pytest.raises(SystemExit):
         export(Path("out/a.json"), db=papers[0])
     assert [path.read_text() for path in Path("out").iterdir()] == ["old"]
+
+
+def test_a_file_that_cannot_be_written_is_named(papers, monkeypatch):
+    def full_disk(descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full_disk)
+    with pytest.raises(CitedbError, match=r"a\.bib: cannot be written: No space"):
+        export(Path("a.bib"), db=papers[0])
 
 
 def test_ingesting_the_exports_makes_no_new_paper(papers):
