@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 from citedb.errors import InputError
 from citedb.extract.archives import is_archive, unpack
 from citedb.extract.result import Extraction
+from citedb.formats.detect import detect
 from citedb.settings.extract import ExtractSettings
 from citedb.settings.root import Settings
 
@@ -80,12 +82,20 @@ def _read(settings: ExtractSettings, task: tuple[Path | None, bool]) -> Extracti
     return extract(path, settings, force_paper) if path else Extraction("failed")
 
 
+def _document(name: str, path: Path | None, problem: str, last_of: Path | None = None) -> _File:
+    """Read as a document, a bibliography file would give a paper with some of its lines as references."""
+    with suppress(InputError):
+        if path and path.is_file() and (format := detect(path)):
+            return _File(name, None, f"it is a bibliography file ({format}); `citedb ingest` reads it", last_of)
+    return _File(name, path, problem, last_of)
+
+
 def _files(path: Path, folder: Path, settings: ExtractSettings) -> Iterator[_File]:
     from .sources import files_below
 
     for source in files_below(path, set()):
         if source.problem or not is_archive(source.path):
-            yield _File(source.uri, None if source.problem else source.path, source.problem or "")
+            yield _document(source.uri, None if source.problem else source.path, source.problem or "")
             continue
         into = Path(tempfile.mkdtemp(dir=folder))
         try:
@@ -94,7 +104,7 @@ def _files(path: Path, folder: Path, settings: ExtractSettings) -> Iterator[_Fil
             yield _File(source.uri, None, str(error), into)
             continue
         for member in members:
-            yield _File(
+            yield _document(
                 f"{source.uri}/{member.name}", member.path, member.problem, into if member is members[-1] else None
             )
 

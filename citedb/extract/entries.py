@@ -16,6 +16,7 @@ _RAISED_MARKER = re.compile(r"\d+(?=[^\W\d])")
 _WORD = re.compile(r"[^\W\d]{2}")
 _DOTLESS_I_UNDER_ACCENT = re.compile("ı(?=[\u0300-\u036f])")
 _MIN_LISTED = 4
+_HEADLINE_SIZE = 1.2
 
 
 class Entry(NamedTuple):
@@ -29,8 +30,16 @@ def find_entries(lines: Lines) -> list[Entry]:
     """The entries of every reference list. A document that has no list to speak of cites in its notes."""
     rows = lines.having(Label.REFERENCE_START, Label.REFERENCE_MORE)
     listed = [entry for entry in entries_of(lines, rows) if _WORD.search(entry.text)]
+    if listed and _is_headline(lines, listed[-1], rows):
+        listed.pop()
     noted = [] if len(listed) >= _MIN_LISTED else citations_in_notes(lines)
     return [*with_run_on_entries_split(listed), *(Entry(_clean(text), members, True) for text, members in noted)]
+
+
+def _is_headline(lines: Lines, entry: Entry, rows: Indices) -> bool:
+    """The title of a supplement can read like a list's last entry, but it has no year and is set larger."""
+    is_larger = lines.size[entry.lines].min() > _HEADLINE_SIZE * np.median(lines.size[rows])
+    return bool(is_larger) and not any(map(str.isdecimal, entry.text))
 
 
 def entries_of(lines: Lines, rows: Indices) -> Iterator[Entry]:

@@ -198,3 +198,10 @@ def test_any_text_is_labelled_and_no_line_is_in_two_entries(rows):
         found = [entry for entry in find_entries(lines) if not entry.in_footnote]
     used = [line for entry in found for line in entry.lines]
     assert used == sorted(set(used))
+
+
+@pytest.mark.parametrize(("size", "count"), [(9, 7), (14, 6)])
+def test_a_supplements_title_is_no_entry(size, count):
+    lines = read([*listing(100, references(6), width=200), Text(70, 300, "Additional Material for This Paper", size)])
+    lines.labels[:] = Label.REFERENCE_START
+    assert len(find_entries(lines)) == count

@@ -45,3 +45,10 @@ def test_the_table_of_a_folder_with_the_filter_overruled(tmp_path):
     _, _, paper, homework = citedb(".", "--force-paper").splitlines()
     assert all(cell in paper for cell in (TITLE, "Larsen, Rivera, Chen", "2021"))
     assert homework.split()[:2] == ["b.pdf", "paper"]
+
+
+def test_a_bibliography_file_is_sent_to_ingest(tmp_path):
+    (tmp_path / "saved.txt").write_text("PT J\nAU Doe, J\nTI On cats\nCR ROE R, 1990, J DOG RES, V3, P1\nER\n")
+    command = [sys.executable, "-c", "from citedb.pipeline.cli import main; main()", "extract", "--format=jsonl"]
+    row = json.loads(subprocess.run([*command, "saved.txt"], check=False, capture_output=True).stdout)
+    assert (row["status"], "`citedb ingest` reads it" in row["reason"]) == ("failed", True)
