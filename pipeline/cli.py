@@ -67,6 +67,8 @@ def main() -> None:
     # Parallel work runs in processes; a pool of BLAS threads in each would only spin.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    # Once glibc has seen so large a block freed, it keeps the arrays of one batch for the next: a tenth of a run.
+    bytes(30 << 20)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:

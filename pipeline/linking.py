@@ -12,7 +12,7 @@ from citedb.store.bulk import refresh_statistics
 from citedb.store.changes import Changes
 
 from .name_linking import link_names
-from .people_linking import Authors, link_people
+from .people_linking import Authors, Linked, link_people
 from .session import Session
 
 _PAPERS_AT_ONCE = 200_000
@@ -27,21 +27,23 @@ def link_entities(session: Session, connection: Connection, changes: Changes) ->
     papers = [*sorted(changes.edited), *sorted(changes.created)]
     size = max(_PAPERS_AT_ONCE, len(changes.edited))
     grown: set[int] = set()
+    counted: set[int] = set()
     for start in range(0, max(len(papers), 1), size):
         citing = changes.citing if start + size >= len(papers) else set()
-        grown |= _link(session, connection, papers[start : start + size], Authors(before, blocks), citing)
+        linked = _link(session, connection, papers[start : start + size], Authors(before, blocks), citing)
+        grown |= linked.grown
+        counted = (counted | linked.created) - linked.extended
 
     if changes.is_large:
         refresh_statistics(connection)
     grown |= entities.apply_decisions(connection)
     rewritten = entities.papers_by(connection, set(entities.live_ids(connection, grown).values())) | changes.edited
     entities.mark_self_citations(connection, changes.citing | rewritten, changes.regrouped | rewritten)
-    entities.recount_entities(
-        connection, recounted | grown | entities.entities_of(connection, changes.recounted | rewritten)
-    )
+    recounted |= entities.entities_of(connection, changes.recounted | rewritten)
+    entities.recount_entities(connection, (recounted - counted) | grown)
 
 
-def _link(session: Session, connection: Connection, papers: list[int], authors: Authors, citing: set[int]) -> set[int]:
+def _link(session: Session, connection: Connection, papers: list[int], authors: Authors, citing: set[int]) -> Linked:
     uses: list[tuple[int, Use]] = []
 
     def read() -> Iterator[Any]:
@@ -49,6 +51,6 @@ def _link(session: Session, connection: Connection, papers: list[int], authors: 
             uses.extend((paper, use) for use in uses_in(record))
             yield authors.take(paper, record)
 
-    grown = link_people(connection, authors, profiles_of(read()), citing)
+    linked = link_people(connection, authors, profiles_of(read()), citing)
     link_names(session, connection, uses)
-    return grown
+    return linked

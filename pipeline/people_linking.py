@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from sqlalchemy import Connection
 
+from citedb.coref.canopies import Indexes
 from citedb.entities import profiles
 from citedb.entities.likeness import log_odds, person_model
 from citedb.entities.people import cluster_people
@@ -29,6 +30,14 @@ class _Author(NamedTuple):
     name: PersonName
     was: int | None
     """The person that the same author had before the paper's record changed."""
+
+
+class Linked(NamedTuple):
+    created: set[int]
+    extended: set[int]
+    """Stored people who were given authorships."""
+    grown: set[int]
+    """Those of them who took in other stored people."""
 
 
 class Authors:
@@ -61,13 +70,13 @@ class Authors:
         return before.pop(before.index(alike[0])) if alike else None
 
 
-def link_people(connection: Connection, authors: Authors, new: profiles.Profiles, citing: set[int]) -> set[int]:
-    """`new` are the profiles of the pending authors. Gives the stored people who took in others."""
+def link_people(connection: Connection, authors: Authors, new: profiles.Profiles, citing: set[int]) -> Linked:
+    """`new` are the profiles of the pending authors."""
     links.add_authorships(connection, authors.kept)
     cites = list(_namesakes_cited(connection, authors.pending, new.blocks.tolist(), citing))
     old = load_entities(connection, among(entities.c.block, {*new.blocks.tolist(), *(block for block, _, _ in cites)}))
     if not old and not authors.pending:
-        return set()
+        return Linked(set(), set(), set())
     place_of = {stored.id: place for place, stored in enumerate(old)}
     names = [_stored_name(stored) for stored in old]
     splits = [decision for decision in entity_decisions(connection, "person") if decision.action == "split"]
@@ -98,14 +107,26 @@ def link_people(connection: Connection, authors: Authors, new: profiles.Profiles
     )
     cluster_of = dict(zip(touched.tolist(), clusters.tolist(), strict=True))
     held = [(stored, cluster_of[place]) for place, stored in enumerate(old) if place in cluster_of]
-    id_of = save_entities(connection, "person", descriptions, held)
+    totals = _totals(connection, authors.pending, clusters[len(clusters) - len(authors.pending) :], len(descriptions))
+    id_of = save_entities(connection, "person", descriptions, held, totals)
     rows = ((a.paper_id, a.position, id_of[cluster_of[i]], a.written) for i, a in enumerate(authors.pending, len(old)))
     links.add_authorships(connection, rows)
-    return {id_of[cluster] for stored, cluster in held if id_of[cluster] != stored.id}
+    extended = {id_of[cluster] for _, cluster in held}
+    grown = {id_of[cluster] for stored, cluster in held if id_of[cluster] != stored.id}
+    return Linked(set(id_of.values()) - extended, extended, grown)
+
+
+def _totals(connection: Connection, pending: Sequence[_Author], clusters: Indexes, count: int) -> list[Sequence[float]]:
+    """Known at once for a new person, which spares writing each a second time."""
+    of_paper = links.paper_totals(connection, {author.paper_id for author in pending})
+    each = np.array([of_paper.get(author.paper_id, (-1, 0)) for author in pending]).reshape(-1, 2)
+    counted = each[:, 0] >= 0
+    papers, cited, expected = (np.bincount(clusters[counted], values, count) for values in (None, *each[counted].T))
+    return list(zip(papers.tolist(), cited.astype(int).tolist(), expected.round(2).tolist(), strict=True))
 
 
 def describe_people(
-    parts: profiles.Profiles, clusters: np.ndarray, names: Sequence[tuple[str, PersonName]]
+    parts: profiles.Profiles, clusters: Indexes, names: Sequence[tuple[str, PersonName]]
 ) -> dict[int, Description]:
     """`names` has, for each part, the name as written and as compared."""
     whole = profiles.merged(parts, clusters)

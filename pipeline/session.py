@@ -93,7 +93,7 @@ def _plain(report: Report) -> dict[str, Any]:
 def _rare_collections() -> Iterator[None]:
     """A run makes millions of tuples and no cycles; the collector would scan them over and over."""
     thresholds = gc.get_threshold()
-    gc.set_threshold(200_000, 50, 50)
+    gc.set_threshold(1_000_000, 50, 50)
     try:
         yield
     finally:

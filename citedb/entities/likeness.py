@@ -21,7 +21,7 @@ FREQUENCY_STEPS = 8
 _KINDS = len(Clue)
 _RAREST = 12.0
 _SHORTENED = -2.5
-"""Set by hand, as no labelled set has both Ken with Kenneth and Jian with Jianxiang."""
+"""Not learned, as no labelled set has both Ken with Kenneth and Jian with Jianxiang."""
 
 
 class PersonModel(NamedTuple):

@@ -18,7 +18,7 @@ from citedb.entities.profiles import COUNT_BITS, HASH_BITS, Clue, Profiles, chos
 Scorer: TypeAlias = Callable[[Profiles, Indexes, Indexes], Weights]
 
 _SELF_CITATION = 4.0
-"""Log-odds for citing a namesake. Set by hand, as the labelled people come without citations."""
+"""Log-odds for citing a namesake. Not learned, as the labelled people come without citations."""
 _MOST_ROUNDS = 12
 _MOST_PROPOSALS = 12
 _CANDIDATES = 5

@@ -35,9 +35,16 @@ def load_entities(connection: Connection, condition: ColumnElement[bool]) -> lis
 
 
 def save_entities(
-    connection: Connection, kind: str, descriptions: Mapping[int, Description], old: Iterable[tuple[Stored, int]]
+    connection: Connection,
+    kind: str,
+    descriptions: Mapping[int, Description],
+    old: Iterable[tuple[Stored, int]],
+    totals: Sequence[Sequence[float]] | None = None,
 ) -> dict[int, int]:
-    """Gives the id of each described cluster: that of its largest old entity, into which the others are merged."""
+    """Gives the id of each described cluster: that of its largest old entity, into which the others are merged.
+
+    `totals` are the papers, citations and expected citations of each cluster, should it be a new entity.
+    """
     id_of: dict[int, int] = {}
     edits = []
     for stored, cluster in sorted(old, key=lambda pair: (-pair[0].n_papers, pair[0].id)):
@@ -50,9 +57,8 @@ def save_entities(
     update_rows(connection, entities, Description._fields, edits)
     fresh = dict(enumerate((cluster for cluster in descriptions if cluster not in id_of), next_id(connection, _e.id)))
     columns = "id", "public_id", "kind", "removed", *_TOTALS, *Description._fields
-    insert_rows(
-        connection, entities, columns, ((i, i, kind, False, 0, 0, 0, *descriptions[c]) for i, c in fresh.items())
-    )
+    rows = ((i, i, kind, False, *(totals[c] if totals else (0, 0, 0)), *descriptions[c]) for i, c in fresh.items())
+    insert_rows(connection, entities, columns, rows)
     return id_of | {cluster: i for i, cluster in fresh.items()}
 
 

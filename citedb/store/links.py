@@ -34,6 +34,14 @@ def paper_records(connection: Connection, ids: Iterable[int]) -> Iterator[tuple[
     )
 
 
+def paper_totals(connection: Connection, ids: Iterable[int]) -> dict[int, tuple[int, float]]:
+    """The citations, and their expected number, of those that count for their authors."""
+    query = select(papers.c.id, papers.c.n_citations, papers.c.expected_citations).where(papers.c.n_mentions > 0)
+    return {
+        paper: (cited, expected) for paper, cited, expected in connection.execute(query.where(among(papers.c.id, ids)))
+    }
+
+
 def unlink_papers(connection: Connection, ids: set[int]) -> dict[int, list[Authorship]]:
     """Gives the authorships that the papers had."""
     connection.execute(delete(name_uses).where(among(name_uses.c.paper_id, ids)))

@@ -48,6 +48,8 @@ def migrate(engine: Engine, sqlite_file: Path | None, target: str = "head") -> N
         if revision:
             _back_up(sqlite_file, Path(f"{sqlite_file}.backup-{revision}"))
         with closing(engine.raw_connection()) as driver:
+            # Rows with a record are long. The size of a page can be set only on a new file.
+            driver.cursor().execute("PRAGMA page_size = 16384")
             driver.cursor().execute("PRAGMA journal_mode = WAL")
     with engine.begin() as connection:
         config = Config(attributes={"connection": connection})

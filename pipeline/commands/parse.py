@@ -34,8 +34,6 @@ def parse(
         raise UsageError(f"--nbest needs --format table or jsonl, as {format} has no place for alternatives")
     # Rows hold no cycles, and looking for them every 700 objects is wasted time.
     gc.set_threshold(1_000_000)
-    # Once glibc has seen so large a block freed, it keeps the arrays of one batch for the next: a tenth of the run.
-    bytes(30 << 20)
     model = settings_from(config, overrides).segment.model
 
     from ..output import note
