@@ -3,7 +3,6 @@
 The peer runs at the first size only. An argument that is not a number is a file that benchmarks.workload wrote.
 """
 
-import resource
 import sqlite3
 import subprocess
 import sys
@@ -18,9 +17,10 @@ import orjson
 import psutil
 
 from benchmarks.crfsuite_baseline import load_baseline
+from benchmarks.processes import CITEDB, children_cpu
 from citedb.coref.learning import cluster_scores
 
-_INGEST = [str(Path(sys.executable).with_name("citedb")), "ingest"]
+_INGEST = [CITEDB, "ingest"]
 _WARM_UP = 3000
 
 
@@ -35,7 +35,7 @@ class Cost(NamedTuple):
 
 
 def measured(command: Sequence[object]) -> Cost:
-    before, start, peak = _children_cpu(), time.perf_counter(), 0
+    before, start, peak = children_cpu(), time.perf_counter(), 0
     process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
@@ -44,12 +44,7 @@ def measured(command: Sequence[object]) -> Cost:
         time.sleep(0.25)
     if process.returncode:
         raise SystemExit(f"{' '.join(map(str, command))} failed with status {process.returncode}")
-    return Cost(_children_cpu() - before, time.perf_counter() - start, peak / 1e9)
-
-
-def _children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+    return Cost(children_cpu() - before, time.perf_counter() - start, peak / 1e9)
 
 
 def workload(corpus: Path, size: str, folder: Path) -> Path:

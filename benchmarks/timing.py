@@ -19,10 +19,10 @@ from sqlalchemy import create_engine, make_url
 
 from benchmarks import workload
 from benchmarks.crfsuite_baseline import CACHE
+from benchmarks.processes import CITEDB
 from citedb.mining.catalogue import REPORTS
 from citedb.store.address import url_of
 
-CITEDB = Path(sys.executable).with_name("citedb")
 SIZES = (10, 10_000, 100_000, 1_000_000)
 NIGHT = 10_000
 
@@ -101,7 +101,24 @@ def timings(corpus: Path, size: int) -> Iterator[tuple[str, float]]:
     yield "check", command("check")
 
 
+def one_pdf(corpus: Path) -> None:
+    """Beside the imports that no run can do without."""
+    first, second, *_ = sorted((corpus / "documents/collection").glob("*.pdf"))
+
+    def command(*arguments: object) -> float:
+        return seconds(partial(subprocess.run, list(map(str, arguments)), stdout=subprocess.DEVNULL, check=True))
+
+    rounds = []
+    for _ in range(5):
+        where = "--db", empty_database(1), "--set", f"files={CACHE / 'timing.files'}"
+        imports = command(sys.executable, "-c", "import numba, scipy, sqlalchemy")
+        rounds.append((imports, *(command(CITEDB, "ingest", pdf, *where) for pdf in (first, second))))
+    imports, created, added = map(min, zip(*rounds, strict=True))
+    print(f"one PDF: {created:.2f} s into a new database, {added:.2f} s into an old one; the imports {imports:.2f} s")
+
+
 def main(corpus: Path, sizes: list[int]) -> None:
+    one_pdf(corpus)
     for size in sizes or SIZES:
         print(f"{size:,} mentions, wall seconds")
         for name, value in timings(corpus, size):

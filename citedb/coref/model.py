@@ -24,6 +24,10 @@ LIMIT = 12.0
 
 _CHUNK = 8192
 _OTHER_DOI = NAMES.index("DOI.differs")
+_SIGNS_OF_A_VERSION = [NAMES.index(name) for name in ("year.differs", "venue.both", "venue.lost+")]
+_SAME_PLACE = [NAMES.index(name) for name in ("pages.same", "volume.same", "DOI.same")]
+_ANOTHER_VERSION = 3.0
+"""Against a pair in other years and venues. Some training sets join versions, so the network is too ready to."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +55,9 @@ class PairModel:
         return weights
 
     def feature_weights(self, features: Features) -> Weights:
-        return np.where(features[:, _OTHER_DOI] > 0, APART, self.network.log_odds(features).clip(-LIMIT, LIMIT))
+        is_version = (features[:, _SIGNS_OF_A_VERSION] > 0).all(axis=1) & ~features[:, _SAME_PLACE].any(axis=1)
+        weights = (self.network.log_odds(features) - _ANOTHER_VERSION * is_version).clip(-LIMIT, LIMIT)
+        return np.where(features[:, _OTHER_DOI] > 0, APART, weights)
 
     def save(self, path: Path) -> None:
         arrays: dict[str, Any] = {"names": np.array(NAMES), "rarity": self.rarity, "edit_weights": self.edit_weights}

@@ -89,7 +89,9 @@ def _overlaps(
     """(pairs, 4, kinds of clue): the rarity of the shared clues, and the product and both squared norms of vectors
     whose parts are rarity times the root of the count."""
     sums = np.zeros((len(first), 4, _KINDS), np.float32)
-    for pair in np.flatnonzero(wanted):
+    for pair in range(len(first)):
+        if not wanted[pair]:
+            continue
         a, end_a, b, end_b = (
             offsets[first[pair]],
             offsets[first[pair] + 1],

@@ -123,10 +123,9 @@ def cluster_names(
     doubtful = (weights > 0) & (weights < SURE) & (label[first] != label[second])
     length = np.array([len(str(form[0])) for form in forms])
     ends = np.where(length[first] <= length[second], [first, second], [second, first])[:, doubtful]
-    size = np.bincount(label, uses, len(label))
-    joined: Indexes = connected(
-        len(forms), *_clear_favourites(label[ends[0]], label[ends[1]], weights[doubtful], size)
-    )[label]
+    size = np.bincount(label, uses, len(label)).astype(np.float64)
+    joins = _clear_favourites(label[ends[0]], label[ends[1]], weights[doubtful], size)
+    joined: Indexes = connected(len(forms), *joins)[label]
     rejoined = [joined[a] for a, b in apart if joined[a] == joined[b]]
     return np.where(np.isin(joined, rejoined), label, joined)
 
