@@ -33,7 +33,7 @@ def number_page(canvas, document):
     canvas.drawCentredString(WIDTH / 2, MARGIN / 2, str(document.page))
 
 
-def typeset(paper, path):
+def typeset(paper, path, head=None):
     plain, bold = "Times-Roman" if paper.font == "Times" else paper.font, f"{paper.font}-Bold"
 
     def paragraph(text, size=10, font=plain, **style):
@@ -62,9 +62,14 @@ def typeset(paper, path):
         paragraph(line, 9, leftIndent=14, firstLineIndent=-14, spaceAfter=2) for line in paper.references.splitlines()
     ]
 
-    head = Frame(MARGIN, HEIGHT - MARGIN - HEAD, WIDTH - 2 * MARGIN, HEAD)
+    def first_page(canvas, document):
+        number_page(canvas, document)
+        if head:
+            canvas.drawString(MARGIN, HEIGHT - MARGIN / 2, head)
+
+    top = Frame(MARGIN, HEIGHT - MARGIN - HEAD, WIDTH - 2 * MARGIN, HEAD)
     pages = [
-        PageTemplate("first", [head, *columns(paper.columns, HEIGHT - MARGIN - HEAD)], onPage=number_page),
+        PageTemplate("first", [top, *columns(paper.columns, HEIGHT - MARGIN - HEAD)], onPage=first_page),
         PageTemplate("later", columns(paper.columns, HEIGHT - MARGIN), onPage=number_page),
     ]
     BaseDocTemplate(str(path), pagesize=A4, pageTemplates=pages, invariant=True).build(story)

@@ -8,6 +8,7 @@ from citedb.pipeline import api
 from reportlab.pdfgen.canvas import Canvas
 
 from tests.demo.content import PAPERS
+from tests.demo.typeset import typeset
 from tests.pipeline.library import FIXTURES, cite, citedb, column, contents, write_list
 
 
@@ -131,3 +132,14 @@ def test_dashes_take_the_authors_above_also_after_reprocessing():
     api.ingest("list.txt")
     api.reprocess("segment")
     assert column("citedb.db", "SELECT authors FROM papers") == ["Edith Thorne"] * 2
+
+
+def test_a_paper_printed_in_a_series_joins_the_citations_of_its_meeting():
+    paper = PAPERS[0]
+    typeset(paper, "own.pdf", head="Proceedings of Machine Learning Research vol 35:1-17, 2019")
+    meeting = "In Proceedings of the 12th Conference on Digital Archives, pages 807-823, 2019."
+    Path("list.txt").write_text(f"I. Varga and T. Renner. {paper.title}. {meeting}\n")
+    api.ingest(["own.pdf", "list.txt"])
+    found = titled("citedb.db", "segmenting parish")
+    assert (found["n_mentions"], found["pages"]) == (2, "807-823")
+    assert found["record"]["collection-title"] == "Proceedings of Machine Learning Research"

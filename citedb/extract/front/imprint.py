@@ -36,6 +36,10 @@ _NOT_OF_THE_VENUE = re.compile(
     r"|(?:https?:|www\.|\bdoi\b|\bissn\b|©|\bcopyright|\bpage \d+ of).*|^\d+\t|\t\d+$"
 )
 _NAMES_A_VENUE = re.compile(r"(?i)\b(?:journal|proceedings|conference|workshop|symposium|transactions|zeitschrift)\b")
+_SERIES = re.compile(
+    r"(?i)workshop and conference proceedings|proceedings of machine learning research|lecture notes in|ceur workshop"
+    r"|proceedings in informatics|\b(?:LNCS|LNAI|LIPIcs|PMLR|EPTCS)\b"
+)
 _PAGES = re.compile(r"\w?\d+(?:-\w?\d+)?")
 _STAND_IN = "A study of some things"
 _REFERENCE = (Label.REFERENCE_START, Label.REFERENCE_MORE)
@@ -50,7 +54,7 @@ def read_imprint(lines: Lines, front: Front, fields: Fields, header: Record) -> 
     foreign = {find_doi(text) for text, is_own in notes.items() if not is_own}
     own = [text for text, is_own in notes.items() if is_own]
     own += [head for head in heads if not (own and find_doi(head) in foreign - {None})]
-    record = _venue(heads, fields, header)
+    record = _as_cited(_venue(heads, fields, header))
     dois = Counter(filter(None, map(find_doi, own))) or Counter(filter(None, map(find_doi, cover)))
     if dois:
         record["DOI"] = dois.most_common(1)[0][0]
@@ -134,6 +138,17 @@ def _venue(heads: list[str], fields: Fields, header: Record) -> Record:
         if name and is_whole and weight > most:
             best, most = found | {"type": record["type"]}, weight
     return best
+
+
+def _as_cited(venue: Record) -> Record:
+    """Citations name a meeting, not the series that prints it, and give the pages of the volume, not those that
+    count from 1 in the author's file. Taken for a venue and pages, these would keep a paper from its citations."""
+    if venue.get("page", "").startswith("1-"):
+        del venue["page"]
+    if _SERIES.search(venue.get("container-title", "")):
+        renamed = {"container-title": "collection-title", "volume": "collection-number"}
+        return {renamed.get(key, key): value for key, value in venue.items()} | {"type": "paper-conference"}
+    return venue
 
 
 def _date(text: str, fields: Fields, venue: Record, stamped: str) -> tuple[int, ...]:
