@@ -1,15 +1,20 @@
 """People, variants of names, and venues: python -m benchmarks.entities CORPUS"""
 
 import sys
+import tempfile
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import combinations
 from pathlib import Path
+from statistics import mean
+
+import orjson
+from citedb.pipeline import api
 
 from citedb.entities.names import NAMINGS, cluster_names, name_keys
 from citedb.entities.person_names import Agreement, agreement, name_parts, person_name
 from citedb.records import Record
-from training.entities import journal_parts
+from training.entities import journal_parts, with_affiliation
 from training.reference_corpus import rows
 
 
@@ -41,8 +46,28 @@ def joinable_variants(corpus: Path) -> dict[str, float]:
     }
 
 
+def people_b_cubed(corpus: Path) -> dict[str, float]:
+    """Through `citedb ingest`, which sees every author of each paper."""
+    examples = [row for path in sorted((corpus / "people/dev").iterdir()) for row in rows(path)]
+    query = "SELECT external_id, position, person_id FROM mentions JOIN authorships USING (paper_id)"
+    with tempfile.TemporaryDirectory() as folder:
+        path, db = Path(folder, "papers.jsonl"), Path(folder, "papers.db")
+        path.write_bytes(b"\n".join(orjson.dumps({"id": r["id"], "record": with_affiliation(r)}) for r in examples))
+        api.ingest(path, db)
+        person = {(row["external_id"], row["position"] - 1): row["person_id"] for row in api.sql(query, db)}
+    pairs = [(row["cluster"], person.get((row["id"], row["author_index"]), row["id"])) for row in examples]
+    both, gold, found = Counter(pairs), *(Counter(side) for side in zip(*pairs, strict=True))
+    precision = mean(both[pair] / found[pair[1]] for pair in pairs)
+    recall = mean(both[pair] / gold[pair[0]] for pair in pairs)
+    return {"precision": precision, "recall": recall, "f1": 2 * precision * recall / (precision + recall)}
+
+
 def main(corpus: Path) -> None:
-    for name, scores in (("venues", venue_pairs(journal_parts(corpus)[1])), ("variants", joinable_variants(corpus))):
+    for name, scores in (
+        ("people", people_b_cubed(corpus)),
+        ("variants", joinable_variants(corpus)),
+        ("venues", venue_pairs(journal_parts(corpus)[1])),
+    ):
         print(f"{name:10}", "  ".join(f"{measure} {100 * value:.1f}" for measure, value in scores.items()))
 
 

@@ -1,24 +1,45 @@
 """Fails if accuracy on a dev set has fallen: python -m benchmarks.floors FOLDER
 
-The folder holds the corpus in data/ and the scorecard in tools/. Each floor is a little under the documented figure.
+The folder holds the corpus in data/ and its scoring script in tools/. Floors are a little under the docs' figures.
 """
 
 import json
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+from citedb.pipeline import api
+
 # Task -> the files of its sets, and for each set the least value of each measure.
 FLOORS: dict[str, tuple[str, dict[str, dict[str, float]]]] = {
-    "references": ("references/dev/*.jsonl", {"pooled": {"whole": 83, "core": 95.5}}),
-    "coreference": ("coreference/dev/*.jsonl*", {"citeseer-reasoning": {"pair_f1": 92}}),
-    "documents": ("documents/dev", {"dev": {"references": 81}}),
+    "coreference": (
+        "coreference/dev/*.jsonl*",
+        {
+            # One group of miscitations, which falls either way, is worth four points of this set.
+            "citeseer-reasoning": {"pair_f1": 93.5, "exact": 95},
+            "cora-1295": {"pair_f1": 88},
+            "cora-kibl": {"pair_f1": 99.5, "exact": 91},
+            "crossref-styles": {"pair_f1": 97.4},
+            "dblp-acm": {"pair_f1": 97.8},
+            "dblp-scholar": {"pair_f1": 93.5},
+            "pmc-doi": {"pair_f1": 99.6},
+            "review-diabetes": {"pair_f1": 99.7},
+            "review-stroke": {"pair_f1": 99.5},
+        },
+    ),
+    "references": ("references/dev/*.jsonl", {"pooled": {"whole": 89, "core": 97}}),
+    "documents": (
+        "documents/dev",
+        {"dev": {"references": 95.5, "title": 96, "authors": 98, "abstract": 95, "filter": 98}},
+    ),
     "people": ("people/dev/*.jsonl*", {"arnetminer": {"b3_f1": 88}}),
     "formats": ("formats/expected.jsonl", {"expected": {"passed": 100}}),
-    "cases": ("cases/cases.jsonl", {"cases": {"passed": 90}}),
+    "cases": ("cases/cases.jsonl", {"cases": {"passed": 100}}),
 }
+CITATIONS_WITHIN_THE_COLLECTION = 65
 
 
 def shortfalls(folder: Path, task: str) -> list[str]:
@@ -35,9 +56,20 @@ def shortfalls(folder: Path, task: str) -> list[str]:
     ]
 
 
+def collection_shortfalls(folder: Path) -> list[str]:
+    """Headers, references and matching together: papers that cite one another must be found to."""
+    with tempfile.TemporaryDirectory() as scratch:
+        db = Path(scratch, "papers.db")
+        api.ingest((folder / "data/documents/collection").glob("*.pdf"), db)
+        found = len(api.sql("SELECT 1 FROM citations JOIN documents ON paper_id = cited_id", db))
+    print(f"== collection\n{found} citations among its own papers")
+    return [] if found >= CITATIONS_WITHIN_THE_COLLECTION else [f"collection: only {found} citations among its papers"]
+
+
 def main(folder: Path) -> None:
     with ThreadPoolExecutor(2) as pool:
         failures = [failure for found in pool.map(partial(shortfalls, folder), FLOORS) for failure in found]
+    failures += collection_shortfalls(folder)
     sys.exit("\n".join(failures) or None)
 
 

@@ -55,12 +55,18 @@ def names_of(record: Record) -> list[PersonName]:
     return [person_name(*name_parts(author)) for author in record.get("author", ())]
 
 
+def with_affiliation(row: Record) -> Record:
+    record: Record = row["record"]
+    if row.get("affiliation"):
+        record["author"][row["author_index"]]["affiliation"] = [{"name": row["affiliation"]}]
+    return record
+
+
 def labelled_people(examples: Sequence[Record]) -> Labelled:
     """From rows with a `record`, an `author_index`, a `cluster` and perhaps an `affiliation`."""
-    for row in examples:
-        if row.get("affiliation"):
-            row["record"]["author"][row["author_index"]]["affiliation"] = [{"name": row["affiliation"]}]
-    papers = ((i, row["record"], names_of(row["record"]), [row["author_index"]]) for i, row in enumerate(examples))
+    papers = (
+        (i, with_affiliation(row), names_of(row["record"]), [row["author_index"]]) for i, row in enumerate(examples)
+    )
     return Labelled(profiles_of(papers), np.unique([row["cluster"] for row in examples], return_inverse=True)[1])
 
 
