@@ -13,7 +13,8 @@ _PLAIN = "parsing names hyphens documents spans coreference ablation edit_distan
 
 def main(corpus: Path, chosen: list[str]) -> None:
     demo = CACHE / "demo.db"
-    runs: dict[str, list[object]] = {name: [corpus] for name in _PLAIN.split()} | {
+    runs: dict[str, list[object]] = {
+        **{name: [corpus] for name in _PLAIN.split()},
         "line_labels": [corpus, "--layouts"],
         "headers": [corpus, "--learners"],
         "methods": [corpus],

@@ -122,7 +122,7 @@ def _totals(connection: Connection, pending: Sequence[_Author], clusters: Indexe
     each = np.array([of_paper.get(author.paper_id, (-1, 0)) for author in pending]).reshape(-1, 2)
     counted = each[:, 0] >= 0
     papers, cited, expected = (np.bincount(clusters[counted], values, count) for values in (None, *each[counted].T))
-    return list(zip(papers.tolist(), cited.astype(int).tolist(), expected.round(2).tolist(), strict=True))
+    return list(zip(papers.tolist(), cited.astype(int).tolist(), expected.round(4).tolist(), strict=True))
 
 
 def describe_people(

@@ -112,6 +112,11 @@ def among(column: ColumnElement[Any], values: Iterable[int] | Iterable[str]) -> 
     return _Among(column, bindparam(None, sorted(values), type_=_Values()))
 
 
+def exact_sum(column: ColumnElement[Any]) -> ColumnElement[Any]:
+    """To four decimals, and the same in whatever order the rows are read."""
+    return func.coalesce(func.sum(func.round(column * 1e4)), 0) / 1e4
+
+
 def _driver_cursor(connection: Connection) -> Any:
     if not connection.in_transaction():
         connection.begin()

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, false, func, insert, null, select, update
 
-from citedb.store.bulk import Query, among
+from citedb.store.bulk import Query, among, exact_sum
 from citedb.store.changes import Changes
 from citedb.store.schema import State, all_mentions, all_papers, citations, documents
 from citedb.store.views import mentions
@@ -66,7 +66,7 @@ def true_counts() -> dict[str, ColumnElement[Any]]:
 
 
 def recount(connection: Connection, papers: set[int]) -> None:
-    expected = select(func.coalesce(func.sum(_c.confidence), 0)).where(_c.cited_id == all_papers.c.id)
+    expected = select(exact_sum(_c.confidence)).where(_c.cited_id == all_papers.c.id)
     counts = true_counts() | {"expected_citations": expected.scalar_subquery()}
     connection.execute(update(all_papers).where(among(all_papers.c.id, papers)).values(counts))
 

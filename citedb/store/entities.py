@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Subquery, exists, func, select, union, update
 
-from citedb.store.bulk import Query, among, insert_rows, next_id, storable, update_rows
+from citedb.store.bulk import Query, among, exact_sum, insert_rows, next_id, storable, update_rows
 from citedb.store.decisions import Decision, in_force
 from citedb.store.entity_schema import KINDS, all_authorships, authorships, entities, entity_names, name_uses
 from citedb.store.schema import all_papers, citations
@@ -135,14 +135,14 @@ def papers_by(connection: Connection, people: set[int]) -> set[int]:
 
 def true_totals(chosen: Any) -> Query:
     links, p = _links(lambda public, _: chosen(public) & ~_e.removed), all_papers.c
-    totals = select(links.c.public_id, func.count(), func.sum(p.n_citations), func.sum(p.expected_citations))
+    totals = select(links.c.public_id, func.count(), func.sum(p.n_citations), exact_sum(p.expected_citations))
     return totals.join(all_papers, p.id == links.c.paper_id).where(p.n_mentions > 0).group_by(links.c.public_id)
 
 
 def recount_entities(connection: Connection, ids: set[int]) -> None:
     """The views show only the entities that have papers, which leaves out the removed and the merged ones."""
     found = connection.execute(true_totals(lambda public: among(public, ids)))
-    totals = {entity: (papers, int(cited), round(expected, 2)) for entity, papers, cited, expected in found}
+    totals = {entity: (papers, int(cited), float(expected)) for entity, papers, cited, expected in found}
     stored = connection.execute(select(_e.id, *(_e[name] for name in _TOTALS)).where(among(_e.id, ids))).all()
     edits = ((*total, row[0]) for row in stored if (total := totals.get(row[0], (0, 0, 0))) != row[1:])
     update_rows(connection, entities, _TOTALS, edits)
