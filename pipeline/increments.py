@@ -1,6 +1,7 @@
 """Resolves new mentions together with the stored ones that they touch, and nothing else."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,7 @@ from citedb.store.search import update_index
 
 from .constraints import joined, pairs_apart, rulings_on
 from .linking import link_entities
+from .memory import release_freed_memory
 from .session import Session
 from .stages import Stages, as_parsed
 
@@ -42,6 +44,7 @@ def resolve_increment(
     """Every mention of the `reopened` papers is resolved again. With `keep_clusters` they are only refined, and with
     `settled` names they are segmented again first."""
     changes = _resolve_papers(session, connection, new, reopened, keep_clusters, settled)
+    release_freed_memory()
     session.progress.show("Linking people, venues and institutions")
     with session.progress.stage("entities"):
         link_entities(session, connection, changes)
@@ -72,6 +75,7 @@ def _resolve_papers(
             old += nearby
             batch = join(batch, stages.restore(as_parsed(nearby)))
 
+    release_freed_memory()
     old_papers = np.array([member.paper_id for member in old], np.int64)
     counts = np.array([True] * len(new) + [member.counts for member in old])
     if keep_clusters:
@@ -86,8 +90,9 @@ def _resolve_papers(
 
     progress.show("Writing to the database")
     with progress.stage("store"):
-        keys = index_keys(batch)
+        keys = _keys_of(batch, affected & exemplar)
         del batch
+        release_freed_memory()
         return save_outcome(
             connection,
             Outcome(new, old, reopened, resolution, parse_confidence, affected, exemplar, keys, not keep_clusters),
@@ -100,6 +105,12 @@ def _first_batch(stages: Stages, new: Sequence[NewMention], old: Sequence[Member
         return stages.segment(sightings + [member.sighting for member in old], settled)
     restored = stages.restore(as_parsed(old))
     return join(stages.segment(sightings), restored) if new else restored
+
+
+def _keys_of(batch: Batch, chosen: _Marks) -> tuple[Indexes, Indexes]:
+    numbers = np.flatnonzero(chosen)
+    places, keys = index_keys(replace(batch, row_of=batch.row_of[numbers]))
+    return numbers[places], keys
 
 
 def _exemplars(resolution: Resolution, counts: _Marks) -> _Marks:

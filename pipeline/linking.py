@@ -15,7 +15,7 @@ from .name_linking import link_names
 from .people_linking import Authors, Linked, link_people
 from .session import Session
 
-_PAPERS_AT_ONCE = 200_000
+_PAPERS_AT_ONCE = 90_000
 
 
 def link_entities(session: Session, connection: Connection, changes: Changes) -> None:

@@ -1,5 +1,6 @@
 """Files -> documents, by way of a format's reader or of extraction."""
 
+import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -122,7 +123,7 @@ def _fill_from_bibliography(document: Document, path: Path) -> None:
 
 def _sighting(entry: Entry, is_cited: bool) -> Sighting:
     record = None if entry.record is None or (entry.text and not entry.record) else _json(entry.record)
-    source = None if is_cited else entry.source
+    source = None if is_cited or entry.source is None else sys.intern(entry.source)
     return Sighting(
         "record" if record and not is_cited else "reference",
         entry.text,

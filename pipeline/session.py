@@ -1,6 +1,5 @@
 """What every command that writes needs: the lock, the workers, the settings and a report."""
 
-import gc
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -18,6 +17,7 @@ from citedb.store.database import writing
 from citedb.store.files import files_folder
 from citedb.store.runs import finish_run, start_run
 
+from .memory import rare_collections
 from .progress import Progress
 from .report import Report
 from .workers import Workers, workers_for
@@ -52,7 +52,7 @@ class Session:
 
 @contextmanager
 def opened(settings: Settings, progress: Progress | None = None, create: bool = False) -> Iterator[Session]:
-    with writing(settings.db, create) as engine, workers_for(settings) as workers, _rare_collections():
+    with writing(settings.db, create) as engine, workers_for(settings) as workers, rare_collections():
         yield Session(engine, settings, workers, progress or Progress())
 
 
@@ -87,17 +87,6 @@ def _plain(report: Report) -> dict[str, Any]:
     return values | {
         name: [remark._asdict() for remark in values[name]] for name in ("failed", "set_aside", "dead_links")
     }
-
-
-@contextmanager
-def _rare_collections() -> Iterator[None]:
-    """A run makes millions of tuples and no cycles; the collector would scan them over and over."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(1_000_000, 50, 50)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def _shipped() -> list[Path]:

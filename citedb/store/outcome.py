@@ -49,7 +49,7 @@ class Outcome(NamedTuple):
     """The mentions whose clusters are to be written. The others were loaded only for comparison."""
     exemplar: NDArray[np.bool_]
     keys: tuple[NDArray[np.int64], NDArray[np.int64]]
-    """Mention numbers and their canopy keys."""
+    """The numbers of the affected exemplars, and their canopy keys."""
     compared: bool
     """False if the clusters were given, so that nothing was learned about versions and doubtful pairs."""
 
@@ -81,8 +81,7 @@ def save_outcome(connection: Connection, outcome: Outcome) -> Changes:
     save_papers(connection, papers, papers.keys() - shown, changes)
 
     mention_numbers, keys = outcome.keys
-    indexed = (outcome.affected & outcome.exemplar)[mention_numbers]
-    add_keys(connection, canopy_keys, keys[indexed], np.array(paper_of)[mention_numbers[indexed]])
+    add_keys(connection, canopy_keys, keys, np.array(paper_of)[mention_numbers])
     changes.is_large = first_old > _FEW and 10 * first_old > outcome.new[0].id
     if changes.is_large:
         refresh_statistics(connection, all_mentions, all_papers)
