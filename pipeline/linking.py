@@ -11,6 +11,7 @@ from citedb.store import entities, links
 from citedb.store.bulk import refresh_statistics
 from citedb.store.changes import Changes
 
+from .memory import release_freed_memory
 from .name_linking import link_names
 from .people_linking import Authors, Linked, link_people
 from .session import Session
@@ -31,6 +32,7 @@ def link_entities(session: Session, connection: Connection, changes: Changes) ->
     for start in range(0, max(len(papers), 1), size):
         citing = changes.citing if start + size >= len(papers) else set()
         linked = _link(session, connection, papers[start : start + size], Authors(before, blocks), citing)
+        release_freed_memory()
         grown |= linked.grown
         counted = (counted | linked.created) - linked.extended
 

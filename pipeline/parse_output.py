@@ -26,7 +26,11 @@ def print_results(batches: Iterable[list[dict[str, Any]]], format: str) -> None:
         return
     for rows in batches:
         if format == "jsonl" and not sys.stdout.isatty():
-            sys.stdout.buffer.write(b"".join([orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows]))
+            # Each result of orjson holds a buffer of kilobytes, so none is kept.
+            lines = bytearray()
+            for row in rows:
+                lines += orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
+            sys.stdout.buffer.write(lines)
         else:
             for row in rows:
                 (print_json if format == "jsonl" else _print_table)(row)

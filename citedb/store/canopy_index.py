@@ -19,11 +19,12 @@ SHARE_OF_BEST = 0.5
 
 
 def add_keys(connection: Connection, index: Table, keys: Ints, owners: Ints) -> None:
-    order = np.lexsort((owners, keys))
-    keys, owners = keys[order], owners[order]
-    distinct = np.ones(len(keys), bool)
-    distinct[1:] = (keys[1:] != keys[:-1]) | (owners[1:] != owners[:-1])
-    insert_missing_pairs(connection, index, keys[distinct], owners[distinct])
+    """In ascending order, which the index takes fastest, and in a few ranges, which bounds the copies."""
+    ranges = (keys >> 60).astype(np.int8)
+    for part in (ranges == value for value in np.unique(ranges)):
+        pairs = np.stack([keys[part], owners[part]])
+        pairs = pairs[:, np.lexsort(pairs[::-1])]
+        insert_missing_pairs(connection, index, *pairs[:, np.r_[True, np.diff(pairs).any(axis=0)]])
 
 
 def neighbours(connection: Connection, mentions: Ints, keys: Ints, known: set[int]) -> set[int]:

@@ -103,7 +103,7 @@ def _connect_sqlite(path: Path, read_only: bool) -> sqlite3.Connection:
     uri = f"{path.as_uri()}?{'immutable=1' if is_sealed else 'mode=rw' if read_only else 'mode=rwc'}"
     connection = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=30, check_same_thread=False)
     # Unlike mode=ro, this lets the last connection to close tidy the write-ahead log away.
-    connection.execute("PRAGMA query_only = ON" if read_only else "PRAGMA cache_size = -262144")
+    connection.execute("PRAGMA query_only = ON" if read_only else "PRAGMA cache_size = -131072")
     return connection
 
 

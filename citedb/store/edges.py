@@ -40,10 +40,12 @@ def rewrite_edges(connection: Connection, changes: Changes, citing_mentions: set
     changes.citing = changes.regrouped | set(connection.scalars(select(m.paper_id).where(among(m.id, citing_mentions))))
 
     def rewrite(stale: ColumnElement[bool], *fresh: Query) -> None:
-        changes.recounted.update(connection.scalars(delete(citations).where(stale).returning(_c.cited_id)))
+        cited = select(_c.cited_id).where(stale).distinct()
+        changes.recounted.update(connection.scalars(cited))
+        connection.execute(delete(citations).where(stale))
         for edges in fresh:
-            written = insert(citations).from_select(_COLUMNS, edges).returning(_c.cited_id)
-            changes.recounted.update(connection.scalars(written))
+            connection.execute(insert(citations).from_select(_COLUMNS, edges))
+        changes.recounted.update(connection.scalars(cited))
 
     if regrouped:
         incoming = among(_cited.c.paper_id, regrouped)
