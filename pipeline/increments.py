@@ -36,21 +36,22 @@ EXEMPLARS = 8
 def resolve_increment(
     session: Session,
     connection: Connection,
-    new: Sequence[NewMention],
+    new: list[NewMention],
     reopened: set[int],
     keep_clusters: bool = False,
     settled: Table | None = None,
 ) -> None:
     """Every mention of the `reopened` papers is resolved again. With `keep_clusters` they are only refined, and with
-    `settled` names they are segmented again first."""
+    `settled` names they are segmented again first. `new` is emptied, to make room for the later stages."""
     changes = _resolve_papers(session, connection, new, reopened, keep_clusters, settled)
+    session.report.new_mentions += len(new)
+    new.clear()
     release_freed_memory()
     session.progress.show("Linking people, venues and institutions")
     with session.progress.stage("entities"):
         link_entities(session, connection, changes)
     with session.progress.stage("store"):
         update_index(connection, changes)
-    session.report.new_mentions += len(new)
     session.report.count(changes)
     if changes.outgrown:
         resolve_increment(session, connection, [], changes.outgrown, keep_clusters=True)

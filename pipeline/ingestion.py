@@ -51,6 +51,7 @@ def take_batch(
             if document.sha256:
                 catalogue.note_location(connection, document.uri, document.sha256, document.stamp)
         _report(session, document, arrival)
+        document.sightings.clear()
         if is_full := len(intake.document_ids) >= settings.batch_documents or intake.load >= settings.batch_mentions:
             break
     _resolve_intake(session, connection, intake)
@@ -64,10 +65,10 @@ def _resolve_intake(session: Session, connection: Connection, intake: Intake) ->
 
     # A batch that is just over the limit is still resolved as one.
     parts = max(1, min(len(intake.new), math.ceil(intake.load / session.settings.batch_mentions - 0.1)))
-    size = len(intake.new) // parts
-    for part in range(parts - 1):
-        resolve_increment(session, connection, intake.new[part * size : (part + 1) * size], set())
-    resolve_increment(session, connection, intake.new[(parts - 1) * size :], intake.reopened)
+    for left in range(parts, 0, -1):
+        part = intake.new[: len(intake.new) // left]
+        del intake.new[: len(part)]
+        resolve_increment(session, connection, part, intake.reopened if left == 1 else set())
 
     hidden = catalogue.supersede_harvested(connection, intake.harvested, keep_latest=True)
     if intake.has_edits and in_force(connection, "document", "mention"):
