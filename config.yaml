@@ -13,7 +13,7 @@ scheduler:
 sources: []
 # The database is committed after this many documents, so a run that is cut short loses no more work.
 batch_documents: 2000
-# How many reference strings are resolved at once, in about 3.5 kB each. A long record counts as several.
+# How many reference strings are resolved at once, in about 3 kB each. A long record counts as several.
 batch_mentions: 1000000
 
 # Fetching from web sites.

@@ -64,7 +64,7 @@ def serve_spawned(descriptor: int, lifeline: int) -> NoReturn:
     os._exit(COULD_NOT_START)
 
 
-def _peak_mb() -> int:
+def peak_mb() -> int:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak >> (20 if sys.platform == "darwin" else 10)
 
@@ -90,14 +90,14 @@ def _die_with_parent(lifeline: int) -> None:
 def _watch(lifeline: int, most_mb: int) -> None:
     """Stands in for the two guards that only Linux gives."""
     while not wait([lifeline], timeout=0.1):
-        if _peak_mb() > most_mb:
+        if peak_mb() > most_mb:
             os._exit(OUT_OF_MEMORY)
     os.killpg(0, signal.SIGKILL)
 
 
 def _limit_memory(lifeline: int, megabytes: int) -> None:
     if sys.platform != "linux":
-        threading.Thread(target=_watch, args=(lifeline, _peak_mb() + megabytes), daemon=True).start()
+        threading.Thread(target=_watch, args=(lifeline, peak_mb() + megabytes), daemon=True).start()
         return
     wanted = _address_space() + (megabytes << 20)
     _, hard = resource.getrlimit(resource.RLIMIT_AS)
@@ -113,7 +113,7 @@ def _serve(connection: Connection, lifeline: int, function: Callable[[Any], Any]
     # Left to its default, the alarm ends the process even inside C code that never returns.
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     _limit_memory(lifeline, limits.memory_mb)
-    first_peak = _peak_mb()
+    first_peak = peak_mb()
     with contextlib.suppress(BaseException):
         while True:
             task = connection.recv()
@@ -121,7 +121,7 @@ def _serve(connection: Connection, lifeline: int, function: Callable[[Any], Any]
             result = _attempt(function, task)
             signal.setitimer(signal.ITIMER_REAL, 0)
             # A worker that has grown is replaced, so that the next task is not blamed for this one's memory.
-            connection.send((result, _peak_mb() - first_peak > limits.memory_mb / 4))
+            connection.send((result, peak_mb() - first_peak > limits.memory_mb / 4))
     os._exit(1)
 
 

@@ -20,6 +20,7 @@ __all__ = ["Failure", "Limits", "cores", "run_isolated"]
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
 
+_LARGEST_FORKED_MB = 2000
 _LOOK_AHEAD = 32
 """Results for each worker that may wait behind a slow task."""
 
@@ -90,8 +91,9 @@ def _assign(task: object, idle: list["_Worker"], job: _Job) -> "_Worker":
 
 
 def _can_fork() -> bool:
-    """A fork shares what is loaded, but also any lock that another thread holds."""
-    return sys.platform == "linux" and threading.active_count() == 1
+    """A fork shares what is loaded, but also any lock that another thread holds. It also keeps the old copy of each
+    page that its parent then touches, which for a large parent is more than a fresh interpreter takes."""
+    return sys.platform == "linux" and threading.active_count() == 1 and confinement.peak_mb() < _LARGEST_FORKED_MB
 
 
 class _Worker:

@@ -25,7 +25,7 @@ class Settings(Section):
     batch_documents: PositiveInt = 2000
     """The database is committed after this many documents, so a run that is cut short loses no more work."""
     batch_mentions: PositiveInt = 1_000_000
-    """How many reference strings are resolved at once, in about 3.5 kB each. A long record counts as several."""
+    """How many reference strings are resolved at once, in about 3 kB each. A long record counts as several."""
     spider: SpiderSettings = Field(default_factory=SpiderSettings)
     """Fetching from web sites."""
     extract: ExtractSettings = Field(default_factory=ExtractSettings)
