@@ -4,7 +4,6 @@ import io
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -58,8 +57,7 @@ def build_app(only: str | None = None) -> typer.Typer:
         (panel, file, name) for panel, files in COMMANDS.items() for file, names in files.items() for name in names
     ]
     for panel, file, name in [command for command in commands if command[2] == only] or commands:
-        if find_spec(f".commands.{file}", __package__):
-            app.command(name, rich_help_panel=panel)(getattr(import_module(f".commands.{file}", __package__), name))
+        app.command(name, rich_help_panel=panel)(getattr(import_module(f".commands.{file}", __package__), name))
     return app
 
 
