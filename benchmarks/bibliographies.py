@@ -10,10 +10,10 @@ from citedb.extract.entries import find_entries
 from citedb.extract.labelling import label_lines
 from citedb.extract.pdf import read_pdf
 from citedb.records import Span
+from citedb.records.text import fold
 from citedb.segment.evaluation import CORE_FIELDS, field_values
 from citedb.segment.labels import CORE_FIELD_OF, Example
 from citedb.segment.parser import Hint, Parser
-from citedb.text import fold
 from training.reference_corpus import rows
 
 _LABELS = {"title": ("title",), "venue": ("journal", "booktitle"), "year": ("date",), "volume": ("volume",)}

@@ -10,9 +10,9 @@ import orjson
 
 from benchmarks.workload import printable_records
 from citedb.records import Record, full_name, year_of
+from citedb.records.text import letters, words
 from citedb.refine.canonical import Witness, canonical_record
 from citedb.segment.parser import load_parser
-from citedb.text import letters, words
 from training.canonical import Paper, cited_papers
 from training.record_corpus import record_parts
 

@@ -12,7 +12,7 @@ from rapidfuzz import fuzz
 
 from benchmarks.processes import CITEDB, run
 from citedb.records import Record, family_name, year_of
-from citedb.text import words
+from citedb.records.text import words
 from training.line_corpus.labelled import squashed
 from training.reference_corpus import rows
 

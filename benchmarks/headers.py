@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from benchmarks.processes import CITEDB, run
 from citedb.records import family_name, year_of
-from citedb.text import words
+from citedb.records.text import words
 from training.filter import cross_validate, examples
 from training.line_corpus.labelled import squashed
 from training.line_corpus.published import may_train_on

@@ -5,7 +5,7 @@ import sys
 from itertools import pairwise
 from pathlib import Path
 
-from citedb.segment.normalise.hyphens import keeps_hyphen
+from citedb.records.hyphens import keeps_hyphen
 from training.hyphens import WORD, learn, titles
 
 _SYLLABLE = re.compile(r"(?<=..)(?=[^aeiouy][aeiouy].)")

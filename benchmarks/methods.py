@@ -19,12 +19,12 @@ from benchmarks.tree import tree
 from citedb.crf import training
 from citedb.crf.arrays import Ids
 from citedb.crf.features import Features
+from citedb.methods import factorial as coupled
+from citedb.methods import induced
+from citedb.methods.catalogue import restored, trained
+from citedb.methods.material import Material, window_features
 from citedb.segment.evaluation import CORE_FIELDS, score, wrong_fields
 from citedb.segment.labels import Example
-from citedb.segment.methods import factorial as coupled
-from citedb.segment.methods import induced
-from citedb.segment.methods.catalogue import restored, trained
-from citedb.segment.methods.material import Material, window_features
 from citedb.segment.parser import Parser, load_parser
 from citedb.segment.tokens import Tokens
 from training.reference_corpus import pooled, references, rows

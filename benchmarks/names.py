@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from citedb.records import Name
+from citedb.records.names import split_names
+from citedb.records.repair import repair
+from citedb.records.text import fold
 from citedb.segment.bylines import split_byline
-from citedb.segment.normalise.names import split_names
-from citedb.segment.normalise.repair import repair
-from citedb.text import fold
 from training.reference_corpus import rows as rows_in
 
 Row = dict[str, Any]

@@ -18,7 +18,7 @@ import splink.comparison_library as compare
 from splink import DuckDBAPI, Linker, SettingsCreator, block_on
 
 from benchmarks.crfsuite_baseline import load_baseline
-from citedb.text import letters, words
+from citedb.records.text import letters, words
 
 _THRESHOLD = 0.9
 _SAMPLE = 10_000

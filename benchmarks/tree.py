@@ -13,8 +13,8 @@ from benchmarks.line_labels import entry_f1
 from citedb.crf.arrays import Mask
 from citedb.extract.labelling import REFERENCE, ZONES, label_lines, load_line_model
 from citedb.extract.lines import Label, Lines
-from citedb.extract.tree import Lesson, train_tree
-from citedb.extract.tree_examples import lesson_of
+from citedb.methods.tree import Lesson, train_tree
+from citedb.methods.tree_examples import lesson_of
 from training.line_corpus.labelled import Labelled, abridged
 from training.line_corpus.published import may_train_on, published_papers
 from training.line_corpus.texts import labelled_texts

@@ -14,10 +14,10 @@ from urllib.parse import quote_plus
 
 from sqlalchemy import func, select
 
+from citedb.records.text import words
 from citedb.store.bulk import among
 from citedb.store.database import reading
-from citedb.store.views import papers
-from citedb.text import words
+from citedb.store.schema.views import papers
 
 SAMPLES = 60
 

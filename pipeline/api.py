@@ -17,8 +17,8 @@ from .progress import Progress
 from .report import Remark, Report
 
 if TYPE_CHECKING:
-    from .curation import Curated
-    from .exporting import Exported
+    from .curate.curation import Curated
+    from .tools.exporting import Exported
 
 StrPath: TypeAlias = str | PathLike[str]
 Name: TypeAlias = str | int
@@ -40,7 +40,7 @@ def ingest(
     progress: Progress | None = None,
 ) -> Report:
     """Files and folders, through every stage, into the database."""
-    from .jobs import ingest_paths
+    from .ingest.jobs import ingest_paths
     from .session import opened, recorded
 
     named = _paths(paths)
@@ -60,7 +60,7 @@ def crawl(
     progress: Progress | None = None,
 ) -> Report:
     """Fetches from web sites and OAI-PMH endpoints, and ingests what is new."""
-    from .jobs import crawl_and_ingest, is_url
+    from .ingest.jobs import crawl_and_ingest, is_url
     from .session import opened, recorded
 
     seeds = [urls] if isinstance(urls, str) else list(urls)
@@ -73,7 +73,7 @@ def crawl(
 
 def nightly(db: StrPath | None = None, *, settings: Settings | None = None, progress: Progress | None = None) -> Report:
     """Takes in what is new at every one of the settings' `sources`."""
-    from .jobs import run_sources
+    from .ingest.jobs import run_sources
     from .session import opened, recorded
 
     settings = _settings(db, settings)
@@ -99,7 +99,7 @@ def reprocess(
     """Runs a stage and those after it again, for the named documents or for all."""
     from contextlib import nullcontext
 
-    from . import reprocessing
+    from .ingest import reprocessing
     from .session import opened, recorded
 
     with (
@@ -112,7 +112,7 @@ def reprocess(
 
 def parse(texts: str | Iterable[str], *, nbest: int = 1, settings: Settings | None = None) -> list[dict[str, Any]]:
     """A row for each reference string, as `citedb parse --format jsonl` prints it."""
-    from .parsing import parse_rows
+    from .tools.parsing import parse_rows
 
     return list(
         parse_rows([texts] if isinstance(texts, str) else texts, nbest, _settings(None, settings).segment.model)
@@ -123,7 +123,7 @@ def extract(
     files: StrPath | Iterable[StrPath], *, force_paper: bool = False, settings: Settings | None = None
 ) -> list[dict[str, Any]]:
     """A row for each document, as `citedb extract --format jsonl` prints it."""
-    from .extraction import extract_rows
+    from .tools.extracting import extract_rows
 
     return list(extract_rows(_paths(files), _settings(None, settings), force_paper))
 
@@ -131,7 +131,7 @@ def extract(
 def sql(query: str, db: StrPath | None = None, *, parameters: Sequence[Any] = ()) -> list[dict[str, Any]]:
     """Runs a read-only query. Parameters are marked `?` on SQLite and `%s` on PostgreSQL."""
     from citedb.store.database import reading
-    from citedb.store.user_sql import run_query
+    from citedb.store.read.user_sql import run_query
 
     with reading(_address(db)) as connection:
         columns, rows = run_query(connection, query, parameters)
@@ -141,8 +141,8 @@ def sql(query: str, db: StrPath | None = None, *, parameters: Sequence[Any] = ()
 def show(name: Name, db: StrPath | None = None, *, limit: int | None = 20) -> dict[str, Any]:
     """A paper, mention, document or entity with what belongs to it. `limit` bounds each list."""
     from citedb.store.database import reading
-    from citedb.store.entity_reads import entities_of_paper, entity_details, find_entity, is_entity
-    from citedb.store.reads import details
+    from citedb.store.read.details import details
+    from citedb.store.read.entities import entities_of_paper, entity_details, find_entity, is_entity
 
     with reading(_address(db)) as connection:
         if is_entity(name):
@@ -155,8 +155,8 @@ def search(text: str, db: StrPath | None = None, *, limit: int = 20, **filters: 
     """The papers that have all the words, best first. The filters are `years`, `venue` and `person`."""
     from citedb.mining.question import question_for
     from citedb.store.database import reading
-    from citedb.store.reads import BRIEF, rows_of
-    from citedb.store.search import ranked
+    from citedb.store.read.details import BRIEF, rows_of
+    from citedb.store.search_index import ranked
 
     with reading(_address(db)) as connection:
         chosen = question_for(connection, **filters).chosen()
@@ -176,8 +176,8 @@ def report(name: str, db: StrPath | None = None, **options: Any) -> list[dict[st
 
 def status(db: StrPath | None = None) -> dict[str, Any]:
     """Counts, and the latest runs."""
-    from citedb.store import reads
     from citedb.store.database import reading
+    from citedb.store.read import details as reads
 
     with reading(_address(db)) as connection:
         return reads.status(connection)
@@ -187,16 +187,16 @@ def export(
     output: StrPath, db: StrPath | None = None, *, settings: Settings | None = None, **options: Any
 ) -> "Exported":
     """Writes papers or their graph. The options are those of the command, such as `format`, `search` and `graph`."""
-    from . import exporting
+    from .tools import exporting
 
     return exporting.export(_settings(db, settings), Path(output), **options)
 
 
 def check(db: StrPath | None = None, *, settings: Settings | None = None) -> list[str]:
     """What is wrong with the database; nothing, if it is sound."""
-    from citedb.store.checks import faults
     from citedb.store.database import reading
     from citedb.store.files import files_folder
+    from citedb.store.read.checks import faults
 
     settings = _settings(db, settings)
     with reading(settings.db) as connection:
@@ -205,7 +205,7 @@ def check(db: StrPath | None = None, *, settings: Settings | None = None) -> lis
 
 def merge(names: Sequence[Name], db: StrPath | None = None, *, settings: Settings | None = None) -> "Curated":
     """Decides that these are one."""
-    from . import curation
+    from .curate import curation
 
     return curation.decide(_settings(db, settings), "merge", list(names))
 
@@ -214,7 +214,7 @@ def split(
     first: Sequence[Name], second: Sequence[Name] = (), db: StrPath | None = None, *, settings: Settings | None = None
 ) -> "Curated":
     """Decides that the two groups are different. With no second group, the first leaves the rest of its paper."""
-    from . import curation
+    from .curate import curation
 
     return curation.decide(_settings(db, settings), "split", list(first), list(second))
 
@@ -223,21 +223,21 @@ def correct(
     name: Name, values: Mapping[str, str], db: StrPath | None = None, *, settings: Settings | None = None
 ) -> "Curated":
     """Sets fields by hand. An empty value takes a field away."""
-    from . import curation
+    from .curate import curation
 
     return curation.decide(_settings(db, settings), "correct", name, values)
 
 
 def remove(name: Name, db: StrPath | None = None, *, settings: Settings | None = None) -> "Curated":
     """Hides something until the decision is undone."""
-    from . import curation
+    from .curate import curation
 
     return curation.decide(_settings(db, settings), "remove", name)
 
 
 def undo(decision_id: int | None = None, db: StrPath | None = None, *, settings: Settings | None = None) -> "Curated":
     """Withdraws a decision: the latest, unless one is named."""
-    from . import curation
+    from .curate import curation
 
     return curation.undo(_settings(db, settings), decision_id)
 

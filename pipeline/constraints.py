@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from citedb.store.decisions import Decision
+from citedb.store.write.decisions import Decision
 
 
 class Ruling(NamedTuple):

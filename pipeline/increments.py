@@ -14,18 +14,18 @@ from citedb.coref.restored import Parsed
 from citedb.refine.resolution import Resolution
 from citedb.segment.lexicon import Table
 from citedb.store.canopy_index import neighbours
-from citedb.store.changes import Changes
-from citedb.store.decisions import in_force
-from citedb.store.incoming import NewMention
-from citedb.store.members import Member, all_members, exemplars
-from citedb.store.outcome import Outcome, save_outcome
-from citedb.store.search import update_index
+from citedb.store.read.members import Member, all_members, exemplars
+from citedb.store.search_index import update_index
+from citedb.store.write.changes import Changes
+from citedb.store.write.decisions import in_force
+from citedb.store.write.incoming import NewMention
+from citedb.store.write.outcome import Outcome, save_outcome
 
 from .constraints import joined, pairs_apart, rulings_on
-from .linking import link_entities
-from .memory import release_freed_memory
+from .link.linking import link_entities
 from .session import Session
 from .stages import Stages, as_parsed
+from .workers.memory import release_freed_memory
 
 _Marks = NDArray[np.bool_]
 

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from citedb.store.changes import Changes
+from citedb.store.write.changes import Changes
 
 EXAMPLES = 20
 

@@ -15,12 +15,12 @@ from citedb.models import MODELS
 from citedb.settings.root import Settings
 from citedb.store.database import writing
 from citedb.store.files import files_folder
-from citedb.store.runs import finish_run, start_run
+from citedb.store.write.runs import finish_run, start_run
 
-from .memory import rare_collections
 from .progress import Progress
 from .report import Report
-from .workers import Workers, workers_for
+from .workers.memory import rare_collections
+from .workers.pools import Workers, workers_for
 
 _EXTRACTION_MODELS = ("lines", "header", "filter", "funding", "affiliation", "word_kinds", "bylines")
 

@@ -13,8 +13,8 @@ from citedb.refine.resolution import Resolution
 from citedb.refine.resolve import resolve
 from citedb.segment.lexicon import Table
 from citedb.store.bulk import storable
-from citedb.store.incoming import Sighting
-from citedb.store.members import Member
+from citedb.store.read.members import Member
+from citedb.store.write.incoming import Sighting
 
 from .session import Session
 

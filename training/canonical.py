@@ -13,13 +13,13 @@ from rapidfuzz import fuzz
 from benchmarks.workload import citations, printable_records
 from citedb.models import MODELS
 from citedb.records import Record, family_name, full_name, year_of
+from citedb.records.text import letters, words
 from citedb.refine.candidate_features import FORM_FEATURES, WORDING_FEATURES, Features
 from citedb.refine.canonical import DOUBTED_FIELDS, KIND_OF_FIELD, PRESENCE_FEATURES, Witness, canonical_record
 from citedb.refine.potentials import MODEL, Potentials
 from citedb.refine.spelling import GIVEN_NAME, word_table
 from citedb.segment.model import SHIPPED_MODEL
 from citedb.segment.parser import Parser, load_parser
-from citedb.text import letters, words
 from training.choices import Choice, fit_choices
 from training.record_corpus import record_parts
 from training.reference_corpus import rows

@@ -13,8 +13,8 @@ from rapidfuzz import fuzz
 from citedb.coref.edit_distance.model import Field, names_as_text
 from citedb.coref.edit_distance.training import LabelledPair
 from citedb.records import Record, family_name
-from citedb.segment.normalise.record import to_record
-from citedb.text import letters
+from citedb.records.from_spans import to_record
+from citedb.records.text import letters
 from training.edit_variants import mistype, other_title, same_names, same_title, same_venue
 from training.reference_corpus import rows
 

@@ -32,7 +32,7 @@ from citedb.entities.profiles import (
 from citedb.entities.titles import content_words
 from citedb.models import MODELS
 from citedb.records import Record
-from citedb.text import letters
+from citedb.records.text import letters
 from training.record_corpus import all_records
 from training.reference_corpus import rows
 

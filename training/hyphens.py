@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from citedb.models import MODELS
-from citedb.segment.normalise.hyphens import MODEL_FILE, key_of
+from citedb.records.hyphens import MODEL_FILE, key_of
 from training.reference_corpus import rows
 
 WORD = re.compile(r"[^\W\d_]{2,}(?:-[^\W\d_]{2,})*")

@@ -15,8 +15,8 @@ from citedb.crf.labels import allowed_states
 from citedb.crf.tagger import Tagger
 from citedb.models import MODELS
 from citedb.records import Name
+from citedb.records.text import words as words_of
 from citedb.segment.bylines import MODEL_FILE, PARTS, cleaned, find_words, word_features
-from citedb.text import words as words_of
 from training.reference_corpus import rows as rows_in
 from training.synthetic.bylines import marked_byline
 from training.synthetic.library import read_records

@@ -12,13 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.crf.features import KeyIndex
+from citedb.records.margins import blank_margins
 from citedb.segment.confidence import UNCALIBRATED
 from citedb.segment.features import encode
 from citedb.segment.labels import Example
 from citedb.segment.learning import Learner, Lessons, Recipe, batches, blank_network, gold_states, key_counts
 from citedb.segment.lexicon import Table
 from citedb.segment.model import SHIPPED_MODEL, Model
-from citedb.segment.normalise.margins import blank_margins
 from citedb.segment.parser import Parser
 from citedb.segment.tokens import tokenise
 from citedb.segment.variation import Kind, values_in, varied

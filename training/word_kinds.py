@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from citedb.extract.spans import word_kinds
-from citedb.text import fold
+from citedb.records.text import fold
 from training.record_corpus import all_records
 from training.reference_corpus import rows
 

@@ -15,8 +15,8 @@ from citedb.coref.canopies import Indexes
 from citedb.coref.keys import keys_of
 from citedb.coref.profiles import Profiles, joined, profiles_of
 from citedb.records import Kind, Mapper, Mention, Record, Span
+from citedb.records.from_spans import to_record
 from citedb.segment.lexicon import Table
-from citedb.segment.normalise.record import to_record
 from citedb.segment.parser import load_parser
 from citedb.settings.root import Settings
 

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from citedb.coref.cues import CUE_WORDS, FILLER, NUMBER, PLAIN, SAME_NUMBER
 from citedb.jit import kernel
 from citedb.records import Name, Record
-from citedb.segment.normalise.names import split_names
-from citedb.segment.normalise.repair import repair
-from citedb.text import fold
+from citedb.records.names import split_names
+from citedb.records.repair import repair
+from citedb.records.text import fold
 
 TITLE, FAMILY, GIVEN, VENUE, SOURCE, YEAR, VOLUME, ISSUE, PAGE, DOI, REST = range(11)
 FIELDS = REST + 1

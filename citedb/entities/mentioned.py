@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from citedb.records import Record, Span
-from citedb.text import letters
+from citedb.records.text import letters
 
 NO_AUTHOR = -1
 """The position of an affiliation that its source ties to no author."""

@@ -14,7 +14,7 @@ from citedb.entities.abbreviations import cost
 from citedb.entities.people import pairs_within
 from citedb.entities.title_likeness import title_keys, title_weight
 from citedb.entities.titles import Title, Words, content_words, title_of, without_edition
-from citedb.text import letters, words
+from citedb.records.text import letters, words
 
 _Form = TypeVar("_Form", bound=Hashable)
 

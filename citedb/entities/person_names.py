@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from citedb.records import Name, family_name
-from citedb.segment.normalise.names import split_names
-from citedb.text import letters, words
+from citedb.records.names import split_names
+from citedb.records.text import letters, words
 
 Given: TypeAlias = tuple[str, ...]
 """Folded given names and initials, in order."""

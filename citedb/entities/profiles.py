@@ -14,7 +14,7 @@ from citedb.coref.canopies import Indexes
 from citedb.crf.arrays import Offsets, offsets_of, select
 from citedb.entities.person_names import Given, PersonName, united
 from citedb.records import Name, Record, year_of
-from citedb.text import words
+from citedb.records.text import words
 
 
 class Clue(IntEnum):

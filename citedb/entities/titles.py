@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from citedb.entities.abbreviations import is_word
-from citedb.text import fold, words
+from citedb.records.text import fold, words
 
 Words = tuple[str, ...]
 

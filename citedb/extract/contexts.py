@@ -12,7 +12,7 @@ from citedb.extract.lines import Label, Lines, codes_of
 from citedb.extract.markers.author_year import author_year_citations
 from citedb.extract.markers.labelled import Citation, Labels, labelled_citations, labels_of, raised_citations
 from citedb.extract.result import Context
-from citedb.segment.normalise.repair import repair
+from citedb.records.repair import repair
 
 _SENTENCE_END = re.compile(r"[.?!][\"”’)]?(?:\d[\d,–-]{0,20}|\s?\[[\d,–\s-]{1,30}\])?\s(?=[\"“„(]?[A-ZÀ-ÞА-Я])|\f")
 _ABBREVIATION = re.compile(r"\b(?:[A-Za-z]|al|cf|vs|Figs?|Eqs?|Refs?|Sec|Dr|Prof|St|[Vv]gl|bzw|Hrsg|spp?|var)$")

@@ -8,7 +8,7 @@ import numpy as np
 from citedb.extract.lines import Label, Lines
 from citedb.extract.spans.tagging import find_spans, shipped_tagger
 from citedb.records import Record, Span
-from citedb.segment.normalise.repair import repair
+from citedb.records.repair import repair
 
 _MONEY = re.compile(r"upport|[Ff]und|[Gg]rant|inanc|ponsor|ellowship|cholarship|ward|ontract|örder")
 # Outside the acknowledgements, only a sentence that is plainly about this work's funding counts.

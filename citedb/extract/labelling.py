@@ -70,7 +70,7 @@ def label_lines(lines: Lines, model: LineModel | None = None, tree: Path | None 
 def _zones(lines: Lines, features: Features, chain: Tagger, tree: Path | None) -> Ids:
     if tree is None:
         return chain.states(features)
-    from citedb.extract.tree import load_tree
+    from citedb.methods.tree import load_tree
 
     return load_tree(tree).states(lines, features, chain)
 

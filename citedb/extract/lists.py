@@ -21,7 +21,7 @@ from citedb.extract.labels.tokens import DIGIT, INITIAL, LONG, NUMBER, YEAR
 from citedb.extract.labels.wording import read_wording
 from citedb.extract.lines import RIGHT, Flags, Indices, Label, Lines
 from citedb.extract.plain import CHARACTER_WIDTH
-from citedb.text import printable
+from citedb.records.text import printable
 
 _LONGEST_TITLE, _LONGEST_PREAMBLE = 80, 300
 _TITLE_LINES = 6

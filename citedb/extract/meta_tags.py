@@ -6,11 +6,11 @@ from typing import TypeAlias
 
 from citedb.formats.csl import clean
 from citedb.records import Name, Record
-from citedb.segment.normalise.addresses import find_doi
-from citedb.segment.normalise.dates import set_date
-from citedb.segment.normalise.identifiers import find_arxiv
-from citedb.segment.normalise.names import split_names
-from citedb.segment.normalise.repair import repair
+from citedb.records.addresses import find_doi
+from citedb.records.dates import set_date
+from citedb.records.identifiers import find_arxiv
+from citedb.records.names import split_names
+from citedb.records.repair import repair
 
 Tags: TypeAlias = Sequence[tuple[str, str]]
 """Names in lower case and contents, in the order of the page."""

@@ -8,7 +8,7 @@ import numpy as np
 from citedb.extract.contexts import count_cited
 from citedb.extract.entries import Entry
 from citedb.extract.lines import Flags, Label, Lines
-from citedb.text import words
+from citedb.records.text import words
 
 
 class Sign(NamedTuple):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from citedb.text import fold
+from citedb.records.text import fold
 
 _NAMES = {
     "text": "text, reference, references text, citation, reference string, citation string, full reference, raw, ref,"

@@ -6,9 +6,9 @@ from typing import Any
 from citedb.formats.dates import date_of
 from citedb.formats.names import name_of, names_of
 from citedb.records import Name, Record
-from citedb.segment.normalise.addresses import find_doi
-from citedb.segment.normalise.identifiers import find_arxiv
-from citedb.segment.normalise.pages import clean_pages, plain_dashes
+from citedb.records.addresses import find_doi
+from citedb.records.identifiers import find_arxiv
+from citedb.records.pages import clean_pages, plain_dashes
 
 NAME_FIELDS = frozenset(
     """author chair collection-editor compiler composer container-author contributor curator director editor

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import Any
 
-from citedb.segment.normalise.dates import read_date
+from citedb.records.dates import read_date
 
 _YEAR_FIRST = re.compile(r"(?<!\d)(1\d{3}|2[01]\d\d)(?:([-/.]?)(\d\d?)(?:\2(\d\d?))?)?(?!\d)", re.ASCII)
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})\b", re.ASCII)

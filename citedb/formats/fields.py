@@ -6,7 +6,7 @@ from typing import Any
 
 from citedb.formats.names import name_of
 from citedb.records import Name, Record, family_name
-from citedb.text import words
+from citedb.records.text import words
 
 _ISSN = re.compile(r"(?<![\d-])(\d{4})-?(\d{3}[\dXx])(?![\d-])")
 _ISBN = re.compile(r"(?<![\d-])(?:97[89]-?)?(?:\d-?){9}[\dXx](?![\d-])")

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from citedb.formats.cells import as_text_cell
 from citedb.formats.csl import clean
-from citedb.text import printable
+from citedb.records.text import printable
 
 
 class Node(NamedTuple):

@@ -3,7 +3,7 @@
 import re
 
 from citedb.records import Name
-from citedb.segment.normalise.names import split_names
+from citedb.records.names import split_names
 
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|2nd|3rd|4th)\.?")
 _INITIALS_LAST = re.compile(r"(\w{3,})\.([A-Z]{1,2})")

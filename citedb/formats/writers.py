@@ -16,7 +16,7 @@ from citedb.formats.latex import to_latex
 from citedb.formats.remainder import remainder_of
 from citedb.formats.tagged import Tags
 from citedb.records import Name, Record, family_name, year_of
-from citedb.text import printable, words
+from citedb.records.text import printable, words
 
 _KEY = re.compile(r"[A-Za-z][\w:.-]*", re.ASCII)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")

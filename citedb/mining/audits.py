@@ -6,8 +6,8 @@ from typing import Any
 from sqlalchemy import Connection, column, func, select, table
 
 from citedb.mining.question import Answer, Question, with_names
-from citedb.store.schema import all_mentions, citations, documents, doubts, problems
-from citedb.store.views import papers
+from citedb.store.schema.core import all_mentions, citations, documents, doubts, problems
+from citedb.store.schema.views import papers
 
 DOUBTFUL = 0.8
 _FEWEST_SELF_CITATIONS = 5

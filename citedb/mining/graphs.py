@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, triu
 from sqlalchemy import Connection, func, select
 
 from citedb.store.bulk import Query
-from citedb.store.schema import all_papers, citations
+from citedb.store.schema.core import all_papers, citations
 
 Ids = NDArray[np.int64]
 Values = NDArray[np.float64]

@@ -10,8 +10,8 @@ from citedb.errors import UsageError
 from citedb.mining import graphs
 from citedb.mining.question import Answer, Network, Question, names_of, with_names
 from citedb.store.bulk import among
-from citedb.store.entity_schema import authorships, people
-from citedb.store.views import papers
+from citedb.store.schema.entities import authorships, people
+from citedb.store.schema.views import papers
 
 GROUPED_PEOPLE = 3000
 """Coauthor groups are found among this many people, those with the most papers."""

@@ -9,11 +9,11 @@ from sqlalchemy import ColumnElement, Connection, and_, select, true
 
 from citedb.errors import UsageError
 from citedb.store.bulk import among
-from citedb.store.entity_reads import entity_named
-from citedb.store.entity_schema import authorships, paper_venues
-from citedb.store.ids import find
-from citedb.store.reads import BRIEF
-from citedb.store.views import papers
+from citedb.store.read.details import BRIEF
+from citedb.store.read.entities import entity_named
+from citedb.store.read.ids import find
+from citedb.store.schema.entities import authorships, paper_venues
+from citedb.store.schema.views import papers
 
 _YEARS = re.compile(r"([0-9]{4})?(?:(-|–|:|\.\.)([0-9]{4})?)?")
 

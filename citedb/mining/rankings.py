@@ -5,10 +5,10 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Table, column, func, select, table
 
 from citedb.mining.question import Answer, Question, with_names
-from citedb.store import entity_schema as e
 from citedb.store.bulk import Query, among
-from citedb.store.schema import citations
-from citedb.store.views import papers
+from citedb.store.schema import entities as e
+from citedb.store.schema.core import citations
+from citedb.store.schema.views import papers
 
 _wanted = table("wanted_papers", *map(column, ("id", "year", "n_citations", "expected_citations")))
 _work_citations = table("work_citations", *map(column, ("cited_work_id", "confidence", "is_self")))

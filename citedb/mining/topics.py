@@ -11,10 +11,10 @@ from sqlalchemy import Connection, select
 from citedb.mining.author_topics import Shares, TopicModel, fit_topics
 from citedb.mining.graphs import Ids, columns_of
 from citedb.mining.question import Answer, Question
+from citedb.records.text import words
 from citedb.store.bulk import among
-from citedb.store.entity_schema import authorships, people
-from citedb.store.views import papers
-from citedb.text import words
+from citedb.store.schema.entities import authorships, people
+from citedb.store.schema.views import papers
 
 MODELLED_PAPERS = 50_000
 """The model is fitted on this many papers, the most cited."""

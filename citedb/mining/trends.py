@@ -7,8 +7,8 @@ from sqlalchemy import Connection, func, select
 
 from citedb.mining.question import Answer, Lines, Question, names_of, with_names
 from citedb.store.bulk import Query, among
-from citedb.store.schema import citations
-from citedb.store.views import papers
+from citedb.store.schema.core import citations
+from citedb.store.schema.views import papers
 
 RECENT_YEARS = 3
 _LINES_DRAWN = 8

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
 from citedb.records import Record, Span, full_name
-from citedb.text import words
+from citedb.records.text import words
 
 Claims: TypeAlias = dict[str, float]
 """The weight behind each claim of a `Segment`."""

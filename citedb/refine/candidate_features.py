@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from rapidfuzz.distance import LCSseq
 
+from citedb.records.text import words
 from citedb.refine.spelling import commonness, is_given_name
-from citedb.text import words
 
 Features: TypeAlias = Sequence[float]
 """Features that are missing at the end count as zero."""

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, TypeAlias
 import orjson
 
 from citedb.records import Kind, Record, family_name
+from citedb.records.text import letters
 from citedb.refine.canonical_names import NameList, canonical_names, with_details
 from citedb.refine.potentials import VOTE, Potentials, Votes, heaviest, load_potentials
 from citedb.refine.support import NAME_FIELDS
-from citedb.text import letters
 
 KIND_OF_FIELD = {
     "title": "title",

@@ -9,8 +9,8 @@ import orjson
 from rapidfuzz.distance import Indel
 
 from citedb.records import Name, family_name
+from citedb.records.text import letters, words
 from citedb.refine.potentials import Potentials, Votes
-from citedb.text import letters, words
 
 _MOST_LISTS = 16
 _SAME_FAMILY = 0.75

@@ -19,9 +19,9 @@ from rapidfuzz import fuzz
 from citedb.crf.arrays import Doubles, Offsets, offsets_of
 from citedb.models import MODELS
 from citedb.records import Record, Span
+from citedb.records.from_spans import to_record
 from citedb.refine.attributes import FAMILIES, Claims, Segment, add_claims, record_segments, span_segments
 from citedb.refine.readings import Reading, suspects
-from citedb.segment.normalise.record import to_record
 from citedb.segment.parser import Hint, Parser
 
 MODEL = MODELS / "ics.npz"

@@ -13,8 +13,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from citedb.models import MODELS
+from citedb.records.text import letters
 from citedb.refine.candidate_features import Features, form_features, wording_features
-from citedb.text import letters
 
 Votes: TypeAlias = dict[str, int]
 """The weight behind each value. Whole numbers, whose sums do not depend on the order of the mentions."""

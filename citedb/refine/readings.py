@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from citedb.records import Kind, Record, Span
+from citedb.records.text import letters
 from citedb.refine.potentials import heaviest
-from citedb.text import letters
 
 _SURE = 0.95
 _DOUBTFUL = 0.7

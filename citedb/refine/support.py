@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from citedb.records import Name, Record, family_name
-from citedb.text import words
+from citedb.records.text import words
 
 NAME_FIELDS = frozenset({"author", "editor", "translator"})
 _ABBREVIATED_FIELDS = frozenset({"container-title", "collection-title", "publisher"})

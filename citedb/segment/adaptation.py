@@ -10,11 +10,11 @@ import numpy as np
 
 from citedb.crf.features import KeyIndex
 from citedb.errors import UsageError
+from citedb.records.margins import blank_margins
 from citedb.segment.features import encode
 from citedb.segment.labels import Example
 from citedb.segment.learning import Learner, Lessons, Recipe, batches, gold_states, key_counts
 from citedb.segment.model import Model
-from citedb.segment.normalise.margins import blank_margins
 from citedb.segment.parser import LONGEST_TEXT
 from citedb.segment.tokens import tokenise
 from citedb.segment.variation import values_in, varied

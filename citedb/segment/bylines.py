@@ -9,9 +9,9 @@ from citedb.crf.tagger import Tagger
 from citedb.extract.spans.word_kinds import FAMILY_NAME, GIVEN_NAME, kinds_of
 from citedb.models import MODELS
 from citedb.records import Name
-from citedb.segment.normalise.name_words import word_class
-from citedb.segment.normalise.repair import repair
-from citedb.text import fold
+from citedb.records.name_words import word_class
+from citedb.records.repair import repair
+from citedb.records.text import fold
 
 # State -> the part that it is in. A state that ends in "1" opens a name; one in capitals has the given name first.
 PARTS = {

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from citedb.crf.arrays import Ids
-from citedb.text import fold
+from citedb.records.text import fold
 
 SPACE, NEWLINE, MARK, ACCENT, DIGIT, LOWER, UPPER, CASELESS = range(1, 9)
 KIND_BITS = 4

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from citedb.records import Span
+from citedb.records.text import words
 from citedb.segment.labels import CORE_FIELD_OF, Example
-from citedb.text import words
 
 CORE_FIELDS = tuple(dict.fromkeys(CORE_FIELD_OF.values()))
 

@@ -12,6 +12,7 @@ from typing import TypeAlias
 import numpy as np
 
 from citedb.crf.arrays import Floats, Ids, Offsets, offsets_of, select
+from citedb.records.margins import blank_margins
 from citedb.segment.confidence import confidences
 from citedb.segment.decoding import WHOLE, Decoded, decode
 from citedb.segment.edges import path_spans
@@ -20,7 +21,6 @@ from citedb.segment.labels import LABEL_IDS, STATES
 from citedb.segment.lexicon import Table
 from citedb.segment.model import SHIPPED_MODEL, Model
 from citedb.segment.network import Network
-from citedb.segment.normalise.margins import blank_margins
 from citedb.segment.parses import Parses, concatenate
 from citedb.segment.tokens import Tokens, tokenise
 
@@ -147,7 +147,7 @@ def load_parser(path: Path | None = None) -> Parser:
     """The shipped parser, or one that `citedb train` made."""
     model = Model.load(Path(path or SHIPPED_MODEL))
     if model.method:
-        from citedb.segment.methods.catalogue import restored
+        from citedb.methods.catalogue import restored
 
         return restored(model)
     return Parser(model)

@@ -7,8 +7,8 @@ import numpy as np
 
 from citedb.crf.arrays import Doubles, Floats, Ids, Offsets, offsets_of
 from citedb.records import Record, Span
+from citedb.records.from_spans import to_record
 from citedb.segment.labels import LABELS
-from citedb.segment.normalise.record import to_record
 
 
 @dataclass(slots=True)

@@ -27,7 +27,7 @@ from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 from sqlalchemy.types import NullType
 
-from citedb.store.schema import metadata
+from citedb.store.schema.core import metadata
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

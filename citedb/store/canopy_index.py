@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Table, select
 
 from citedb.crf import arrays
 from citedb.store.bulk import among, insert_missing_pairs, table_of
-from citedb.store.schema import canopy_keys, paper_redirects
+from citedb.store.schema.core import canopy_keys, paper_redirects
 
 Ints = NDArray[np.int64]
 

@@ -12,7 +12,7 @@ from sqlalchemy.exc import DBAPIError
 
 from citedb.errors import CitedbError
 from citedb.store.address import shown, sqlite_path, url_of
-from citedb.store.migrate import is_current, migrate
+from citedb.store.schema.migrate import is_current, migrate
 
 _LOCK_WAIT_SECONDS = 2
 _ADVISORY_LOCK = int.from_bytes(b"citedb")

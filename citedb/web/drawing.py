@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from citedb.mining.charts import layout, year_range
 from citedb.mining.question import Lines, Named, Network, first_author
-from citedb.store.reads import Details
+from citedb.store.read.details import Details
 
 _MOST_YEARS = 150
 _NEIGHBOURS = 7

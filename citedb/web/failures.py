@@ -11,9 +11,9 @@ from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from citedb.errors import CitedbError, InputError, UsageError
+from citedb.records.text import printable
 from citedb.store.database import BusyError
-from citedb.store.ids import NotFoundError
-from citedb.text import printable
+from citedb.store.read.ids import NotFoundError
 from citedb.web.rendering import render
 
 _log = logging.getLogger("uvicorn.error")

@@ -8,11 +8,11 @@ from fastapi import APIRouter
 from fastapi.responses import FileResponse
 
 from citedb.formats import signatures
+from citedb.records.text import printable
 from citedb.settings.root import Settings
-from citedb.store.browsing_lists import held_file
 from citedb.store.files import files_folder, kept_path
-from citedb.store.ids import NotFoundError
-from citedb.text import printable
+from citedb.store.read.browsing_lists import held_file
+from citedb.store.read.ids import NotFoundError
 from citedb.web.site import Db, Id, TheSite
 
 router = APIRouter(tags=["Documents"])

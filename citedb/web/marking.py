@@ -5,10 +5,10 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from citedb.formats.writers import inverted_name as inverted
-from citedb.record_text import value_text
 from citedb.records import Record
-from citedb.store.reads import Details
-from citedb.text import fold
+from citedb.records.display import value_text
+from citedb.records.text import fold
+from citedb.store.read.details import Details
 
 Pieces = list[tuple[str, str]]
 """Text, each piece with its label, which is empty for what is plain."""

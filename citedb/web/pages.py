@@ -7,11 +7,11 @@ from fastapi.responses import PlainTextResponse, RedirectResponse
 from sqlalchemy import true
 
 from citedb.records import family_name
-from citedb.store import browsing, browsing_lists
-from citedb.store.entity_reads import entity_named
-from citedb.store.ids import NotFoundError, find, is_id
-from citedb.store.reads import Details, most_cited
-from citedb.text import words
+from citedb.records.text import words
+from citedb.store.read import browsing, browsing_lists
+from citedb.store.read.details import Details, most_cited
+from citedb.store.read.entities import entity_named
+from citedb.store.read.ids import NotFoundError, find, is_id
 from citedb.web import reading, shapes
 from citedb.web.access import COOKIE, is_token, pass_for
 from citedb.web.deciding import own_page

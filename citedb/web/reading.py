@@ -10,12 +10,13 @@ from starlette.convertors import StringConvertor, register_url_convertor
 from citedb.errors import UsageError
 from citedb.mining.catalogue import REPORTS, run_report
 from citedb.mining.question import Answer, Question, question_for
-from citedb.store import browsing, browsing_lists, reads
 from citedb.store.bulk import storable
-from citedb.store.entity_reads import entities_of_paper, entity_details, find_entity
-from citedb.store.ids import NotFoundError, find
-from citedb.store.reads import Details
-from citedb.store.review import review_queue
+from citedb.store.read import browsing, browsing_lists
+from citedb.store.read import details as reads
+from citedb.store.read.details import Details
+from citedb.store.read.entities import entities_of_paper, entity_details, find_entity
+from citedb.store.read.ids import NotFoundError, find
+from citedb.store.read.review import review_queue
 from citedb.web import shapes
 from citedb.web.files import is_pdf, stored_copy
 from citedb.web.metadata import bibtex_of

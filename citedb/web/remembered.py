@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 
-from citedb.store.browsing_lists import edition
+from citedb.store.read.browsing_lists import edition
 
 _Answer = TypeVar("_Answer")
 _MOST_KEPT = 128

@@ -10,10 +10,10 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from citedb.mining.catalogue import REPORTS
-from citedb.record_text import field_rows, value_text
-from citedb.store.browsing_lists import decision_row
-from citedb.store.ids import is_id
-from citedb.store.reads import Details
+from citedb.records.display import field_rows, value_text
+from citedb.store.read.browsing_lists import decision_row
+from citedb.store.read.details import Details
+from citedb.store.read.ids import is_id
 from citedb.web import drawing, marking, metadata
 from citedb.web.access import refusal
 from citedb.web.files import file_name

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Generic, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from citedb.records import Record
-from citedb.store.entity_schema import KINDS
+from citedb.store.schema.entities import KINDS
 from citedb.web.site import LARGEST_ID
 
 NAME = rf"^([pmd]?|({'|'.join(KINDS)}):)[0-9]{{1,18}}$"

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Engine
 
 from citedb.records import Mention
 from citedb.settings.root import Settings
-from citedb.store.reads import Details
+from citedb.store.read.details import Details
 from citedb.web.remembered import Remembered
 
 LARGEST_ID = 10**18 - 1

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import orjson
 import pytest
-from citedb.pipeline.commands.explain import explain as explain_command
+from citedb.pipeline.cli.commands.explain import explain as explain_command
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

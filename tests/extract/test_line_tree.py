@@ -9,7 +9,7 @@ from citedb.extract.document import extract
 from citedb.extract.labelling import label_lines
 from citedb.extract.lines import Label
 from citedb.extract.pdf import read_pdf
-from citedb.extract.tree import blocks_of, load_tree
+from citedb.methods.tree import blocks_of, load_tree
 from citedb.settings.extract import ExtractSettings
 from tests.extract.drawn import Text, column, listing, pdf_of, prose, read, references, unwrapped
 from tests.segment.test_methods import rows, run

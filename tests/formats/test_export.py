@@ -3,8 +3,9 @@ from pathlib import Path
 
 import networkx
 import pytest
-from citedb.pipeline import api, exporting
-from citedb.pipeline.commands.export import export
+from citedb.pipeline import api
+from citedb.pipeline.cli.commands.export import export
+from citedb.pipeline.tools import exporting
 
 from citedb.errors import CitedbError, UsageError
 from citedb.formats import writers

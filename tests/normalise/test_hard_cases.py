@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from citedb.pipeline.parsing import parse_rows
+from citedb.pipeline.tools.parsing import parse_rows
 
 CASES = list(map(json.loads, Path(__file__).with_name("hard_cases.jsonl").read_text(encoding="utf-8").splitlines()))
 

@@ -1,6 +1,6 @@
 import pytest
 
-from citedb.segment.normalise.identifiers import find_identifiers
+from citedb.records.identifiers import find_identifiers
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Long runs of one pattern, on which a careless regular expression takes minutes."""
 
-from citedb.segment.normalise.addresses import find_url
-from citedb.segment.normalise.names import split_names
+from citedb.records.addresses import find_url
+from citedb.records.names import split_names
 
 
 def test_a_run_of_initials():

@@ -1,6 +1,6 @@
 import pytest
 
-from citedb.segment.normalise.names import read_names, split_names
+from citedb.records.names import read_names, split_names
 
 
 def shown(names):

@@ -3,9 +3,9 @@ import subprocess
 import sys
 
 import pytest
-from citedb.pipeline.parse_input import read_batches
-from citedb.pipeline.parse_output import print_results
-from citedb.pipeline.parsing import parse_batches, parse_rows
+from citedb.pipeline.cli.parse_input import read_batches
+from citedb.pipeline.cli.parse_output import print_results
+from citedb.pipeline.tools.parsing import parse_batches, parse_rows
 
 from citedb.errors import InputError
 from citedb.formats import readers

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from citedb.formats.csl import well_formed
+from citedb.records.dates import read_date
+from citedb.records.from_spans import to_record
+from citedb.records.pages import clean_pages
+from citedb.records.repeats import inherited_fields
 from citedb.segment.labels import LABELS
-from citedb.segment.normalise.dates import read_date
-from citedb.segment.normalise.pages import clean_pages
-from citedb.segment.normalise.record import to_record
-from citedb.segment.normalise.repeats import inherited_fields
 
 
 def record_of(marked):

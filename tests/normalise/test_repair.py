@@ -1,7 +1,7 @@
 import pytest
 
-from citedb.segment.normalise.margins import blank_margins
-from citedb.segment.normalise.repair import repair
+from citedb.records.margins import blank_margins
+from citedb.records.repair import repair
 
 
 @pytest.mark.parametrize(

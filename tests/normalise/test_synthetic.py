@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
+from citedb.records.from_spans import to_record
+from citedb.records.text import words
 from citedb.segment.labels import LABELS
-from citedb.segment.normalise.record import to_record
-from citedb.text import words
 from training.synthetic.damage import KINDS
 from training.synthetic.marks import with_marks, without_marks
 from training.synthetic.references import print_reference, random_style

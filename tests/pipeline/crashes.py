@@ -21,7 +21,7 @@ from sqlalchemy import create_engine
 
 from citedb.errors import CitedbError
 from citedb.store.address import url_of
-from citedb.store.migrate import migrate
+from citedb.store.schema.migrate import migrate
 from tests.conftest import empty_database
 from tests.pipeline.library import FIXTURES, contents, write_list
 from tests.spider.site import Repository, Site, page

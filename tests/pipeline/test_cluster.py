@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from citedb.pipeline import api
-from citedb.pipeline.workers import workers_for
+from citedb.pipeline.workers.pools import workers_for
 from distributed import LocalCluster
 
 from tests.pipeline.library import FIXTURES, contents, write_list

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from citedb.store.bulk import insert_rows
 from citedb.store.database import writing
-from citedb.store.schema import doubts
+from citedb.store.schema.core import doubts
 from tests.pipeline.library import citedb, write_list
 
 

@@ -9,8 +9,8 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from citedb.pipeline import sandbox
-from citedb.pipeline.sandbox import Failure, Limits, run_isolated
+from citedb.pipeline.workers import sandbox
+from citedb.pipeline.workers.sandbox import Failure, Limits, run_isolated
 
 from citedb.errors import CitedbError
 from tests.pipeline import misbehaving

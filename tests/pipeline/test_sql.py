@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from citedb.pipeline import api
-from citedb.pipeline.output import print_rows
+from citedb.pipeline.cli.output import print_rows
 
 from citedb.errors import UsageError
 from citedb.store.database import writing

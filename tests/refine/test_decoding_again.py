@@ -2,11 +2,11 @@ import math
 
 import pytest
 
+from citedb.records.from_spans import to_record
 from citedb.refine.attributes import FAMILIES
 from citedb.refine.canonical import Witness, canonical_record
 from citedb.refine.ics import candidate_parses, parse_features, revise
 from citedb.refine.readings import Reading, suspects
-from citedb.segment.normalise.record import to_record
 from citedb.segment.parser import load_parser
 
 TITLE = "Root depth of urban limes. Cold soils"

@@ -11,12 +11,12 @@ from citedb.pipeline.cli import build_app
 from typer.testing import CliRunner
 
 from citedb.errors import CitedbError, UsageError
+from citedb.methods import nested_hmm
+from citedb.methods.catalogue import restored, trained
+from citedb.methods.factorial import PARTS
+from citedb.methods.material import Material
 from citedb.segment.decoding import decode
 from citedb.segment.labels import STATES, Example
-from citedb.segment.methods import nested_hmm
-from citedb.segment.methods.catalogue import restored, trained
-from citedb.segment.methods.factorial import PARTS
-from citedb.segment.methods.material import Material
 from citedb.segment.parser import Parser, load_parser, tokens_of
 from tests.segment.test_learning import NAMES, WORDS, catalogue_card
 

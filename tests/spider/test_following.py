@@ -3,7 +3,7 @@ import io
 import zipfile
 from itertools import pairwise
 
-from citedb.pipeline.crawling import Failure
+from citedb.pipeline.ingest.crawling import Failure
 
 from tests.spider.site import Answer, article, page, pdf, redirect, sitemap, stall
 

@@ -6,11 +6,11 @@ import pytest
 from sqlalchemy import func, select
 
 from citedb.errors import CitedbError
-from citedb.store import schema
 from citedb.store.address import shown, url_of
 from citedb.store.bulk import among, insert_rows
 from citedb.store.database import BusyError, reading, writing
-from citedb.store.migrate import VERSION_TABLE
+from citedb.store.schema import core as schema
+from citedb.store.schema.migrate import VERSION_TABLE
 
 LIST_COLUMNS = ("id", "document_id", "name")
 

@@ -6,10 +6,11 @@ from alembic.migration import MigrationContext
 from citedb.pipeline import api
 from sqlalchemy import create_engine, inspect
 
-from citedb.store import crawl_schema, entity_schema
 from citedb.store.address import url_of
 from citedb.store.database import reading, writing
-from citedb.store.migrate import VERSION_TABLE, migrate, revisions, stored_revision
+from citedb.store.schema import crawl as crawl_schema
+from citedb.store.schema import entities as entity_schema
+from citedb.store.schema.migrate import VERSION_TABLE, migrate, revisions, stored_revision
 
 
 def test_the_migrations_build_the_schema(db):

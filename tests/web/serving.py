@@ -8,13 +8,13 @@ from pathlib import Path
 import httpx
 import uvicorn
 from citedb.pipeline import api
-from citedb.pipeline.serving import site_for
+from citedb.pipeline.cli.serving import site_for
 from sqlalchemy import insert
 
 from citedb.settings.root import Settings
 from citedb.settings.web import WebSettings
 from citedb.store.database import writing
-from citedb.store.schema import doubts
+from citedb.store.schema.core import doubts
 from tests.pipeline.library import FIXTURES, mention, paper, write_list, write_rows
 
 MARKUP = '<script>document.title="run"</script> & "><img src=x onerror=alert(1)> zebrafish'

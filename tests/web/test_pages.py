@@ -7,7 +7,7 @@ from lxml import html
 
 from citedb.formats.readers import read
 from citedb.mining.catalogue import REPORTS
-from citedb.store import browsing, browsing_lists
+from citedb.store.read import browsing, browsing_lists
 from tests.pipeline.library import FIXTURES, cite, column, contents, paper, paper_of
 from tests.web.serving import fill_with_fixtures, fill_with_lists, served
 

@@ -14,7 +14,7 @@ from sqlalchemy import update
 
 from citedb.store.database import writing
 from citedb.store.files import keep, kept_path
-from citedb.store.schema import all_papers, documents
+from citedb.store.schema.core import all_papers, documents
 from citedb.web import deciding
 from tests.pipeline.library import cite, citedb, column, contents, paper_of
 from tests.web.serving import doubt, served

@@ -12,7 +12,7 @@ from citedb.extract.labelling import unlabelled_rows
 from citedb.extract.lines import Lines
 from citedb.extract.pdf import read_pdf
 from citedb.extract.spans.cues import Cue, cue_of
-from citedb.text import words
+from citedb.records.text import words
 from training.line_corpus.labelled import squashed
 from training.reference_corpus import rows
 

@@ -9,8 +9,8 @@ from typing import Any
 from citedb.extract.front.roles import Role
 from citedb.extract.spans.cues import Cue, cue_of
 from citedb.records import full_name
+from citedb.records.text import words
 from citedb.segment.bylines import split_byline
-from citedb.text import words
 
 
 @dataclass

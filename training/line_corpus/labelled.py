@@ -12,7 +12,7 @@ from citedb.extract.labelling import WORDING
 from citedb.extract.labels.geometry import gaps, measure, usual_pitch
 from citedb.extract.lines import BOTTOM, LEFT, RIGHT, Indices, Label, Lines
 from citedb.extract.plain import text_lines
-from citedb.text import letters
+from citedb.records.text import letters
 
 ANY = frozenset(WORDING)
 START, MORE = frozenset({Label.REFERENCE_START}), frozenset({Label.REFERENCE_MORE})

@@ -18,7 +18,7 @@ from citedb.extract.labels.geometry import measure, usual_pitch
 from citedb.extract.labels.headings import Heading, known_headings
 from citedb.extract.lines import BOLD, Label, Lines
 from citedb.extract.pdf import read_pdf
-from citedb.text import words
+from citedb.records.text import words
 from training.line_corpus.labelled import ANY, MORE, REFERENCE, RUNNING_TEXT, START, Labelled, masks, squashed
 from training.reference_corpus import rows
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 
 from citedb.records import Record, year_of
-from citedb.text import words
+from citedb.records.text import words
 from training.synthetic.library import Library
 
 _STATUSES = ("in press", "in press", "submitted", "to appear", "forthcoming", "accepted", "Advance online publication")

@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from citedb.records import Name, Record
-from citedb.text import fold
+from citedb.records.text import fold
 
 
 class _Script(NamedTuple):

@@ -3,7 +3,7 @@
 from random import Random
 
 from citedb.records import Record, year_of
-from citedb.text import words
+from citedb.records.text import words
 from training.synthetic.details import FILLERS, one_of, random_body
 from training.synthetic.library import Library
 from training.synthetic.scripts import LANGUAGES, in_script

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from citedb.crf.arrays import Offsets, offsets_of
 from citedb.jit import kernel
-from citedb.text import fold
+from citedb.records.text import fold
 
 Table: TypeAlias = NDArray[np.int32]
 

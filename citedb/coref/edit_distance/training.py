@@ -12,7 +12,7 @@ from citedb.coref.edit_distance.model import LONGEST, EditModel, in_order
 from citedb.coref.edit_distance.strings import normalise, word_index
 from citedb.coref.edit_distance.sums import Weights, add_gradient
 from citedb.crf.arrays import Doubles
-from citedb.text import words
+from citedb.records.text import words
 
 LabelledPair: TypeAlias = tuple[str, str, bool]
 

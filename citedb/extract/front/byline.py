@@ -12,8 +12,8 @@ from citedb.extract.front.places import CONTACT, DOWN, SYMBOL, UP, Place, listed
 from citedb.extract.front.roles import Front, Role
 from citedb.extract.lines import RAISED, Lines
 from citedb.records import Name, full_name
+from citedb.records.text import fold
 from citedb.segment.bylines import split_byline
-from citedb.text import fold
 
 _RAISED = re.compile(f"{UP}([^{DOWN}]*){DOWN}")
 _MARK = re.compile(rf"\d+|[a-zA-Z]+|{SYMBOL}")

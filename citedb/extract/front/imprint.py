@@ -11,12 +11,12 @@ from citedb.extract.front.roles import Front, Role
 from citedb.extract.lines import RAISED, TOP, Label, Lines
 from citedb.extract.spans.tagging import find_spans, shipped_tagger
 from citedb.records import Record, family_name
-from citedb.segment.normalise.addresses import find_doi
-from citedb.segment.normalise.dates import read_date
-from citedb.segment.normalise.identifiers import find_arxiv
-from citedb.segment.normalise.repair import repair
+from citedb.records.addresses import find_doi
+from citedb.records.dates import read_date
+from citedb.records.identifiers import find_arxiv
+from citedb.records.repair import repair
+from citedb.records.text import fold, words
 from citedb.segment.parser import load_parser
-from citedb.text import fold, words
 
 _OF_ANOTHER_WORK = re.compile(
     r"\b(?:see|cf|vgl|erratum|corrigendum|correction|comment(?:ary)?|reply|response|refers? to|related|companion"

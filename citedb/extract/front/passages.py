@@ -7,8 +7,8 @@ import numpy as np
 from citedb.extract.front.roles import Front, Role
 from citedb.extract.lines import RAISED, TOP
 from citedb.extract.spans.cues import Cue, cue_of
-from citedb.segment.normalise.repair import repair
-from citedb.text import words
+from citedb.records.repair import repair
+from citedb.records.text import words
 
 _GENRE = re.compile(
     r"(?:(?:original|research|review|regular|short|brief|case|full|mini|invited|technical|open)[- ]){0,2}"

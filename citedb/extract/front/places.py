@@ -8,8 +8,8 @@ import numpy as np
 
 from citedb.extract.lines import RAISED, Lines
 from citedb.extract.spans.cues import Cue, cue_of
-from citedb.segment.normalise.repair import repair
-from citedb.text import fold, words
+from citedb.records.repair import repair
+from citedb.records.text import fold, words
 
 # Raised text is put between these two private-use characters.
 UP, DOWN = "\ue000", "\ue001"

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from citedb.extract.lines import Indices, Lines
-from citedb.text import fold
+from citedb.records.text import fold
 
 _LONGEST = 60
 

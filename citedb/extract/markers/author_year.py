@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from citedb.extract.markers.labelled import Citation
-from citedb.text import fold, words
+from citedb.records.text import fold, words
 
 _YEAR = re.compile(r"([12][0789]\d\d)(?!\d)((?:[a-h](?:\s?[,;/]\s?[a-h])*(?![^\W\d]))?)")
 _BROKEN_WORD = re.compile(r"-\n(?=[a-zß-ÿ])")

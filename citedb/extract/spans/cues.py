@@ -3,7 +3,7 @@
 import re
 from enum import IntFlag, auto
 
-from citedb.text import fold
+from citedb.records.text import fold
 
 
 class Cue(IntFlag):

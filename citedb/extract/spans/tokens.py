@@ -12,7 +12,7 @@ from citedb.crf.arrays import Keys, Offsets
 from citedb.crf.features import key_of
 from citedb.extract.spans.cues import cue_of
 from citedb.extract.spans.word_kinds import kinds_of
-from citedb.text import fold
+from citedb.records.text import fold
 
 _TOKEN = re.compile(
     r"(\s*)((?:https?:|www\.)[^\s,;()]*[^\s,;().]|[\w.+-]{0,40}@[\w.-]*\w|[^\W\d_][^\W\d_]*(?:[\u0300-\u036f]+[^\W\d_]*)*|\d+|\S)"

@@ -1,0 +1,74 @@
+"""Identifiers are found by their own form, in the whole string, whatever the model labelled them."""
+
+import re
+
+from citedb.records import Record
+from citedb.records.addresses import find_doi, find_url
+
+_NEW_ARXIV = r"(\d\d(?:0[1-9]|1[0-2]))\s?\.\s?(\d{4,5})(?!\d)"
+_ARCHIVES = (
+    r"astro-\s?ph|cond-\s?mat|gr-\s?qc|hep ?-?\s?(?:ex|lat|ph|th)|math-\s?ph|nucl-\s?(?:ex|th)|quant-\s?ph"
+    r"|q- ?(?:alg|bio)|alg-geom|dg-ga|funct-an|chao-dyn|solv-int|patt-sol|adap-org|comp-gas|chem-ph"
+    r"|cmp-lg|physics|math|nlin|cs"
+)
+_ARXIV = re.compile(rf"(?:ar[xχ]iv|abs/)\D{{0,30}}?{_NEW_ARXIV}")
+_OLD_ARXIV = re.compile(rf"({_ARCHIVES})(?:\.[a-z-]{{2,10}})?\s?/\s?(\d\d(?:0[1-9]|1[0-2])\d{{3}})(?!\d)")
+_OLD_ARXIV_NUMBER = re.compile(r"/\s?[09]\d{6}(?!\d)")
+_BARE_ARXIV = re.compile(rf"(?:[a-z-]+/)?{_NEW_ARXIV}(?:v\d+)?(?: ?\[.*)?")
+_PMID = re.compile(r"(?:pmid|pubmed(?: id)?|pubmed\.ncbi\.nlm\.nih\.gov)[\s:=/]{0,3}(\d{1,9})(?!\d)")
+_PMCID = re.compile(r"pmc(?:id:)?\s?(\d{4,9})(?!\d)")
+_ISBN = re.compile(r"isbn(?:[- ]?1[03](?=[:\s]))?[\s:]{0,3}(\d[-‐–\s\dx]{9,24})")
+_ISSN = re.compile(r"issn[\s:]{0,3}(\d{4})[-‐–\s]{0,2}(\d{3}[\dx])")
+_MATH_REVIEW = re.compile(r"MR ?(\d{5,8})\b")
+
+
+def find_identifiers(text: str) -> Record:
+    """`DOI`, `URL`, `PMID`, `PMCID`, `ISBN`, `ISSN`, and `arxiv` under `custom`, where the text has them."""
+    found: Record = {}
+    lower = text.lower()
+    has_slash = "/" in text
+    if (has_slash or "%" in text) and (doi := find_doi(text)):
+        found["DOI"] = doi
+    if ((has_slash and "tp" in lower) or "www." in lower) and (url := find_url(text)):
+        found["URL"] = url
+    if (has_slash or "xiv" in lower or "χiv" in lower) and (arxiv := find_arxiv(lower)):
+        found["custom"] = {"arxiv": arxiv}
+    has_pm = "pm" in lower
+    if (has_pm or "pubmed" in lower) and (pmid := _PMID.search(lower)):
+        found["PMID"] = pmid[1]
+    if has_pm and (pmcid := _PMCID.search(lower)):
+        found["PMCID"] = f"PMC{pmcid[1]}"
+    if "isbn" in lower and (cued := _ISBN.search(lower)) and (isbn := clean_isbn(cued[1])):
+        found["ISBN"] = isbn
+    if "issn" in lower and (issn := _ISSN.search(lower)):
+        found["ISSN"] = f"{issn[1]}-{issn[2].upper()}"
+    return found
+
+
+def find_arxiv(text: str) -> str | None:
+    """ "1502.01689" or "hep-th/9802109", without a version."""
+    text = text.lower()
+    if ("arxiv" in text or "abs/" in text or "χ" in text) and (new := _ARXIV.search(text)):
+        return f"{new[1]}.{new[2]}"
+    if _OLD_ARXIV_NUMBER.search(text) and (old := _OLD_ARXIV.search(text)):
+        archive = re.sub("^hep-?", "hep-", "".join(old[1].split()))
+        return f"{archive}/{old[2]}"
+    return None
+
+
+def clean_isbn(text: str) -> str | None:
+    """The 13 or 10 characters of the ISBN that the text starts with. A wrong check digit is kept as printed."""
+    digits = re.sub(r"[^\dX]", "", text.upper())
+    if len(digits) >= 13 and digits.startswith(("978", "979")) and digits[:13].isdecimal():
+        return digits[:13]
+    return digits[:10] if len(digits) >= 10 and digits[:9].isdecimal() else None
+
+
+def set_uncued_identifier(record: Record, text: str) -> None:
+    """For a span labelled as an identifier, whose form alone would not be proof."""
+    if arxiv := _BARE_ARXIV.fullmatch(text):
+        record.setdefault("custom", {}).setdefault("arxiv", f"{arxiv[1]}.{arxiv[2]}")
+    elif review := _MATH_REVIEW.match(text):
+        record.setdefault("custom", {})["mr"] = review[1]
+    elif text.startswith(("978", "979")) and (isbn := clean_isbn(text)):
+        record.setdefault("ISBN", isbn)

@@ -1,1 +1,0 @@
-"""Labelled spans to a CSL-JSON record. `record.py` lists the steps. Nothing here imports numba."""

@@ -1,0 +1,76 @@
+"""Ids as users write them: 12 is a paper, m12 a mention and d12 a document."""
+
+import os
+import re
+from typing import Literal, NamedTuple
+
+from sqlalchemy import Connection, exists, select
+
+from citedb.errors import UsageError
+from citedb.records.text import uri_of
+from citedb.store.bulk import storable
+from citedb.store.schema.core import all_mentions, all_papers, documents, locations, paper_redirects
+
+_ID = re.compile(r"([pmd]?)([0-9]{1,18})", re.IGNORECASE)
+_HASH = re.compile("[0-9a-f]{8,64}")
+
+
+class NotFoundError(UsageError):
+    pass
+
+
+class Target(NamedTuple):
+    kind: Literal["paper", "mention", "document"]
+    id: int
+    paper_id: int | None
+
+    def __str__(self) -> str:
+        return f"{self.kind} {'' if self.kind == 'paper' else self.kind[0]}{self.id}"
+
+
+def is_id(text: str) -> bool:
+    return _ID.fullmatch(text.strip()) is not None
+
+
+def find(connection: Connection, name: str | int) -> Target:
+    """Follows redirects. A document may also be named by its path, its URL or the start of its SHA-256."""
+    match = _ID.fullmatch(str(name).strip())
+    if match is None or match[1] in ("d", "D"):
+        return find_documents(connection, str(name))[-1]
+    number = int(match[2])
+    if match[1] in ("m", "M"):
+        paper = connection.scalar(select(all_mentions.c.paper_id).where(all_mentions.c.id == number))
+        if paper is None:
+            raise NotFoundError(f"there is no mention m{number}")
+        return Target("mention", number, paper)
+    paper = current_id(connection, number)
+    if paper is None:
+        raise NotFoundError(f"there is no paper {number}")
+    return Target("paper", paper, paper)
+
+
+def current_id(connection: Connection, paper_id: int) -> int | None:
+    redirect = select(paper_redirects.c.new_id).where(paper_redirects.c.old_id == paper_id)
+    return (
+        paper_id
+        if connection.scalar(select(exists().where(all_papers.c.id == paper_id)))
+        else connection.scalar(redirect)
+    )
+
+
+def find_documents(connection: Connection, name: str) -> list[Target]:
+    """Oldest first. Several documents can have had one path."""
+    d = documents.c
+    if match := _ID.fullmatch(name.strip()):
+        condition = d.id == int(match[2])
+    else:
+        uris = [storable(uri_of(path)) for path in (name, os.path.abspath(name))]  # noqa: PTH100
+        hashes = connection.scalars(select(locations.c.sha256).where(locations.c.uri.in_(uris))).all()
+        condition = d.uri.in_(uris) | (d.sha256.in_(hashes) & (d.status != "failed"))
+        if _HASH.fullmatch(name):
+            condition |= d.sha256.between(name, name.ljust(64, "f"))
+    query = select(d.id, d.paper_id).where(condition).order_by(d.status != "superseded", d.id)
+    found = [Target("document", *row) for row in connection.execute(query)]
+    if not found:
+        raise NotFoundError(f"{name}: there is no such paper (as in 12), mention (m12) or document (d12, or a path)")
+    return found

@@ -1,0 +1,104 @@
+"""The tables of people, venues, institutions and grants, and their public views."""
+
+from typing import Any
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text, text
+
+from citedb.store.schema.core import Id, id_column, metadata
+from citedb.store.schema.views import views
+
+KINDS = ("person", "venue", "institution", "grant")
+
+entities = Table(
+    "entities",
+    metadata,
+    id_column(),
+    Column("kind", Text, nullable=False),
+    Column("merged_into", Id),
+    Column("public_id", Id, nullable=False),
+    Column("removed", Boolean, nullable=False),
+    Column("n_papers", Integer, nullable=False),
+    Column("n_citations", Integer, nullable=False),
+    Column("expected_citations", Double, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("corrected_name", Text),
+    Column("compared_name", Text, nullable=False),
+    Column("qualifier", Text, nullable=False),
+    Column("block", BigInteger),
+    Column("profile", LargeBinary),
+    Index("entities_by_public_id", "public_id"),
+    Index("entities_by_block", "block"),
+    # One index that began with `kind` would draw SQLite's planner away from look-ups by id.
+    *(
+        Index(
+            f"{kind}_by_citations", "n_citations", sqlite_where=(own := text(f"kind = '{kind}'")), postgresql_where=own
+        )
+        for kind in KINDS
+    ),
+)
+"""`merged_into` is the model's doing and final. Curators' merges only set `public_id`: each side goes on drawing its
+own new papers, and undoing is exact. `qualifier` is a person's given names, an institution's country or a grant's
+funder."""
+
+all_authorships = Table(
+    "all_authorships",
+    metadata,
+    Column("paper_id", Id, primary_key=True, autoincrement=False),
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    Column("entity_id", Id, nullable=False),
+    Column("name", Text, nullable=False),
+    Index("authorships_by_entity", "entity_id"),
+    sqlite_with_rowid=False,
+)
+
+entity_names = Table(
+    "entity_names",
+    metadata,
+    id_column(),
+    Column("kind", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("qualifier", Text, nullable=False),
+    Column("entity_id", Id, nullable=False),
+    Index("names_by_name", "name", postgresql_using="hash"),
+    Index("names_by_entity", "entity_id"),
+)
+"""Each way in which a venue, institution or grant has been written."""
+
+name_uses = Table(
+    "name_uses",
+    metadata,
+    Column("paper_id", Id, primary_key=True, autoincrement=False),
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    Column("name_id", Id, primary_key=True, autoincrement=False),
+    Index("uses_by_name", "name_id"),
+    sqlite_with_rowid=False,
+)
+"""`position` is an author's for an affiliation, or -1 if no author has it, and 0 for a venue, funder or grant."""
+
+entity_keys = Table(
+    "entity_keys",
+    metadata,
+    Column("key", BigInteger, primary_key=True, autoincrement=False),
+    Column("entity_id", Id, primary_key=True, autoincrement=False),
+    sqlite_with_rowid=False,
+)
+
+
+def _view(name: str, columns: str) -> Table:
+    def typed(column: str) -> Column[Any]:
+        is_count = column.endswith(("id", "position", "n_papers", "n_citations"))
+        return Column(column, Id if is_count else Double if column == "expected_citations" else Text)
+
+    return Table(name, views, *map(typed, columns.split()))
+
+
+people = _view("people", "id name n_papers n_citations expected_citations")
+venues = _view("venues", "id name n_papers n_citations expected_citations")
+institutions = _view("institutions", "id name country n_papers n_citations expected_citations")
+grants = _view("grants", "id funder award n_papers n_citations expected_citations")
+authorships = _view("authorships", "paper_id position person_id name")
+paper_venues = _view("paper_venues", "paper_id venue_id")
+affiliations = _view("affiliations", "paper_id position person_id institution_id")
+paper_funders = _view("paper_funders", "paper_id institution_id")
+paper_grants = _view("paper_grants", "paper_id grant_id")
+entity_redirects = _view("entity_redirects", "kind old_id new_id")

@@ -1,0 +1,1 @@
+"""What the one writer does to the tables."""

@@ -1,0 +1,82 @@
+"""Citation edges and counts, derived from the mentions."""
+
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, delete, false, func, insert, null, select, update
+
+from citedb.store.bulk import Query, among, exact_sum
+from citedb.store.schema.core import State, all_mentions, all_papers, citations, documents
+from citedb.store.schema.views import mentions
+from citedb.store.write.changes import Changes
+
+_cited = mentions.alias("cited")
+_citing = mentions.alias("citing")
+_c = citations.c
+_COLUMNS = ("citing_id", "list_id", "cited_id", "confidence", "is_self")
+
+
+def paper_edges() -> Query:
+    confidence = func.max(_cited.c.confidence * _citing.c.confidence)
+    return (
+        select(_citing.c.paper_id, null(), _cited.c.paper_id, confidence, false())
+        .join_from(_citing, _cited, _cited.c.citing_mention_id == _citing.c.id)
+        .where(~_cited.c.superseded, _cited.c.paper_id != _citing.c.paper_id)
+        .group_by(_citing.c.paper_id, _cited.c.paper_id)
+    )
+
+
+def list_edges() -> Query:
+    return (
+        select(null(), _cited.c.list_id, _cited.c.paper_id, func.max(_cited.c.confidence), false())
+        .where(~_cited.c.superseded, _cited.c.list_id.is_not(None))
+        .group_by(_cited.c.list_id, _cited.c.paper_id)
+    )
+
+
+def rewrite_edges(connection: Connection, changes: Changes, citing_mentions: set[int], lists: set[int]) -> None:
+    """Writes again the edges that regrouping or new references may have changed, and notes whose they are."""
+    regrouped = changes.regrouped | changes.merged.keys()
+    m = all_mentions.c
+    changes.citing = changes.regrouped | set(connection.scalars(select(m.paper_id).where(among(m.id, citing_mentions))))
+
+    def rewrite(stale: ColumnElement[bool], *fresh: Query) -> None:
+        cited = select(_c.cited_id).where(stale).distinct()
+        changes.recounted.update(connection.scalars(cited))
+        connection.execute(delete(citations).where(stale))
+        for edges in fresh:
+            connection.execute(insert(citations).from_select(_COLUMNS, edges))
+        changes.recounted.update(connection.scalars(cited))
+
+    if regrouped:
+        incoming = among(_cited.c.paper_id, regrouped)
+        rewrite(among(_c.cited_id, regrouped), paper_edges().where(incoming), list_edges().where(incoming))
+    if citing := changes.citing | regrouped:
+        rewrite(among(_c.citing_id, citing), paper_edges().where(among(_citing.c.paper_id, citing)))
+    if lists:
+        rewrite(among(_c.list_id, lists), list_edges().where(among(_cited.c.list_id, lists)))
+    changes.recounted -= changes.merged.keys()
+
+
+def true_counts() -> dict[str, ColumnElement[Any]]:
+    """What the counts of a row of `all_papers` should be."""
+    m = all_mentions.c
+    counted = (m.paper_id == all_papers.c.id) & (m.state == State.CURRENT) & ~m.removed
+    return {
+        "n_mentions": select(func.count()).where(counted).scalar_subquery(),
+        "n_citations": select(func.count()).where(_c.cited_id == all_papers.c.id).scalar_subquery(),
+    }
+
+
+def recount(connection: Connection, papers: set[int]) -> None:
+    expected = select(exact_sum(_c.confidence)).where(_c.cited_id == all_papers.c.id)
+    counts = true_counts() | {"expected_citations": expected.scalar_subquery()}
+    connection.execute(update(all_papers).where(among(all_papers.c.id, papers)).values(counts))
+
+
+def link_documents(connection: Connection, document_ids: set[int], regrouped: set[int]) -> None:
+    """Points each document at the paper of its header."""
+    m = all_mentions.c
+    moved = connection.scalars(select(m.document_id).where(among(m.paper_id, regrouped), m.kind == "header"))
+    is_header = (mentions.c.document_id == documents.c.id) & (mentions.c.kind == "header")
+    paper = select(mentions.c.paper_id).where(is_header).limit(1).scalar_subquery()
+    connection.execute(update(documents).where(among(documents.c.id, document_ids | set(moved))).values(paper_id=paper))

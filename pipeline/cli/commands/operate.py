@@ -1,0 +1,61 @@
+"""Looking after a database."""
+
+import typer
+
+from .options import Config, Db, DetailFormat, Set, settings_from
+
+
+def status(format: DetailFormat = "table", db: Db = None, config: Config = None, overrides: Set = None) -> None:
+    """Show what the database holds and how the latest runs went.
+
+    Example: citedb status
+    """
+    from citedb.store.address import shown
+
+    from ... import api
+    from ..output import print_json, print_rows, say
+
+    address = settings_from(config, overrides, db=db).db
+    state = api.status(address)
+    if format != "table":
+        print_json(state)
+        return
+    kinds = ", ".join(f"{count:,} {name}" for name, count in state["documents_by_status"].items())
+    say(shown(address))
+    for name in ("documents", "mentions", "papers", "citations", "decisions"):
+        say(f"  {name:10}{state[name]:>12,}{f'  ({kinds})' if name == 'documents' and kinds else ''}")
+    say()
+    rows = []
+    for run in state["runs"]:
+        report = run["report"] or {}
+        counts = [report.get("documents", {}).get(name, 0) for name in ("new", "changed")]
+        seconds = round(sum(report.get("seconds", {}).values()), 1)
+        outcome = ": ".join(filter(None, (run["status"], report.get("error"))))
+        rows.append(
+            (run["id"], run["command"], run["started_at"], seconds, *counts, len(report.get("failed", ())), outcome)
+        )
+    print_rows(("run", "command", "started", "seconds", "new", "changed", "unread", "status"), rows)
+
+
+def check(db: Db = None, config: Config = None, overrides: Set = None) -> None:
+    """Verify that the database is sound and its counts and links are right.
+
+    Example: citedb check
+    """
+    from ... import api
+    from ..output import say
+
+    faults = api.check(settings=settings_from(config, overrides, db=db))
+    say("\n".join(faults) or "The database is sound.")
+    if faults:
+        raise typer.Exit(1)
+
+
+def config() -> None:
+    """Print every setting with its default, as a start for config.yaml.
+
+    Example: citedb config > config.yaml
+    """
+    from citedb.settings.template import default_config
+
+    print(default_config(), end="")

@@ -1,0 +1,80 @@
+"""Walking through the close calls."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .options import Config, Db, RowFormat, Set, settings_from
+
+if TYPE_CHECKING:
+    from citedb.settings.root import Settings
+    from citedb.store.read.review import Doubt
+
+
+def review(
+    limit: Annotated[int, typer.Option(min=1, help="How many pairs.")] = 20,
+    listing: Annotated[bool, typer.Option("--list", help="List the pairs and ask nothing.")] = False,
+    format: RowFormat = "table",
+    db: Db = None,
+    config: Config = None,
+    overrides: Set = None,
+) -> None:
+    """Decide the most doubtful matches, one pair at a time.
+
+    Example: citedb review --limit 50
+    """
+    from citedb.records.display import mention_text
+    from citedb.store.database import reading
+    from citedb.store.read.review import review_queue
+
+    from ..output import print_rows, say
+
+    settings = settings_from(config, overrides, db=db)
+    with reading(settings.db) as connection:
+        queue = review_queue(connection, limit)
+    if listing or format != "table":
+        rows: Iterator[Sequence[object]] = (
+            (f"m{a['id']}", f"m{b['id']}", probability, _state(doubt), mention_text(a), mention_text(b))
+            for doubt in queue
+            for a, b, probability in [doubt]
+        )
+        if format == "table":
+            lines = (line for row in rows for line in ((row[2], row[3], row[0], row[4]), (None, None, row[1], row[5])))
+            print_rows(("probability", "now", "mention", "text"), lines)
+            return
+        print_rows(("first", "second", "probability", "now", "first_text", "second_text"), rows, format)
+        return
+    if not queue:
+        say("Nothing is in doubt.")
+    for place, doubt in enumerate(queue, 1):
+        say(f"\n{place} of {len(queue)}: now {_state(doubt)}; the same paper with probability {doubt.probability:.2f}")
+        for mention in doubt.first, doubt.second:
+            say(f"  m{mention['id']} (paper {mention['paper_id']}): {mention_text(mention)}")
+        if not _ask(doubt, settings):
+            return
+
+
+def _state(doubt: "Doubt") -> str:
+    return "together" if doubt.is_together else "apart"
+
+
+def _ask(doubt: "Doubt", settings: "Settings") -> bool:
+    """False when the user has had enough. The database is locked only while an answer is carried out."""
+    from ... import api
+    from ..output import say
+
+    answer = "?"
+    while answer not in ("y", "n", "s", "q", ""):
+        print("The same paper? [y]es, [n]o, [s]kip, [q]uit: ", end="", flush=True)
+        answer = (sys.stdin.readline() or "q").strip().lower()[:1]
+    first, second = (f"m{mention['id']}" for mention in (doubt.first, doubt.second))
+    if answer in ("y", "n"):
+        made = (
+            api.merge([first, second], settings=settings)
+            if answer == "y"
+            else api.split([first], [second], settings=settings)
+        )
+        say(f"Decision {made.decision_id}: {made.description}.")
+    return answer != "q"

@@ -1,0 +1,60 @@
+"""How a run ends on the screen."""
+
+import shlex
+from collections.abc import Sequence
+
+from citedb.settings.root import Settings
+from citedb.store.address import shown
+from citedb.store.database import reading
+from citedb.store.read.details import most_cited, totals
+
+from ..report import Remark, Report
+from .display import print_papers
+from .output import counted, say
+
+_LISTED = 50
+
+
+def print_report(report: Report) -> None:
+    files = {name: report.documents[name] for name in ("new", "changed", "unchanged", "failed")}
+    if report.crawl:
+        say(f"Crawl:     {', '.join(f'{count:,} {reason}' for reason, count in report.crawl.items())}")
+    if any(files.values()):
+        say(f"Documents: {', '.join(f'{count:,} {name}' for name, count in files.items())}")
+    say(f"Mentions:  {report.new_mentions:,} new, {report.moved_mentions:,} moved to another paper")
+    say(f"Papers:    {report.new_papers:,} new, {report.edited_papers:,} changed, {report.merged_papers:,} merged")
+    if report.seconds:
+        say(f"Seconds:   {', '.join(f'{stage} {seconds:.1f}' for stage, seconds in report.seconds.items())}")
+    _print_remarks("Set aside (--force-paper overrules the filter):", report.set_aside)
+    _print_remarks("Links that gave nothing:", report.dead_links)
+    _print_remarks("Could not be read:", report.failed)
+
+
+def print_totals(settings: Settings) -> None:
+    with reading(settings.db) as connection:
+        counts = [counted(count, name.removesuffix("s")) for name, count in totals(connection).items()]
+    say(f"\n{shown(settings.db)} holds {', '.join(counts[:-1])} and {counts[-1]}.")
+
+
+def print_suggestions(settings: Settings) -> None:
+    with reading(settings.db) as connection:
+        top = most_cited(connection, 5)
+    if top:
+        say("\nMost cited:")
+        print_papers(top)
+    db = "" if settings.db == Settings().db else f" --db {shlex.quote(shown(settings.db))}"
+    count = "n_citations" if top else "n_mentions"
+    say("\nTry:")
+    say(f'  citedb sql "SELECT id, {count}, year, title FROM papers ORDER BY {count} DESC LIMIT 20"{db}')
+    say(f'  citedb sql "SELECT status, count(*) FROM documents GROUP BY status"{db}')
+    if top:
+        say(f"  citedb show {top[0]['id']}{db}")
+
+
+def _print_remarks(heading: str, remarks: Sequence[Remark]) -> None:
+    if remarks:
+        say(f"\n{heading}")
+    for uri, reason in remarks[:_LISTED]:
+        say(f"  {uri}: {reason}")
+    if len(remarks) > _LISTED:
+        say(f"  and {len(remarks) - _LISTED:,} more; the report in the table `runs` names them all")

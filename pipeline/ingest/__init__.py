@@ -1,0 +1,1 @@
+"""Files into the database: where they come from, which are due, and reading them."""

@@ -1,0 +1,1 @@
+"""The last stage: the people, venues, institutions and grants of the papers."""

@@ -1,0 +1,1 @@
+"""The jobs that change no database: parsing, extracting, matching, exporting and training."""

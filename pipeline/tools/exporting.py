@@ -1,0 +1,213 @@
+"""Chooses papers and writes them, or a graph of them, to files that appear whole or not at all."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple, TextIO
+
+import orjson
+from sqlalchemy import Connection, Row
+
+from citedb.errors import CitedbError, UsageError
+from citedb.formats import graph_writers, writers
+from citedb.formats.graph_writers import Graph, Node
+from citedb.records import Record
+from citedb.records.text import uri_of
+from citedb.settings.root import Settings
+from citedb.store.address import sqlite_path
+from citedb.store.database import reading
+from citedb.store.files import files_folder
+from citedb.store.read.exports import citations_among, exported_ids, paper_rows, was_ingested
+from citedb.store.read.user_sql import run_query
+from citedb.store.search_index import search as search_papers
+
+Writer = Callable[[TextIO], None]
+
+_RECORD_WRITERS = {"bibtex": writers.write_bibtex, "ris": writers.write_ris, "csl-json": writers.write_csl_json}
+_ROW_WRITERS = {"csv": writers.write_csv, "jsonl": writers.write_jsonl}
+_GRAPH_WRITERS = {
+    "graphml": [graph_writers.write_graphml],
+    "pajek": [graph_writers.write_pajek],
+    "vosviewer": [graph_writers.write_vosviewer_map, graph_writers.write_vosviewer_network],
+}
+_GRAPHS = ("citation", "cocitation", "coupling")
+_SUFFIXES = {
+    ".bib": "bibtex",
+    ".ris": "ris",
+    ".json": "csl-json",
+    ".csv": "csv",
+    ".jsonl": "jsonl",
+    ".graphml": "graphml",
+    ".net": "pajek",
+}
+
+
+class Exported(NamedTuple):
+    files: list[Path]
+    papers: int
+    links: int | None = None
+    """None unless a graph was written."""
+    only_strongest: bool = False
+    """Whether the links reached `max_links`."""
+
+
+def export(
+    settings: Settings,
+    output: Path | None = None,
+    *,
+    format: str | None = None,
+    query: str | None = None,
+    search: str | None = None,
+    min_citations: int = 0,
+    graph: str | None = None,
+    max_links: int = 10**6,
+    config: Path | None = None,
+) -> Exported:
+    """With no `output`, to standard output. `config` is the settings file, which must not be overwritten."""
+    format = format or _format_for(output, wants_graph=graph is not None)
+    _check_choices(format, graph)
+    targets = _targets_for(output, format)
+    own = files_folder(settings.db, settings.files), config or Path("config.yaml")
+    with reading(settings.db) as connection:
+        for target in targets:
+            _refuse_to_overwrite(connection, target, settings.db, own)
+        ids = _chosen_ids(connection, query, search, min_citations)
+        if format not in _GRAPH_WRITERS:
+            _write_files([_paper_writer(connection, ids, format)], targets)
+            return Exported(targets, len(ids))
+        network = _graph_of(connection, ids, graph or "citation", max_links)
+    _write_files([partial(write, network) for write in _GRAPH_WRITERS[format]], targets)
+    links = len(network.edges)
+    return Exported(targets, len(network.nodes), links, not network.directed and links == max_links)
+
+
+def _check_choices(format: str, graph: str | None) -> None:
+    formats = [*_RECORD_WRITERS, *_ROW_WRITERS, *_GRAPH_WRITERS]
+    if format not in formats:
+        raise UsageError(f"{format}: the format must be one of {', '.join(formats)}")
+    if graph and graph not in _GRAPHS:
+        raise UsageError(f"{graph}: the graph must be one of {', '.join(_GRAPHS)}")
+    if graph and format not in _GRAPH_WRITERS:
+        raise UsageError(f"--graph needs one of the formats {', '.join(_GRAPH_WRITERS)}")
+
+
+def _format_for(output: Path | None, wants_graph: bool) -> str:
+    if output is None:
+        return "graphml" if wants_graph else "bibtex"
+    if output.suffix.lower() not in _SUFFIXES:
+        raise UsageError(f"{output}: give --format, or end the name in one of {', '.join(_SUFFIXES)}")
+    return _SUFFIXES[output.suffix.lower()]
+
+
+def _targets_for(output: Path | None, format: str) -> list[Path]:
+    if format != "vosviewer":
+        return [output] if output else []
+    if output is None:
+        raise UsageError("VOSviewer takes two files; give --output NAME to get NAME.map.txt and NAME.network.txt")
+    return [Path(f"{str(output).removesuffix('.txt')}.{part}.txt") for part in ("map", "network")]
+
+
+def _chosen_ids(connection: Connection, query: str | None, words: str | None, min_citations: int) -> list[int]:
+    chosen = None if query is None else _queried(connection, query)
+    if words is not None:
+        found = search_papers(connection, words)
+        chosen = found if chosen is None else list(filter(set(found).__contains__, chosen))
+    return exported_ids(connection, chosen, min_citations)
+
+
+def _queried(connection: Connection, query: str) -> list[int]:
+    columns, rows = run_query(connection, query)
+    names = [name.lower() for name in columns]
+    place = next((names.index(name) for name in ("paper_id", "id") if name in names), 0)
+    ids = [row[place] for row in rows if row[place] is not None]
+    if not all(type(paper_id) is int for paper_id in ids):
+        raise UsageError(f"the column {columns[place]} holds no paper ids; write SELECT id FROM papers WHERE ...")
+    return ids
+
+
+def _paper_writer(connection: Connection, ids: Sequence[int], format: str) -> Writer:
+    rows = paper_rows(connection, ids)
+    if format in _ROW_WRITERS:
+        return partial(_ROW_WRITERS[format], ((row.id, row.n_citations, orjson.loads(row.record)) for row in rows))
+    return partial(_RECORD_WRITERS[format], map(_with_key, rows))
+
+
+def _with_key(row: Row[Any]) -> Record:
+    """The paper's id makes the key unique, whatever else is exported or ingested later."""
+    record: Record = orjson.loads(row.record)
+    return record | {"id": f"{writers.key_stem(record)}-{row.id}"}
+
+
+def _graph_of(connection: Connection, ids: Sequence[int], kind: str, max_links: int) -> Graph:
+    if kind == "citation":
+        edges = citations_among(connection, ids)
+    else:
+        import numpy as np
+
+        from citedb.mining.graphs import cocitation, coupling, load_graph
+
+        shared = coupling if kind == "coupling" else cocitation
+        pairs = shared(load_graph(connection), np.array(ids, np.int64), max_links)
+        edges = list(zip(*(column.tolist() for column in pairs[:3]), strict=True))
+        ids = sorted({paper_id for edge in edges for paper_id in edge[:2]})
+    nodes = list(map(_node, paper_rows(connection, ids)))
+    return Graph(nodes, edges, directed=kind == "citation")
+
+
+def _node(row: Row[Any]) -> Node:
+    record = _with_key(row)
+    place = record.get("volume"), record.get("page")
+    return Node(row.id, record["id"], row.title, row.authors, row.venue, *place, row.doi, row.year, row.n_citations)
+
+
+def _refuse_to_overwrite(connection: Connection, target: Path, db: str, own: Sequence[Path]) -> None:
+    """`own` are the other files and folders that citedb reads."""
+    real, database = target.resolve(), sqlite_path(db)
+    beside = [Path(f"{database}{ending}") for ending in ("", "-wal", "-shm", "-journal", ".lock")] if database else []
+    if any(real.is_relative_to(path.resolve()) for path in (*beside, *own)):
+        raise UsageError(f"{target}: this belongs to the database or its settings; name another file")
+    if real.is_dir() or not real.parent.is_dir():
+        raise UsageError(f"{target}: {'this is a folder' if real.is_dir() else 'there is no such folder'}")
+    if not real.is_file():
+        return
+    with real.open("rb") as file:
+        is_database = file.read(15) == b"SQLite format 3"
+    uris = [uri_of(real), uri_of(target.absolute())]
+    if is_database or was_ingested(connection, uris):
+        raise UsageError(f"{target}: this is {'a database' if is_database else 'an input'}; name another file")
+
+
+def _write_files(parts: Sequence[Writer], targets: Sequence[Path]) -> None:
+    """With no target, to standard output. No file takes its name before all are written."""
+    with ExitStack() as stack:
+        streams = [stack.enter_context(_whole_file(target)) for target in targets] or [sys.stdout]
+        for write, stream in zip(parts, streams, strict=True):
+            write(stream)
+            stream.flush()
+
+
+@contextmanager
+def _whole_file(target: Path) -> Iterator[TextIO]:
+    # Excel reads a CSV file as UTF-8 only after a byte-order mark.
+    encoding = "utf-8-sig" if target.suffix.lower() == ".csv" else "utf-8"
+    if target.exists() and not target.is_file():
+        with target.open("w", encoding=encoding) as device:
+            yield device
+        return
+    target = target.resolve()
+    partial_file = target.with_name(f".{target.name[:100]}.{os.getpid()}.partial")
+    try:
+        with partial_file.open("w", encoding=encoding) as stream:
+            if target.exists():
+                partial_file.chmod(target.stat().st_mode)
+            yield stream
+            os.fsync(stream.fileno())
+        partial_file.replace(target)
+    except OSError as error:
+        raise CitedbError(f"{target}: cannot be written: {error.strerror or error}") from error
+    finally:
+        with suppress(OSError):
+            partial_file.unlink()
