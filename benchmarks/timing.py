@@ -85,11 +85,12 @@ def timings(corpus: Path, size: int) -> Iterator[tuple[str, float]]:
         "export --search": ["export", "--search", words],
     }.items():
         yield name, command(*arguments, repeats=3)
-    for name, call in {
+    calls: dict[str, Callable[[], object]] = {
         "api.show": partial(api.show, top["id"], db),
         "api.search": partial(api.search, words, db),
         "api.report papers": partial(api.report, "papers", db),
-    }.items():
+    }
+    for name, call in calls.items():
         yield name, seconds(call, 3)
     for name in REPORTS:
         yield f"report {name}", command("report", name, *(["--paper", low["id"]] if name == "suggest" else []))
