@@ -26,7 +26,7 @@ from citedb.methods.material import Material, window_features
 from citedb.segment.evaluation import CORE_FIELDS, score, wrong_fields
 from citedb.segment.labels import Example
 from citedb.segment.parser import Parser, load_parser
-from citedb.segment.tokens import Tokens
+from citedb.segment.tokens import ReferenceTokens
 from training.reference_corpus import pooled, references, rows
 from training.references import distinct
 
@@ -81,7 +81,7 @@ def _umass(corpus: Path, split: str, count: int | None = None) -> Material:
     return Material(examples, names=[row.get("names", []) for row in found[:count]])
 
 
-def _with_fields(tokens: Tokens, states: Ids) -> Features:
+def _with_fields(tokens: ReferenceTokens, states: Ids) -> Features:
     features = window_features(tokens, load_parser().model)
     keys = np.insert(features.keys, features.starts[:-1], states.astype(np.uint32))
     return Features(keys, features.starts + np.arange(len(features.starts)), features.offsets)

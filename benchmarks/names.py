@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from citedb.extract.front.byline_names import split_byline
 from citedb.records import Name
 from citedb.records.names import split_names
 from citedb.records.repair import repair
 from citedb.records.text import fold
-from citedb.segment.bylines import split_byline
 from training.reference_corpus import rows as rows_in
 
 Row = dict[str, Any]

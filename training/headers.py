@@ -10,10 +10,10 @@ from citedb.crf import training
 from citedb.crf.features import concatenate
 from citedb.crf.labels import allowed_states, bio_transitions
 from citedb.crf.tagger import Tagger
+from citedb.extract.front.byline_names import split_byline
 from citedb.extract.front.roles import STATES, Role, front_rows, role_features
 from citedb.models import MODELS
 from citedb.records import full_name
-from citedb.segment.bylines import split_byline
 from training.front_pages.aligned import Page, aligned_pages
 from training.front_pages.setting import as_text, set_page
 from training.front_pages.theses import as_thesis

@@ -13,10 +13,10 @@ from citedb.crf import training
 from citedb.crf.features import hash_features
 from citedb.crf.labels import allowed_states
 from citedb.crf.tagger import Tagger
+from citedb.extract.front.byline_names import MODEL_FILE, PARTS, cleaned, find_words, word_features
 from citedb.models import MODELS
 from citedb.records import Name
 from citedb.records.text import words as words_of
-from citedb.segment.bylines import MODEL_FILE, PARTS, cleaned, find_words, word_features
 from training.reference_corpus import rows as rows_in
 from training.synthetic.bylines import marked_byline
 from training.synthetic.library import read_records

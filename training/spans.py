@@ -13,7 +13,7 @@ from citedb.crf.labels import Label, allowed_states, bio_transitions
 from citedb.crf.tagger import Tagger
 from citedb.extract.spans.features import token_features
 from citedb.extract.spans.tagging import OUTSIDE
-from citedb.extract.spans.tokens import Tokens, tokenise
+from citedb.extract.spans.tokens import SpanTokens, tokenise
 from citedb.extract.spans.word_kinds import save_kinds
 from citedb.models import MODELS
 from training.reference_corpus import rows as rows_in
@@ -43,7 +43,7 @@ def fit_spans(rows: Sequence[Row], l2: float = 0.5) -> Tagger:
     )
 
 
-def _states(row: Row, tokens: Tokens) -> list[Label]:
+def _states(row: Row, tokens: SpanTokens) -> list[Label]:
     states: list[Label] = [OUTSIDE] * len(tokens.starts)
     for start, end, label in (span for span in row["spans"] if span[2] != "other"):
         # Cora has no label for a venue, and counts it as a note.

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from citedb.extract.entries import Entry
+from citedb.extract.entries import PrintedEntry
 from citedb.extract.lines import Label, Lines, codes_of
 from citedb.extract.markers.author_year import author_year_citations
 from citedb.extract.markers.labelled import Citation, Labels, labelled_citations, labels_of, raised_citations
@@ -20,7 +20,7 @@ _NOTE_NUMBER = re.compile(r"\d{1,3}(?!\d)")
 _LONGEST_SIDE = 400
 
 
-def find_contexts(lines: Lines, entries: Sequence[Entry]) -> list[list[Context]]:
+def find_contexts(lines: Lines, entries: Sequence[PrintedEntry]) -> list[list[Context]]:
     """For each entry, in the order of the pages."""
     contexts: list[dict[Context, None]] = [{} for _ in entries]
     body = _running_text(lines)
@@ -34,7 +34,7 @@ def find_contexts(lines: Lines, entries: Sequence[Entry]) -> list[list[Context]]
     return [sorted(found, key=lambda context: context.page) for found in contexts]
 
 
-def count_cited(lines: Lines, entries: Sequence[Entry]) -> int:
+def count_cited(lines: Lines, entries: Sequence[PrintedEntry]) -> int:
     """How many of the entries the text cites."""
     body = _running_text(lines)
     return _links(_citations(lines, body, entries)) if entries and len(body) else 0
@@ -63,7 +63,7 @@ def _is_prose(text: str) -> bool:
     return len(found) > 4 and sum(map(str.islower, found)) > 0.6 * len(found) and not text[0].isdigit()
 
 
-def _citations(lines: Lines, body: Lines, entries: Sequence[Entry]) -> list[Citation]:
+def _citations(lines: Lines, body: Lines, entries: Sequence[PrintedEntry]) -> list[Citation]:
     texts = ["" if entry.in_footnote else entry.text for entry in entries]
     found = list(_note_calls(lines, body, entries))
     if labels := labels_of(texts):
@@ -85,7 +85,7 @@ def _page_at(body: Lines, offset: int) -> int:
 
 
 def _with_own_list(
-    citations: list[Citation], labels: Labels, lines: Lines, body: Lines, entries: Sequence[Entry]
+    citations: list[Citation], labels: Labels, lines: Lines, body: Lines, entries: Sequence[PrintedEntry]
 ) -> Iterator[Citation]:
     """Where lists repeat a label, it means the entry of the next list or, failing that, of the last."""
     rivals = {entry: group for group in labels.values() if len(group) > 1 for entry in group}
@@ -100,7 +100,7 @@ def _with_own_list(
         yield citation
 
 
-def _note_calls(lines: Lines, body: Lines, entries: Sequence[Entry]) -> Iterator[Citation]:
+def _note_calls(lines: Lines, body: Lines, entries: Sequence[PrintedEntry]) -> Iterator[Citation]:
     """A reference in a footnote is cited where the note is called: on its page or, for an endnote, before it."""
     notes: Labels = {}
     for index, entry in enumerate(entries):
@@ -112,7 +112,7 @@ def _note_calls(lines: Lines, body: Lines, entries: Sequence[Entry]) -> Iterator
             yield citation._replace(entries=_nearest(citation, lines, body, entries))
 
 
-def _nearest(citation: Citation, lines: Lines, body: Lines, entries: Sequence[Entry]) -> list[int]:
+def _nearest(citation: Citation, lines: Lines, body: Lines, entries: Sequence[PrintedEntry]) -> list[int]:
     page = _page_at(body, citation.start)
     ahead = [int(lines.page[entries[entry].lines[0]]) - page for entry in citation.entries]
     least = min((pages for pages in ahead if pages >= 0), default=None)

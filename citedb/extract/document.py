@@ -4,7 +4,7 @@ from pathlib import Path
 
 from citedb.errors import InputError
 from citedb.extract.contexts import find_contexts
-from citedb.extract.entries import Entry, find_entries
+from citedb.extract.entries import PrintedEntry, find_entries
 from citedb.extract.filtering import judge
 from citedb.extract.funding import read_funders
 from citedb.extract.header import read_header
@@ -43,5 +43,5 @@ def extract(path: Path, settings: ExtractSettings, force_paper: bool = False) ->
     return Extraction("paper", reason, header, references)
 
 
-def _bare_list(lines: Lines, entries: list[Entry]) -> Extraction:
+def _bare_list(lines: Lines, entries: list[PrintedEntry]) -> Extraction:
     return Extraction("list", left_out(lines, entries), references=[Reference(entry.text) for entry in entries])

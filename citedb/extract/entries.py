@@ -19,30 +19,30 @@ _MIN_LISTED = 4
 _HEADLINE_SIZE = 1.2
 
 
-class Entry(NamedTuple):
+class PrintedEntry(NamedTuple):
     text: str
     """With its marker, and with a line feed wherever the page breaks it."""
     lines: list[int]
     in_footnote: bool = False
 
 
-def find_entries(lines: Lines) -> list[Entry]:
+def find_entries(lines: Lines) -> list[PrintedEntry]:
     """The entries of every reference list. A document that has no list to speak of cites in its notes."""
     rows = lines.having(Label.REFERENCE_START, Label.REFERENCE_MORE)
     listed = [entry for entry in entries_of(lines, rows) if _WORD.search(entry.text)]
     if listed and _is_headline(lines, listed[-1], rows):
         listed.pop()
     noted = [] if len(listed) >= _MIN_LISTED else citations_in_notes(lines)
-    return [*with_run_on_entries_split(listed), *(Entry(_clean(text), members, True) for text, members in noted)]
+    return [*with_run_on_entries_split(listed), *(PrintedEntry(_clean(text), members, True) for text, members in noted)]
 
 
-def _is_headline(lines: Lines, entry: Entry, rows: Indices) -> bool:
+def _is_headline(lines: Lines, entry: PrintedEntry, rows: Indices) -> bool:
     """The title of a supplement can read like a list's last entry, but it has no year and is set larger."""
     is_larger = lines.size[entry.lines].min() > _HEADLINE_SIZE * np.median(lines.size[rows])
     return bool(is_larger) and not any(map(str.isdecimal, entry.text))
 
 
-def entries_of(lines: Lines, rows: Indices) -> Iterator[Entry]:
+def entries_of(lines: Lines, rows: Indices) -> Iterator[PrintedEntry]:
     """Joins the given lines, starting anew at each that is not labelled as a continuation."""
     opens = np.flatnonzero(lines.labels[rows[1:]] != Label.REFERENCE_MORE) + 1
     members, starts, ends = rows.tolist(), lines.starts[rows].tolist(), (lines.starts[rows + 1] - 1).tolist()
@@ -51,14 +51,14 @@ def entries_of(lines: Lines, rows: Indices) -> Iterator[Entry]:
         text = "\n".join(texts[first:end])
         if lines.typeset and lines.style[starts[first]] & RAISED and (marker := _RAISED_MARKER.match(text)):
             text = f"{marker[0]} {text[marker.end() :]}"
-        yield Entry(_clean(text), members[first:end])
+        yield PrintedEntry(_clean(text), members[first:end])
 
 
 def _clean(text: str) -> str:
     return unicodedata.normalize("NFC", _DOTLESS_I_UNDER_ACCENT.sub("i", text).replace("\t", " "))
 
 
-def with_run_on_entries_split(entries: list[Entry]) -> Iterator[Entry]:
+def with_run_on_entries_split(entries: list[PrintedEntry]) -> Iterator[PrintedEntry]:
     """Some lists start entries in mid-line. The numbers that such a list seems to skip show where."""
     for index, entry in enumerate(entries):
         text, marker = entry.text, _NUMBER.match(entry.text)

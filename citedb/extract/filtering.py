@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from citedb.crf.arrays import Doubles
-from citedb.extract.entries import Entry
+from citedb.extract.entries import PrintedEntry
 from citedb.extract.lines import Lines
 from citedb.extract.signs import SIGN_OF_FEATURE, sign_features
 from citedb.models import MODELS
@@ -15,7 +15,7 @@ from citedb.models import MODELS
 _COMPLAINTS = 3
 
 
-def judge(lines: Lines, entries: Sequence[Entry]) -> tuple[bool, str]:
+def judge(lines: Lines, entries: Sequence[PrintedEntry]) -> tuple[bool, str]:
     """Whether it is a paper and, if not, what weighed most against it."""
     features, weights = sign_features(lines, entries), _shipped()
     if features @ weights[:-1] + weights[-1] > 0:

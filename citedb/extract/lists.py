@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from citedb.extract.entries import Entry, entries_of, with_run_on_entries_split
+from citedb.extract.entries import PrintedEntry, entries_of, with_run_on_entries_split
 from citedb.extract.labelling import (
     REFERENCE,
     label_lines,
@@ -62,7 +62,7 @@ def opens_as_list(lines: Lines) -> bool:
     return found
 
 
-def split_list(lines: Lines) -> list[Entry]:
+def split_list(lines: Lines) -> list[PrintedEntry]:
     """Every line of a plain-text list goes into an entry, but for titles, headings and running heads."""
     rows = np.flatnonzero(lines.labels != Label.FURNITURE)
     rows = rows[_title_length(lines.take(rows[:_SAMPLE])) :]
@@ -76,7 +76,7 @@ def split_list(lines: Lines) -> list[Entry]:
     return list(with_run_on_entries_split([entry for entry in entries_of(lines, rows) if not _is_heading(entry.text)]))
 
 
-def left_out(lines: Lines, entries: list[Entry]) -> str:
+def left_out(lines: Lines, entries: list[PrintedEntry]) -> str:
     """Names the lines of a list that are in no entry."""
     unused = lines.labels < Label.FURNITURE if lines.typeset else np.ones(len(lines), np.bool_)
     unused[[line for entry in entries for line in entry.lines]] = False

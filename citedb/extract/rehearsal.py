@@ -6,9 +6,9 @@ from pathlib import Path
 
 from citedb.extract.document import extract
 from citedb.extract.filtering import judge
+from citedb.extract.front.byline_names import split_byline
 from citedb.extract.funding import funders_in
 from citedb.extract.pdf import read_pdf
-from citedb.segment.bylines import split_byline
 from citedb.settings.extract import ExtractSettings
 
 _PAPER = (

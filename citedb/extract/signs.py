@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from citedb.extract.contexts import count_cited
-from citedb.extract.entries import Entry
+from citedb.extract.entries import PrintedEntry
 from citedb.extract.lines import Flags, Label, Lines
 from citedb.records.text import words
 
@@ -77,12 +77,12 @@ SIGN_OF_FEATURE = [sign for sign in SIGNS.values() for _ in sign.steps]
 _OPENING, _SAMPLE = 3000, 10_000
 
 
-def sign_features(lines: Lines, entries: Sequence[Entry]) -> Flags:
+def sign_features(lines: Lines, entries: Sequence[PrintedEntry]) -> Flags:
     measures = _structure(lines, entries) | _wording(lines)
     return np.array([measures[name] >= step for name, sign in SIGNS.items() for step in sign.steps])
 
 
-def _structure(lines: Lines, entries: Sequence[Entry]) -> dict[str, float]:
+def _structure(lines: Lines, entries: Sequence[PrintedEntry]) -> dict[str, float]:
     codes = lines.codes()
     # A Chinese or Japanese character says as much as three letters.
     lengths = np.add.reduceat(np.where(codes >= 0x3000, 3, 1), lines.starts[:-1])

@@ -3,8 +3,8 @@
 import re
 
 from citedb.formats.latex import BALANCED, to_text
-from citedb.formats.names import inverted_name, name_of, names_of, person
 from citedb.records import Name
+from citedb.records.name_fields import inverted_name, name_of, names_of, person
 
 _AND = re.compile(r" (?:and|AND|And) ")
 _WORD = re.compile(rf"(?:\\.|[^\s,~{{}}]|\{{{BALANCED}\}})+|,")

@@ -4,8 +4,8 @@ import re
 
 from citedb.formats.csl import clean
 from citedb.formats.entry import Entry
-from citedb.formats.names import name_of, names_of, person
 from citedb.records import Name, Record
+from citedb.records.name_fields import name_of, names_of, person
 
 _WOS = re.compile(r"(?:(?P<author>[^,]*(?:, (?:[A-Z]\.? ?){1,3}|, Jr\.?)?), )??(?P<year>[12]\d{3})(?:, (?P<rest>.*))?")
 _WOS_PART = re.compile(r"(?:^|, )(?:V(?=[A-Z]{0,2}\d|[IVXLC]+\b)|[Pp](?=[A-Za-z]{0,3}\d)|ARTN |UNSP |PII |DOI )")

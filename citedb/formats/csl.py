@@ -4,10 +4,10 @@ import re
 from typing import Any
 
 from citedb.formats.dates import date_of
-from citedb.formats.names import name_of, names_of
 from citedb.records import Name, Record
 from citedb.records.addresses import find_doi
 from citedb.records.identifiers import find_arxiv
+from citedb.records.name_fields import name_of, names_of
 from citedb.records.pages import clean_pages, plain_dashes
 
 NAME_FIELDS = frozenset(

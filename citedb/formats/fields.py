@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from citedb.formats.names import name_of
 from citedb.records import Name, Record, family_name
+from citedb.records.name_fields import name_of
 from citedb.records.text import words
 
 _ISSN = re.compile(r"(?<![\d-])(\d{4})-?(\d{3}[\dXx])(?![\d-])")

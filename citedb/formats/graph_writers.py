@@ -25,14 +25,14 @@ class Node(NamedTuple):
     n_citations: int
 
 
-class Graph(NamedTuple):
+class PaperGraph(NamedTuple):
     nodes: Sequence[Node]
     edges: Sequence[tuple[int, int, int]]
     """Two ids and a weight."""
     directed: bool
 
 
-def write_graphml(graph: Graph, stream: TextIO) -> None:
+def write_graphml(graph: PaperGraph, stream: TextIO) -> None:
     stream.write('<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
     for name in Node._fields[1:]:
         kind = "int" if name in ("year", "n_citations") else "string"
@@ -48,7 +48,7 @@ def write_graphml(graph: Graph, stream: TextIO) -> None:
     stream.write("</graph>\n</graphml>\n")
 
 
-def write_pajek(graph: Graph, stream: TextIO) -> None:
+def write_pajek(graph: PaperGraph, stream: TextIO) -> None:
     """Pajek numbers its vertices from 1 without gaps, so a paper's id is only in its label."""
     numbers = {node.id: number for number, node in enumerate(graph.nodes, 1)}
     stream.write(f"*Vertices {len(numbers)}\n")
@@ -57,12 +57,12 @@ def write_pajek(graph: Graph, stream: TextIO) -> None:
     stream.writelines(f"{numbers[source]} {numbers[target]} {weight}\n" for source, target, weight in graph.edges)
 
 
-def write_vosviewer_map(graph: Graph, stream: TextIO) -> None:
+def write_vosviewer_map(graph: PaperGraph, stream: TextIO) -> None:
     header = ("id", "label", "description", "url", "weight<Citations>", "score<Pub. year>")
     _write_table([header, *map(_map_row, graph.nodes)], stream)
 
 
-def write_vosviewer_network(graph: Graph, stream: TextIO) -> None:
+def write_vosviewer_network(graph: PaperGraph, stream: TextIO) -> None:
     _write_table(graph.edges, stream)
 
 

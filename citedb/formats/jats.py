@@ -7,8 +7,8 @@ from citedb.formats.entry import Entry, Problem
 from citedb.formats.fields import pages
 from citedb.formats.kinds import type_of
 from citedb.formats.markup import Element, children_text, read_elements, text_in, texts_in
-from citedb.formats.names import name_of, person
 from citedb.records import Name, Record
+from citedb.records.name_fields import name_of, person
 
 _IDENTIFIERS = {"doi": "DOI", "pmid": "PMID", "pmc": "PMCID", "pmcid": "PMCID", "arxiv": "arxiv"}
 _CITATIONS = ("element-citation", "mixed-citation", "citation", "nlm-citation")

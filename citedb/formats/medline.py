@@ -6,9 +6,9 @@ from typing import Any, TextIO
 
 from citedb.formats.entry import Entry, Problem
 from citedb.formats.fields import standard_numbers
-from citedb.formats.names import name_of
 from citedb.formats.tagged import Layout, Tags, read_tagged
 from citedb.records import Name, Record
+from citedb.records.name_fields import name_of
 
 _LAYOUT = Layout(re.compile(r"\n(?=[A-Z ]{4}[-–—])([A-Z]+) *[-–—] ?"), re.compile(r"PMID(?<!\SPMID)(?<! PMID)-"))
 _FIELDS = {

@@ -12,9 +12,9 @@ from citedb.formats.entry import Entry, Problem
 from citedb.formats.fields import standard_numbers
 from citedb.formats.kinds import type_of
 from citedb.formats.markup import Element, read_elements, text_in, texts_in
-from citedb.formats.names import name_of, person
 from citedb.formats.tagged import Tags
 from citedb.records import Name, Record
+from citedb.records.name_fields import name_of, person
 
 _ERROR = re.compile(r"""<(?:\w+:)?error\s+code=["'](\w+)""")
 _DELETED = re.compile(r"""[^>]*>\s*<[\w:]+[^>]*status=["']deleted""")

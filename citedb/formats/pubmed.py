@@ -6,8 +6,8 @@ from typing import TextIO
 from citedb.formats.entry import Entry, Problem
 from citedb.formats.markup import Element, children_text, read_elements, text_in, texts_in
 from citedb.formats.medline import plain_title
-from citedb.formats.names import person
 from citedb.records import Name, Record
+from citedb.records.name_fields import person
 
 _IDENTIFIERS = {"doi": "DOI", "pubmed": "PMID", "pmc": "PMCID"}
 

@@ -6,8 +6,8 @@ from importlib import import_module
 from pathlib import Path
 
 from citedb.errors import InputError
-from citedb.formats.encoding import open_text
 from citedb.formats.entry import Entry, Problem
+from citedb.records.encoding import open_text
 
 READERS = {
     "bbl": "bbl",

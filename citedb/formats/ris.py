@@ -9,10 +9,10 @@ from citedb.formats.dates import dated
 from citedb.formats.entry import Entry, Problem
 from citedb.formats.fields import add_addresses, funders_of, keywords_of, pages, standard_numbers
 from citedb.formats.kinds import type_of
-from citedb.formats.names import name_of
 from citedb.formats.remainder import with_remainder
 from citedb.formats.tagged import Layout, Tags, read_tagged
 from citedb.records import Record
+from citedb.records.name_fields import name_of
 
 TYPES = {
     "JOUR": "article-journal",

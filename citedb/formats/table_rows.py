@@ -8,9 +8,9 @@ from citedb.formats.dates import dated
 from citedb.formats.entry import Entry
 from citedb.formats.fields import add_addresses, funders_of, items_of, keywords_of, pages, standard_numbers
 from citedb.formats.kinds import type_of
-from citedb.formats.names import names_of
 from citedb.formats.remainder import with_remainder
 from citedb.records import Name, Record
+from citedb.records.name_fields import names_of
 
 _ABSENT = re.compile(r"NA|N/A|n/a|#N/A|NULL|NaN|nan|None|-|\[No .{1,30} available\]")
 _SCOPUS_ID = re.compile(r" \(\d{5,}\)")

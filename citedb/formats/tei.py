@@ -6,8 +6,8 @@ from typing import TextIO
 from citedb.formats.entry import Entry, Problem
 from citedb.formats.fields import pages
 from citedb.formats.markup import Element, read_elements, text_in, texts_in
-from citedb.formats.names import name_of, person
 from citedb.records import Name, Record
+from citedb.records.name_fields import name_of, person
 
 _IDENTIFIERS = {"doi": "DOI", "pmid": "PMID", "pmcid": "PMCID", "arxiv": "arxiv", "issn": "ISSN", "isbn": "ISBN"}
 

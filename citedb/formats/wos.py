@@ -9,9 +9,9 @@ from citedb.formats.dates import dated
 from citedb.formats.entry import Entry, Problem
 from citedb.formats.fields import add_addresses, funders_of, items_of, keywords_of, pages
 from citedb.formats.kinds import type_of
-from citedb.formats.names import name_of
 from citedb.formats.tagged import Layout, Tags, read_tagged
 from citedb.records import Record
+from citedb.records.name_fields import name_of
 
 _LAYOUT = Layout(re.compile(r"\n([A-Z][A-Z0-9])(?= |\n|$)"), re.compile(r"PT(?<![^\n]PT) "), "ER")
 _FIELDS = {

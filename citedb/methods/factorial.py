@@ -18,7 +18,7 @@ from citedb.segment.labels import STATES, Example
 from citedb.segment.lexicon import Table
 from citedb.segment.model import Model
 from citedb.segment.parser import Parser
-from citedb.segment.tokens import Tokens, tokenise
+from citedb.segment.tokens import ReferenceTokens, tokenise
 
 PARTS = ("none", "given", "family", "suffix")
 
@@ -33,7 +33,7 @@ class FactorialParser(Parser):
         return Weights.of(self.model.method)
 
     def decode(
-        self, tokens: Tokens, bias: Floats | None = None, nbest: int = 1, settled: Table | None = None
+        self, tokens: ReferenceTokens, bias: Floats | None = None, nbest: int = 1, settled: Table | None = None
     ) -> Decoded:
         """The N best paths of the field chain, given what the name chain tells it."""
         graph, count = self._graph(tokens, settled), len(tokens.starts)
@@ -44,12 +44,12 @@ class FactorialParser(Parser):
         transitions[:-1, :-1] = graph.tables[_FIELDS]
         return decode(scores[:count], tokens.offsets, transitions, tokens.are_years(), nbest)
 
-    def name_parts(self, tokens: Tokens) -> Ids:
+    def name_parts(self, tokens: ReferenceTokens) -> Ids:
         """For each token, the likeliest of PARTS."""
         totals = propagate(self._graph(tokens), sweeps=3).totals[len(tokens.starts) :]
         return np.asarray(totals.argmax(axis=1), np.int32)
 
-    def _graph(self, tokens: Tokens, settled: Table | None = None) -> Graph:
+    def _graph(self, tokens: ReferenceTokens, settled: Table | None = None) -> Graph:
         return self.weights.added_to(_ladder(tokens.offsets), _for_both(window_features(tokens, self.model, settled)))
 
 
@@ -69,7 +69,7 @@ def train(base: Model, material: Material, iterations: int = 40) -> Arrays:
     ).arrays()
 
 
-def gold_parts(tokens: Tokens, material: Material) -> Mask:
+def gold_parts(tokens: ReferenceTokens, material: Material) -> Mask:
     """[tokens, PARTS]. For an example without name spans, the rules of normalisation stand in."""
     gold = np.zeros((len(tokens.starts), len(PARTS)), np.bool_)
     for text, example in enumerate(material.examples):

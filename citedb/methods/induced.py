@@ -12,7 +12,7 @@ from citedb.segment.labels import STATES
 from citedb.segment.lexicon import Table
 from citedb.segment.model import Model
 from citedb.segment.parser import Parser
-from citedb.segment.tokens import Tokens
+from citedb.segment.tokens import ReferenceTokens
 
 
 class InducedParser(Parser):
@@ -21,7 +21,7 @@ class InducedParser(Parser):
         return tagger_of(self.model.method), Conjunctions(self.model.method["pairs"])
 
     def decode(
-        self, tokens: Tokens, bias: Floats | None = None, nbest: int = 1, settled: Table | None = None
+        self, tokens: ReferenceTokens, bias: Floats | None = None, nbest: int = 1, settled: Table | None = None
     ) -> Decoded:
         tagger, conjunctions = self.chain
         scores = tagger.scores(conjunctions.added_to(window_features(tokens, self.model, settled)))

@@ -12,8 +12,8 @@ from citedb.crf.features import Features
 from citedb.crf.graph_training import Progress
 from citedb.crf.tagger import Tagger
 from citedb.errors import InputError
-from citedb.formats.encoding import read_text
 from citedb.records import Span
+from citedb.records.encoding import read_text
 from citedb.segment.characters import KIND, MARK
 from citedb.segment.features import AFTER, BEFORE, SETTING, WORD, encode
 from citedb.segment.labels import STATES, Example
@@ -21,7 +21,7 @@ from citedb.segment.learning import gold_states
 from citedb.segment.lexicon import Table
 from citedb.segment.model import Model
 from citedb.segment.parser import tokens_of
-from citedb.segment.tokens import Tokens
+from citedb.segment.tokens import ReferenceTokens
 
 Arrays: TypeAlias = dict[str, Any]
 
@@ -39,7 +39,7 @@ class Material(NamedTuple):
     piecewise: bool = False
     progress: Progress | None = None
 
-    def labelled_tokens(self) -> tuple[Tokens, Mask]:
+    def labelled_tokens(self) -> tuple[ReferenceTokens, Mask]:
         tokens = tokens_of([example.text for example in self.examples])
         return tokens, np.eye(len(STATES), dtype=np.bool_)[gold_states(tokens, self.examples)]
 
@@ -67,7 +67,7 @@ def _name_spans(given: Any, number: int) -> Sequence[Span] | None:
     return spans
 
 
-def window_features(tokens: Tokens, model: Model, settled: Table | None = None) -> Features:
+def window_features(tokens: ReferenceTokens, model: Model, settled: Table | None = None) -> Features:
     """The features that the networks have for a token, and those of the words on either side."""
     encoded = encode(tokens, model.roles, [model.names] if settled is None else [model.names, settled])
     lengths, places = np.diff(tokens.offsets), np.arange(len(tokens.starts))
@@ -83,7 +83,7 @@ def window_features(tokens: Tokens, model: Model, settled: Table | None = None) 
     return Features(keys, offsets_of(sizes.reshape(parts.shape).sum(axis=1)), tokens.offsets)
 
 
-def marks_before(tokens: Tokens) -> Offsets:
+def marks_before(tokens: ReferenceTokens) -> Offsets:
     """A number for the punctuation before each token: 0 for none, and -1 at the start of a reference."""
     codes = np.where(tokens.characters & KIND == MARK, tokens.characters.astype(np.int64) ** 2, 0)
     sums = np.concatenate([[0], np.cumsum(codes)])

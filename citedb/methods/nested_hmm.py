@@ -18,7 +18,7 @@ from citedb.segment.labels import LABEL_IDS, LABELS, OUTSIDE
 from citedb.segment.lexicon import ROLE_BITS, ROLES, Table, key_of
 from citedb.segment.model import Model
 from citedb.segment.parser import Parser
-from citedb.segment.tokens import Tokens
+from citedb.segment.tokens import ReferenceTokens
 
 # Three parallel paths: for one word, for two, and for more.
 _INNER = ("only", "first of two", "second of two", "first", "middle", "last")
@@ -42,7 +42,7 @@ class NestedHmmParser(Parser):
         return tagger_of(self.model.method)
 
     def decode(
-        self, tokens: Tokens, bias: Floats | None = None, nbest: int = 1, settled: Table | None = None
+        self, tokens: ReferenceTokens, bias: Floats | None = None, nbest: int = 1, settled: Table | None = None
     ) -> Decoded:
         """The search is constrained: by `bias`, to one title, and to lists of people without a year."""
         paths, years = np.concatenate(_hierarchies(tokens, self.model.roles), axis=1), tokens.are_years()
@@ -62,7 +62,7 @@ def train(base: Model, material: Material) -> Arrays:
     return tagger_arrays(Tagger(_STATES, keys, weights, _transitions(states, tokens.offsets)))
 
 
-def _hierarchies(tokens: Tokens, roles: Table) -> list[Keys]:
+def _hierarchies(tokens: ReferenceTokens, roles: Table) -> list[Keys]:
     """[tokens, levels] for the word and for the punctuation after it: keys from the root down to the thing itself."""
     kinds, lengths = (tokens.characters[tokens.starts] & KIND).astype(np.int64), tokens.ends - tokens.starts
     capitals = tokens.characters[tokens.ends - 1] & KIND == UPPER

@@ -22,7 +22,7 @@ from citedb.segment.labels import STATES
 from citedb.segment.model import Model
 from citedb.segment.parser import MOST_ALTERNATIVES, Parser, tokens_of
 from citedb.segment.parses import Parses, concatenate
-from citedb.segment.tokens import Tokens
+from citedb.segment.tokens import ReferenceTokens
 
 LIKENESSES = ("word", "phrase before", "phrase after", "form", "wide form")
 """The kinds of skip edge. Kind 0 is the chain's."""
@@ -107,7 +107,7 @@ def _live(decoded: Decoded, owners: Offsets) -> Mask:
 
 
 def _linked(
-    tokens: Tokens, decoded: Decoded, lists: Sequence[Hashable], transitions: Floats, tables: Doubles
+    tokens: ReferenceTokens, decoded: Decoded, lists: Sequence[Hashable], transitions: Floats, tables: Doubles
 ) -> _Linked:
     owners = np.repeat(np.arange(len(lists)), np.diff(tokens.offsets))
     numbers = {name: number for number, name in enumerate(lists)}
@@ -137,7 +137,7 @@ def _likes(keys: Offsets, eligible: Mask, doubtful: Mask, owners: Offsets) -> tu
     return first[kept], second[kept]
 
 
-def _likenesses(tokens: Tokens) -> list[Offsets]:
+def _likenesses(tokens: ReferenceTokens) -> list[Offsets]:
     """For each of LIKENESSES, a key that like tokens share, or zero."""
     characters, words, lengths = tokens.characters, tokens.words, tokens.ends - tokens.starts
     kinds = characters[tokens.starts] & KIND

@@ -14,8 +14,8 @@ from citedb.extract.labels.zones import zone_features
 from citedb.extract.lines import Lines
 from citedb.extract.loading import load_lines
 from citedb.extract.plain import text_lines
-from citedb.formats.encoding import read_text
 from citedb.methods.tree import Lesson
+from citedb.records.encoding import read_text
 from citedb.records.text import words
 from citedb.settings.extract import ExtractSettings
 

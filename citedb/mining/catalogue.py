@@ -10,7 +10,7 @@ from citedb.errors import UsageError
 from citedb.mining.question import Answer, Question
 
 
-class Entry(NamedTuple):
+class Analysis(NamedTuple):
     function: str
     description: str
     options: str = ""
@@ -18,33 +18,33 @@ class Entry(NamedTuple):
 
 
 REPORTS = {
-    "papers": Entry("rankings.most_cited_papers", "The most cited papers", "--no-self --by-work"),
-    "people": Entry("rankings.most_cited_people", "The most cited people", "--no-self --by-work"),
-    "venues": Entry("rankings.most_cited_venues", "The most cited venues", "--no-self --by-work"),
-    "institutions": Entry("rankings.most_cited_institutions", "The most cited institutions", "--no-self --by-work"),
-    "funders": Entry(
+    "papers": Analysis("rankings.most_cited_papers", "The most cited papers", "--no-self --by-work"),
+    "people": Analysis("rankings.most_cited_people", "The most cited people", "--no-self --by-work"),
+    "venues": Analysis("rankings.most_cited_venues", "The most cited venues", "--no-self --by-work"),
+    "institutions": Analysis("rankings.most_cited_institutions", "The most cited institutions", "--no-self --by-work"),
+    "funders": Analysis(
         "rankings.most_cited_funders", "Funders, by the citations of what they funded", "--no-self --by-work"
     ),
-    "grants": Entry(
+    "grants": Analysis(
         "rankings.most_cited_grants", "Grants, by the citations of what they funded", "--no-self --by-work"
     ),
-    "h-index": Entry("rankings.h_index", "People by their h-index in this database", "--no-self --by-work"),
-    "wanted": Entry("rankings.wanted_papers", "Much-cited papers whose full text is lacking", "--no-self --by-work"),
-    "pagerank": Entry("networks.pagerank", "Papers by PageRank", "--no-self"),
-    "cocitation": Entry("networks.cocitation", "Pairs of papers that are cited together", "--no-self --plot"),
-    "coupling": Entry("networks.coupling", "Pairs of papers that share references", "--no-self --plot"),
-    "groups": Entry("networks.coauthor_groups", "Groups of people who write together", "--plot"),
-    "suggest": Entry("networks.suggestions", "Citations that one paper is likely to be missing", "--paper"),
-    "years": Entry("trends.by_year", "Papers and citations in each year", "--no-self --paper --plot"),
-    "rising": Entry("trends.rising", "Papers that are cited more than they used to be", "--no-self --plot"),
-    "topics": Entry("topics.topics", "Topics, with the people who lead each", "--topics"),
-    "expertise": Entry("topics.expertise", "Each person's topics", "--topics"),
-    "outliers": Entry("audits.outliers", "Citations of the future, and heavy self-citation"),
-    "quality": Entry("audits.quality", "What is missing or in doubt"),
+    "h-index": Analysis("rankings.h_index", "People by their h-index in this database", "--no-self --by-work"),
+    "wanted": Analysis("rankings.wanted_papers", "Much-cited papers whose full text is lacking", "--no-self --by-work"),
+    "pagerank": Analysis("networks.pagerank", "Papers by PageRank", "--no-self"),
+    "cocitation": Analysis("networks.cocitation", "Pairs of papers that are cited together", "--no-self --plot"),
+    "coupling": Analysis("networks.coupling", "Pairs of papers that share references", "--no-self --plot"),
+    "groups": Analysis("networks.coauthor_groups", "Groups of people who write together", "--plot"),
+    "suggest": Analysis("networks.suggestions", "Citations that one paper is likely to be missing", "--paper"),
+    "years": Analysis("trends.by_year", "Papers and citations in each year", "--no-self --paper --plot"),
+    "rising": Analysis("trends.rising", "Papers that are cited more than they used to be", "--no-self --plot"),
+    "topics": Analysis("topics.topics", "Topics, with the people who lead each", "--topics"),
+    "expertise": Analysis("topics.expertise", "Each person's topics", "--topics"),
+    "outliers": Analysis("audits.outliers", "Citations of the future, and heavy self-citation"),
+    "quality": Analysis("audits.quality", "What is missing or in doubt"),
 }
 
 
-def entry_of(name: str) -> Entry:
+def analysis_of(name: str) -> Analysis:
     if name not in REPORTS:
         close = get_close_matches(name, REPORTS, n=1)
         raise UsageError(
@@ -54,10 +54,10 @@ def entry_of(name: str) -> Entry:
 
 
 def run_report(connection: Connection, name: str, question: Question) -> Answer:
-    entry = entry_of(name)
+    analysis = analysis_of(name)
     given = {"--no-self": question.without_self, "--by-work": question.by_work, "--paper": question.paper_id}
-    if unused := [option for option, value in given.items() if value and option not in entry.options]:
+    if unused := [option for option, value in given.items() if value and option not in analysis.options]:
         raise UsageError(f"the report {name} does not take {unused[0]}")
-    module, _, function = entry.function.partition(".")
+    module, _, function = analysis.function.partition(".")
     answer: Answer = getattr(import_module(f"citedb.mining.{module}"), function)(connection, question)
     return answer

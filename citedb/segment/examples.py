@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, TypeAlias
 import orjson
 
 from citedb.errors import InputError
-from citedb.formats.encoding import read_text
 from citedb.records import Span
+from citedb.records.encoding import read_text
 from citedb.segment.conventions import conventional
 from citedb.segment.labels import LABELS, Example
 

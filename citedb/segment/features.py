@@ -14,7 +14,7 @@ from citedb.crf.arrays import Ids, Keys, Offsets
 from citedb.jit import kernel
 from citedb.segment.characters import CASELESS, DIGIT, KIND, KIND_BITS, MARK, NEWLINE, SPACE, UPPER
 from citedb.segment.lexicon import MARK_BITS, ROLE_BITS, ROLES, Table, key_of, name_marks
-from citedb.segment.tokens import Tokens, mix
+from citedb.segment.tokens import ReferenceTokens, mix
 
 WORD, BEFORE, AFTER, SETTING = range(PARTS := 4)
 
@@ -41,7 +41,7 @@ class Encoded(NamedTuple):
     """Where each distinct part starts among the keys."""
 
 
-def encode(tokens: Tokens, roles: Table, names: Sequence[Table]) -> Encoded:
+def encode(tokens: ReferenceTokens, roles: Table, names: Sequence[Table]) -> Encoded:
     identities, bounds = _identify(*tokens, name_marks(tokens, names))
     parts, firsts = _distinct(identities.ravel())
     known = roles.get(tokens.words[firsts // PARTS])

@@ -15,7 +15,7 @@ from citedb.jit import float_kernel
 from citedb.segment.features import FAMILY_BITS, PARTS, Encoded
 from citedb.segment.labels import LABEL_IDS, OUTSIDE, STATES, Example
 from citedb.segment.network import Network, part_entries
-from citedb.segment.tokens import Tokens
+from citedb.segment.tokens import ReferenceTokens
 
 _ONE_HOT = np.eye(len(STATES), dtype=np.bool_)
 _BEAM = 14.0
@@ -50,7 +50,7 @@ class Gradient(NamedTuple):
     by_rows: Floats
 
 
-def gold_states(tokens: Tokens, examples: Sequence[Example]) -> Ids:
+def gold_states(tokens: ReferenceTokens, examples: Sequence[Example]) -> Ids:
     """A token belongs to the span in which it starts."""
     spans = [(start, end, LABEL_IDS[label]) for example in examples for start, end, label in example.spans]
     starts, ends, labels = np.array([*spans, (0, 0, 0)], np.int64).T[:, :-1]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from citedb.crf.arrays import Ids, Keys, Offsets
 from citedb.crf.features import KeyIndex
 from citedb.jit import kernel
-from citedb.segment.tokens import Tokens, mix, tokenise
+from citedb.segment.tokens import ReferenceTokens, mix, tokenise
 
 ROLES = (
     "family",
@@ -85,7 +85,7 @@ def settled_names(venues: Iterable[str] = (), families: Iterable[str] = ()) -> T
     return known_names({"venue": venues, "family": families})
 
 
-def name_marks(tokens: Tokens, tables: Sequence[Table]) -> Ids:
+def name_marks(tokens: ReferenceTokens, tables: Sequence[Table]) -> Ids:
     """Marks the longest known name of each kind, from the left. All phrases of one length are looked up at once."""
     lengths = np.zeros((len(tokens.words), len(NAME_KINDS)), np.int32)
     first = np.arange(len(tokens.words))

@@ -22,7 +22,7 @@ from citedb.segment.lexicon import Table
 from citedb.segment.model import SHIPPED_MODEL, Model
 from citedb.segment.network import Network
 from citedb.segment.parses import Parses, concatenate
-from citedb.segment.tokens import Tokens, tokenise
+from citedb.segment.tokens import ReferenceTokens, tokenise
 
 Hint: TypeAlias = tuple[int, int, str, float]
 """Start, end, label and weight: each word that starts in the range gains so many nats for the label."""
@@ -64,7 +64,7 @@ class Parser:
         decoded = self.decode(tokens, _hint_scores(tokens, hints) if hints else None, nbest, settled)
         return self.parses(texts, tokens, decoded, nbest)
 
-    def parses(self, texts: Sequence[str], tokens: Tokens, decoded: Decoded, nbest: int) -> Parses:
+    def parses(self, texts: Sequence[str], tokens: ReferenceTokens, decoded: Decoded, nbest: int) -> Parses:
         listed = decoded.probabilities[:nbest].T > 0
         owners, ranks = (np.ascontiguousarray(axis) for axis in np.nonzero(listed))
         spans, span_offsets = path_spans(*tokens[:5], decoded.states, owners, ranks)
@@ -81,7 +81,7 @@ class Parser:
         )
 
     def decode(
-        self, tokens: Tokens, bias: Floats | None = None, nbest: int = 1, settled: Table | None = None
+        self, tokens: ReferenceTokens, bias: Floats | None = None, nbest: int = 1, settled: Table | None = None
     ) -> Decoded:
         model = self.model
         encoded = encode(tokens, model.roles, [model.names] if settled is None else [model.names, settled])
@@ -103,7 +103,7 @@ class Parser:
         return decoded
 
 
-def tokens_of(texts: Sequence[str]) -> Tokens:
+def tokens_of(texts: Sequence[str]) -> ReferenceTokens:
     return tokenise([blank_margins(text[:LONGEST_TEXT]) for text in texts])
 
 
@@ -121,7 +121,7 @@ def _summed_scores(
     return total
 
 
-def _hint_scores(tokens: Tokens, hints: Sequence[Sequence[Hint]]) -> Floats:
+def _hint_scores(tokens: ReferenceTokens, hints: Sequence[Sequence[Hint]]) -> Floats:
     scores = np.zeros((len(tokens.starts), len(STATES)), np.float32)
     origins = tokens.text_offsets.tolist()
     flat = [(text, *hint) for text, own in enumerate(hints) for hint in own]

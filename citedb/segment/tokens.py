@@ -25,7 +25,7 @@ _HYPHEN, _EM_DASH, _UNDERSCORE = (ord(mark) << KIND_BITS | MARK for mark in "-â€
 _ONE, _TWO = (ord(digit) << KIND_BITS | DIGIT for digit in "12")
 
 
-class Tokens(NamedTuple):
+class ReferenceTokens(NamedTuple):
     characters: Ids
     text_offsets: Offsets
     """Where each text starts among the characters."""
@@ -42,10 +42,10 @@ class Tokens(NamedTuple):
         return years
 
 
-def tokenise(texts: Sequence[str]) -> Tokens:
+def tokenise(texts: Sequence[str]) -> ReferenceTokens:
     """A token is a run of letters, a run of digits, or the dash that stands for the previous entry's authors."""
     characters, text_offsets = characters_of(texts), offsets_of(map(len, texts))
-    return Tokens(characters, text_offsets, *_tokenise(characters, text_offsets))
+    return ReferenceTokens(characters, text_offsets, *_tokenise(characters, text_offsets))
 
 
 @kernel

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
 from citedb.errors import InputError, UsageError
-from citedb.formats.encoding import read_text
+from citedb.records.encoding import read_text
 from citedb.settings.root import Settings
 
 DEFAULT_FILE = Path("config.yaml")

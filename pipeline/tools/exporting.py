@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Row
 
 from citedb.errors import CitedbError, UsageError
 from citedb.formats import graph_writers, writers
-from citedb.formats.graph_writers import Graph, Node
+from citedb.formats.graph_writers import Node, PaperGraph
 from citedb.records import Record
 from citedb.records.text import uri_of
 from citedb.settings.root import Settings
@@ -141,7 +141,7 @@ def _with_key(row: Row[Any]) -> Record:
     return record | {"id": f"{writers.key_stem(record)}-{row.id}"}
 
 
-def _graph_of(connection: Connection, ids: Sequence[int], kind: str, max_links: int) -> Graph:
+def _graph_of(connection: Connection, ids: Sequence[int], kind: str, max_links: int) -> PaperGraph:
     if kind == "citation":
         edges = citations_among(connection, ids)
     else:
@@ -154,7 +154,7 @@ def _graph_of(connection: Connection, ids: Sequence[int], kind: str, max_links: 
         edges = list(zip(*(column.tolist() for column in pairs[:3]), strict=True))
         ids = sorted({paper_id for edge in edges for paper_id in edge[:2]})
     nodes = list(map(_node, paper_rows(connection, ids)))
-    return Graph(nodes, edges, directed=kind == "citation")
+    return PaperGraph(nodes, edges, directed=kind == "citation")
 
 
 def _node(row: Row[Any]) -> Node:

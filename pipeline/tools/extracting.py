@@ -93,7 +93,7 @@ def _row(name: str, found: Extraction) -> Row:
 def _with_records(rows: list[Row], settings: Settings) -> list[Row]:
     references = [(source, reference) for source, row in enumerate(rows) for reference in row["references"]]
     if references:
-        from ..tools.parsing import parse_rows
+        from .parsing import parse_rows
 
         texts = ({"text": reference["text"], "source": source} for source, reference in references)
         for (_, reference), parsed in zip(references, parse_rows(texts, model=settings.segment.model), strict=True):

@@ -12,9 +12,9 @@ from citedb.coref.learning import adapted, cluster_scores
 from citedb.coref.model import load_pair_model
 from citedb.errors import CitedbError, InputError, UsageError
 from citedb.formats.csl_json import entry_of
-from citedb.formats.encoding import read_text
 from citedb.methods.material import Material, read_annotations
 from citedb.records import Mention, Span
+from citedb.records.encoding import read_text
 from citedb.refine.resolve import resolve
 from citedb.segment.adaptation import adapt
 from citedb.segment.evaluation import score

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from citedb.extract.contexts import find_contexts
-from citedb.extract.entries import Entry
+from citedb.extract.entries import PrintedEntry
 from citedb.extract.lines import RAISED, Label
 from citedb.extract.plain import text_lines
 from citedb.extract.result import Context
@@ -25,7 +25,7 @@ def marked_lines(text):
 
 
 def contexts_in(text, references):
-    return find_contexts(marked_lines(text), [Entry(reference, [0]) for reference in references])
+    return find_contexts(marked_lines(text), [PrintedEntry(reference, [0]) for reference in references])
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_a_context_is_the_sentence_and_the_page_of_its_marker():
 def test_a_reference_in_a_footnote_is_cited_where_the_note_is_called():
     lines = marked_lines(f"Kelp floats. Rafts drift.{{7}} Most sink.\n{{7}} {REFERENCES[0]}")
     lines.labels[1] = Label.FOOTNOTE
-    assert find_contexts(lines, [Entry(REFERENCES[0], [1], True)]) == [[Context(1, "Rafts drift.7")]]
+    assert find_contexts(lines, [PrintedEntry(REFERENCES[0], [1], True)]) == [[Context(1, "Rafts drift.7")]]
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

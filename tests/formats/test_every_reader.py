@@ -9,7 +9,7 @@ from citedb.errors import InputError
 from citedb.formats import window
 from citedb.formats.csl import well_formed
 from citedb.formats.detect import detect
-from citedb.formats.encoding import decode
+from citedb.records.encoding import decode
 from tests.formats.reading import read_back
 
 every_sample = pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)

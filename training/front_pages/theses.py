@@ -2,9 +2,9 @@
 
 from random import Random
 
+from citedb.extract.front.byline_names import split_byline
 from citedb.extract.front.roles import Role
 from citedb.records import full_name
-from citedb.segment.bylines import split_byline
 from training.front_pages.wording import Paragraph
 
 _STATEMENTS = (

@@ -6,11 +6,11 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
+from citedb.extract.front.byline_names import split_byline
 from citedb.extract.front.roles import Role
 from citedb.extract.spans.cues import Cue, cue_of
 from citedb.records import full_name
 from citedb.records.text import words
-from citedb.segment.bylines import split_byline
 
 
 @dataclass

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from citedb.extract.front.byline_names import split_byline
 from citedb.extract.front.fields import Fields
 from citedb.extract.front.places import CONTACT, DOWN, SYMBOL, UP, Place, listed_at_the_end, marked_text, places_in
 from citedb.extract.front.roles import Front, Role
 from citedb.extract.lines import RAISED, Lines
 from citedb.records import Name, full_name
 from citedb.records.text import fold
-from citedb.segment.bylines import split_byline
 
 _RAISED = re.compile(f"{UP}([^{DOWN}]*){DOWN}")
 _MARK = re.compile(rf"\d+|[a-zA-Z]+|{SYMBOL}")

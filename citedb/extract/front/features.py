@@ -9,7 +9,7 @@ from citedb.crf.features import Features, key_of
 from citedb.extract.lines import BOLD, ITALIC, RAISED, Flags, Indices, Lines
 from citedb.extract.spans.cues import Cue
 from citedb.extract.spans.features import Column, Runs, as_features, keyed, latest, pair, shifted
-from citedb.extract.spans.tokens import CASE, CUE, OUTLINE, WORD, Case, Gap, Tokens, tokenise
+from citedb.extract.spans.tokens import CASE, CUE, OUTLINE, WORD, Case, Gap, SpanTokens, tokenise
 
 _SPACED_HEADING = re.compile("|".join(rf"\b{' ?'.join(word)}\b" for word in ("abstract", "summary", "keywords")), re.I)
 _WORDS_OF_A_LINE = 12
@@ -40,13 +40,13 @@ def _steps(values: Column, *edges: float) -> Indices:
     return np.searchsorted(edges, values, "right")
 
 
-def _share(flags: Flags, tokens: Tokens, lines: Runs) -> Indices:
+def _share(flags: Flags, tokens: SpanTokens, lines: Runs) -> Indices:
     is_word = tokens.traits[:, CASE] < Case.INITIAL
     counts = np.add.reduceat(np.column_stack((flags & is_word, is_word)).astype(np.int64), lines.starts)
     return _steps(counts[:, 0] / np.maximum(counts[:, 1], 1), 0.4, 0.95)
 
 
-def _bag_of_words(tokens: Tokens, lines: Runs) -> Keys:
+def _bag_of_words(tokens: SpanTokens, lines: Runs) -> Keys:
     places = np.arange(_WORDS_OF_A_LINE)
     words = tokens.traits[np.minimum(lines.starts[:, None] + places, len(tokens.starts) - 1), WORD]
     return np.where(places < lines.lengths[:, None], words, 0).astype(np.uint32)

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from citedb.extract.labels.tokens import DIGIT, LONG, NUMBER, YEAR, Tokens
+from citedb.extract.labels.tokens import DIGIT, LONG, NUMBER, YEAR, LineTokens
 from citedb.extract.lines import Indices
 
 _REACH = 60
 """In lines: how far apart two numbers of one sequence may stand."""
 
 
-def sequence_lengths(tokens: Tokens) -> Indices:
+def sequence_lengths(tokens: LineTokens) -> Indices:
     """For each line, the length of the run 1, 2, 3... of like markers that it belongs to; 0 if it has no marker."""
     first = tokens.nth(tokens.shape, 0)
     bracketed = (first == ord("[")) | (first == ord("("))

@@ -18,7 +18,7 @@ _TABLE_SIZE = 0x2400
 _ALIKE = {"Pd": "-", "Pi": '"', "Pf": '"'}
 
 
-class Tokens(NamedTuple):
+class LineTokens(NamedTuple):
     starts: Indices
     """(lines + 1,) offsets into the other arrays. Every line has a token."""
     shape: Indices
@@ -47,9 +47,9 @@ class Tokens(NamedTuple):
         return np.add.reduceat(wanted[self.shape], self.starts[:-1])
 
 
-def tokenise(lines: Lines) -> Tokens:
+def tokenise(lines: Lines) -> LineTokens:
     starts, table = _tokenise(lines.codes(), len(lines), _characters())
-    return Tokens(starts, *table)
+    return LineTokens(starts, *table)
 
 
 @cache

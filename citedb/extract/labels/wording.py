@@ -19,7 +19,7 @@ from citedb.extract.labels.tokens import (
     SHORT_LOWER,
     SYMBOL,
     YEAR,
-    Tokens,
+    LineTokens,
     tokenise,
 )
 from citedb.extract.lines import Indices, Lines
@@ -30,7 +30,7 @@ _SHARES = (0.02, 0.1, 0.2, 0.35, 0.5, 0.7)
 class Wording(NamedTuple):
     """What all three chains use of a document's text."""
 
-    tokens: Tokens
+    tokens: LineTokens
     heading: Indices
     sequence: Indices
     length: Indices

@@ -19,7 +19,7 @@ from citedb.extract.spans.tokens import (
     WORD,
     Case,
     Gap,
-    Tokens,
+    SpanTokens,
 )
 
 Column = NDArray[Any]
@@ -71,7 +71,7 @@ def as_features(keys: Keys) -> Features:
 class Runs:
     """What the tokens of each line or phrase have in common."""
 
-    def __init__(self, tokens: Tokens, starts: Offsets) -> None:
+    def __init__(self, tokens: SpanTokens, starts: Offsets) -> None:
         traits, case = tokens.traits, tokens.traits[:, CASE]
         self.starts, self.lengths = starts, np.diff(starts, append=len(traits))
         is_word = case <= Case.INITIAL
@@ -128,7 +128,7 @@ class Runs:
         return np.repeat(keys, self.lengths, axis=0)
 
 
-def token_features(tokens: Tokens) -> Features:
+def token_features(tokens: SpanTokens) -> Features:
     traits, gap = tokens.traits, tokens.gaps
     word, outline, case = traits[:, WORD], traits[:, OUTLINE], traits[:, CASE]
     near = traits[:, [WORD, OUTLINE, CUE, NAME_KIND, PLACE_KIND]] + np.uint32(1)

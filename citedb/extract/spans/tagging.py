@@ -9,7 +9,7 @@ from citedb.crf.arrays import Ids
 from citedb.crf.features import concatenate
 from citedb.crf.tagger import Tagger
 from citedb.extract.spans.features import token_features
-from citedb.extract.spans.tokens import Tokens, tokenise
+from citedb.extract.spans.tokens import SpanTokens, tokenise
 from citedb.models import MODELS
 from citedb.records import Span
 
@@ -31,7 +31,7 @@ def find_spans(tagger: Tagger, texts: Sequence[str]) -> list[list[Span]]:
     return [spans_of(tagger.labels, *both) for both in zip(tokenised, states, strict=True)]
 
 
-def spans_of(labels: Sequence[str], tokens: Tokens, states: Ids) -> list[Span]:
+def spans_of(labels: Sequence[str], tokens: SpanTokens, states: Ids) -> list[Span]:
     """States are plain labels, or labels with "B-" on a span's first token and "I-" on the others."""
     spans: list[Span] = []
     previous = OUTSIDE

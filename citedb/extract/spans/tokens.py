@@ -20,7 +20,7 @@ _TOKEN = re.compile(
 _RUN = re.compile(r"(.)\1+")
 
 WORD, SHAPE, OUTLINE, PREFIX, SUFFIX, LONG_SUFFIX, CUE, CASE, NAME_KIND, PLACE_KIND, COMMON_KIND = range(11)
-"""Columns of `Tokens.traits`."""
+"""Columns of `SpanTokens.traits`."""
 
 
 class Case(IntEnum):
@@ -38,7 +38,7 @@ class Gap(IntEnum):
     LINE = 2
 
 
-class Tokens(NamedTuple):
+class SpanTokens(NamedTuple):
     traits: Keys
     """[tokens, traits]"""
     starts: Offsets
@@ -47,13 +47,13 @@ class Tokens(NamedTuple):
     """The `Gap` before each token."""
 
 
-def tokenise(text: str) -> Tokens:
+def tokenise(text: str) -> SpanTokens:
     found = _TOKEN.findall(text.rstrip())
     edges = np.fromiter(accumulate(len(part) for pair in found for part in pair), np.int64, 2 * len(found))
     traits = np.frombuffer(b"".join([_traits(word) for _, word in found]), np.uint32).reshape(-1, COMMON_KIND + 1)
     gaps = np.array([2 if "\n" in gap else gap != "" for gap, _ in found], np.uint32)
     gaps[:1] = Gap.LINE
-    return Tokens(traits, edges[::2], edges[1::2], gaps)
+    return SpanTokens(traits, edges[::2], edges[1::2], gaps)
 
 
 @lru_cache(maxsize=200_000)

@@ -30,7 +30,7 @@ def report(
 
     Example: citedb report people --years 2010-2020 --no-self
     """
-    from citedb.mining.catalogue import REPORTS, entry_of, run_report
+    from citedb.mining.catalogue import REPORTS, analysis_of, run_report
     from citedb.mining.charts import save_chart
     from citedb.mining.question import question_for
     from citedb.store.database import reading
@@ -41,7 +41,7 @@ def report(
         rows = ((known, entry.description, entry.options) for known, entry in REPORTS.items())
         print_rows(("report", "answers", "also takes"), rows, format)
         return
-    if plot and "--plot" not in entry_of(name).options:
+    if plot and "--plot" not in analysis_of(name).options:
         drawn = (known for known, entry in REPORTS.items() if "--plot" in entry.options)
         raise UsageError(f"the report {name} has no chart; these have: {', '.join(drawn)}")
     with reading(settings_from(config, overrides, db=db).db) as connection:

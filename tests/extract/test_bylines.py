@@ -1,7 +1,7 @@
 import pytest
 
-from citedb.segment.bylines import split_byline
-from tests.normalise.test_names import shown
+from citedb.extract.front.byline_names import split_byline
+from tests.records.test_names import shown
 
 
 @pytest.mark.parametrize(
