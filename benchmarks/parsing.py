@@ -17,12 +17,12 @@ import numpy as np
 from benchmarks.crfsuite_baseline import CACHE, load_baseline, training_seconds
 from benchmarks.parsing_speed import speed
 from citedb.crf.arrays import Doubles, Mask
+from citedb.models import shipped_file
 from citedb.records import family_name
 from citedb.segment.adaptation import adapt
 from citedb.segment.evaluation import Scores, score
 from citedb.segment.labels import Example
 from citedb.segment.lexicon import Table, settled_names
-from citedb.segment.model import SHIPPED_MODEL
 from citedb.segment.parser import Parser, load_parser
 from training.reference_calibration import outcomes
 from training.reference_corpus import pooled, references, without
@@ -116,7 +116,7 @@ def _material(corpus: Path) -> Material:
 
 def _parser_without(corpus: Path, source: str) -> Parser:
     path = CACHE / f"citedb-without-{source}.npz"
-    if not path.exists() or path.stat().st_mtime < SHIPPED_MODEL.stat().st_mtime:
+    if not path.exists() or path.stat().st_mtime < shipped_file("references").stat().st_mtime:
         CACHE.mkdir(parents=True, exist_ok=True)
         fit(distinct(without(references(corpus, "train"), source)), _material(corpus), SHORT).save(path)
     return load_parser(path)

@@ -39,7 +39,7 @@ def _labelled(documents: Sequence[Labelled], tree: Path | None) -> tuple[list[Li
         time.process_time(),
     )
     for lines in found:
-        label_lines(lines, tree=tree)
+        label_lines(lines, labeller=tree)
     return found, 1000 * (time.process_time() - started) / len(found)
 
 

@@ -1,6 +1,5 @@
 """What every command that writes needs: the lock, the workers, the settings and a report."""
 
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, fields
@@ -11,7 +10,7 @@ from typing import Any
 from sqlalchemy import Engine
 
 from citedb.errors import CitedbError
-from citedb.models import MODELS
+from citedb.models import fingerprint
 from citedb.settings.root import Settings
 from citedb.store.database import writing
 from citedb.store.files import files_folder
@@ -21,8 +20,6 @@ from .progress import Progress
 from .report import Report
 from .workers.memory import rare_collections
 from .workers.pools import Workers, workers_for
-
-_EXTRACTION_MODELS = ("lines", "header", "filter", "funding", "affiliation", "word_kinds", "bylines")
 
 
 @dataclass
@@ -40,14 +37,12 @@ class Session:
     @cached_property
     def extractor(self) -> str:
         """Names the models that read documents, so that the work of older ones can be found."""
-        shipped = [path for path in _shipped() if path.name.startswith(_EXTRACTION_MODELS)]
-        return _checksum([*shipped, self.settings.extract.line_tree])
+        return fingerprint(["read"], self.settings)
 
     @cached_property
     def resolver(self) -> str:
         """Names the models from segmentation on."""
-        shipped = [path for path in _shipped() if not path.name.startswith(_EXTRACTION_MODELS)]
-        return _checksum([*shipped, self.settings.segment.model, self.settings.coref.model])
+        return fingerprint(["segment", "block", "cluster", "refine", "store", "link"], self.settings)
 
 
 @contextmanager
@@ -87,15 +82,3 @@ def _plain(report: Report) -> dict[str, Any]:
     return values | {
         name: [remark._asdict() for remark in values[name]] for name in ("failed", "set_aside", "dead_links")
     }
-
-
-def _shipped() -> list[Path]:
-    return sorted(path for path in MODELS.iterdir() if path.suffix in (".npz", ".json"))
-
-
-def _checksum(paths: list[Path | None]) -> str:
-    checksum = 0
-    for path in paths:
-        if path and path.is_file():
-            checksum = zlib.crc32(path.read_bytes(), checksum)
-    return f"{checksum:08x}"

@@ -58,3 +58,9 @@ def test_reading_loads_no_compiler_and_no_crawler(command):
     loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"numba", "scrapy"}
+
+
+def test_only_training_a_model_imports_the_optional_methods():
+    stages = [path.name for path in (ROOT / "citedb").iterdir() if path.is_dir() and path.name != "methods"]
+    main_path = ["pipeline/ingest", "pipeline/workers", *(f"citedb/{stage}" for stage in stages)]
+    assert [folder for folder in main_path if "citedb.methods" in imports_in(folder)] == []

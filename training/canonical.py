@@ -11,14 +11,13 @@ import numpy as np
 from rapidfuzz import fuzz
 
 from benchmarks.workload import citations, printable_records
-from citedb.models import MODELS
+from citedb.models import MODELS, save
 from citedb.records import Record, family_name, full_name, year_of
 from citedb.records.text import letters, words
 from citedb.refine.candidate_features import FORM_FEATURES, WORDING_FEATURES, Features
 from citedb.refine.canonical import DOUBTED_FIELDS, KIND_OF_FIELD, PRESENCE_FEATURES, Witness, canonical_record
-from citedb.refine.potentials import MODEL, Potentials
+from citedb.refine.potentials import Potentials
 from citedb.refine.spelling import GIVEN_NAME, word_table
-from citedb.segment.model import SHIPPED_MODEL
 from citedb.segment.parser import Parser, load_parser
 from training.choices import Choice, fit_choices
 from training.record_corpus import record_parts
@@ -105,14 +104,16 @@ def word_counts(corpus: Path, records: Iterable[Record]) -> Counter[str]:
 
 def parser_in(out: Path) -> Parser:
     """The reference parser that was just trained into the folder, or else the shipped one."""
-    path = out / SHIPPED_MODEL.name
+    path = out / "references.npz"
     return load_parser(path if path.exists() else None)
 
 
 def train(corpus: Path, out: Path) -> None:
     parts = record_parts(printable_records(corpus))
     papers = cited_papers(parts["train"], _MENTIONS, parser_in(out))
-    learn(papers, word_table(word_counts(corpus, parts["words"]))).save(out / MODEL.name)
+    learned = learn(papers, word_table(word_counts(corpus, parts["words"])))
+    weights = {name: np.array(own, np.float32) for name, own in learned.weights.items()}
+    save(out / "canonical.npz", words=np.frombuffer(learned.word_table, np.uint8), **weights)
 
 
 def _true_values(truth: Record, kind: str) -> list[str]:

@@ -16,12 +16,11 @@ from citedb.coref.canopies import Indexes
 from citedb.coref.cascade import EDITED_FIELDS, UNDECIDED, edit_evidence
 from citedb.coref.features import COUNT, NAMES, SIGNS, Features
 from citedb.coref.learning import Examples, cluster_scores, examples_of, numbered
-from citedb.coref.model import SHIPPED_MODEL, PairModel
+from citedb.coref.model import PairModel
 from citedb.coref.network import fitted, probability, random_network
 from citedb.coref.profiles import profiles_of
 from citedb.models import MODELS
 from citedb.records import Mention, Record
-from citedb.segment.model import SHIPPED_MODEL as SHIPPED_PARSER
 from citedb.settings.root import Settings
 from citedb.settings.segment import SegmentSettings
 from training.look_alikes import look_alike_rows
@@ -146,9 +145,9 @@ def trained(model: PairModel, sets: Sequence[LabelledSet], examples: Sequence[Ex
 
 
 def train(corpus: Path, out: Path) -> None:
-    parser = out / SHIPPED_PARSER.name
+    parser = out / "references.npz"
     sets, model = training_sets(corpus, Settings(segment=SegmentSettings(model=parser if parser.exists() else None)))
-    trained(model, sets, [set_examples(labelled, model) for labelled in sets]).save(out / SHIPPED_MODEL.name)
+    trained(model, sets, [set_examples(labelled, model) for labelled in sets]).save(out / "coreference.npz")
 
 
 if __name__ == "__main__":

@@ -5,9 +5,11 @@ from pathlib import Path
 from random import Random
 from zlib import crc32
 
+import numpy as np
+
 from citedb.coref.edit_distance.model import Field
 from citedb.coref.edit_distance.training import LabelledPair, fit
-from citedb.models import MODELS
+from citedb.models import MODELS, save
 from training.edit_pairs import author_pairs, duplicate_sets, real_matches, title_pairs, unspaced_pairs, venue_pairs
 from training.record_corpus import all_records, record_parts
 from training.reference_corpus import rows
@@ -33,7 +35,9 @@ def field_pairs(corpus: Path, held_out: bool, size: int) -> dict[Field, list[Lab
 
 def train(corpus: Path, out: Path) -> None:
     for field, pairs in field_pairs(corpus, held_out=False, size=30_000).items():
-        fit(pairs + unspaced_pairs(len(pairs) // 30, Random(0)), WIDTHS[field]).save(out / f"edit_{field}.npz")
+        model = fit(pairs + unspaced_pairs(len(pairs) // 30, Random(0)), WIDTHS[field])
+        weights = {name: part.astype(np.float32) for name, part in model.weights._asdict().items()}
+        save(out / f"edit_{field}.npz", **weights, lexicon=model.lexicon, width=model.width)
 
 
 if __name__ == "__main__":

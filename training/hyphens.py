@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from citedb.models import MODELS
-from citedb.records.hyphens import MODEL_FILE, key_of
+from citedb.records.hyphens import key_of
 from training.reference_corpus import rows
 
 WORD = re.compile(r"[^\W\d_]{2,}(?:-[^\W\d_]{2,})*")
@@ -39,7 +39,7 @@ def learn(texts: Iterable[str]) -> list[int]:
 
 
 def train(corpus: Path, out: Path) -> None:
-    np.savez_compressed(out / MODEL_FILE, steps=np.diff(learn(titles(corpus)), prepend=0).astype(np.uint32))
+    np.savez_compressed(out / "hyphens.npz", steps=np.diff(learn(titles(corpus)), prepend=0).astype(np.uint32))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ import numpy as np
 from benchmarks.workload import citations, printable_records
 from citedb.models import MODELS
 from citedb.records import Record
-from citedb.refine.ics import AGREEMENT_FEATURES, FEATURES, MODEL, candidate_parses, parse_features
+from citedb.refine.ics import AGREEMENT_FEATURES, FEATURES, candidate_parses, parse_features
 from citedb.refine.readings import Reading
 from citedb.segment.evaluation import wrong_fields
 from citedb.segment.labels import Example
@@ -75,7 +75,7 @@ def train(corpus: Path, out: Path) -> None:
         examples += 2 * list(choices(labelled_papers(found, parser), parser, is_clean=False))
     prior = np.zeros(FEATURES)
     prior[AGREEMENT_FEATURES] = 1.0
-    np.savez(out / MODEL.name, weights=fit_choices(examples, prior, l2=10.0, least=0.0))
+    np.savez(out / "ics.npz", weights=fit_choices(examples, prior, l2=10.0, least=0.0))
 
 
 if __name__ == "__main__":

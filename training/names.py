@@ -13,7 +13,7 @@ from citedb.crf import training
 from citedb.crf.features import hash_features
 from citedb.crf.labels import allowed_states
 from citedb.crf.tagger import Tagger
-from citedb.extract.front.byline_names import MODEL_FILE, PARTS, cleaned, find_words, word_features
+from citedb.extract.front.byline_names import PARTS, cleaned, find_words, word_features
 from citedb.models import MODELS
 from citedb.records import Name
 from citedb.records.text import words as words_of
@@ -109,7 +109,7 @@ def _is_legal(states: list[str]) -> bool:
 
 def train(corpus: Path, out: Path) -> None:
     real = [marked_row(row) for row in rows_in(corpus / "names" / "train.jsonl")]
-    fit(real, list(printed_bylines(corpus, _PRINTED))).save(out / MODEL_FILE, smallest=0.02)
+    fit(real, list(printed_bylines(corpus, _PRINTED))).save(out / "bylines.npz", smallest=0.02)
 
 
 if __name__ == "__main__":

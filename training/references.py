@@ -12,13 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.crf.features import KeyIndex
+from citedb.models import MODELS
 from citedb.records.margins import blank_margins
 from citedb.segment.confidence import UNCALIBRATED
 from citedb.segment.features import encode
 from citedb.segment.labels import Example
 from citedb.segment.learning import Learner, Lessons, Recipe, batches, blank_network, gold_states, key_counts
 from citedb.segment.lexicon import Table
-from citedb.segment.model import SHIPPED_MODEL, Model
+from citedb.segment.model import Model
 from citedb.segment.parser import Parser
 from citedb.segment.tokens import tokenise
 from citedb.segment.variation import Kind, values_in, varied
@@ -123,8 +124,8 @@ def train(corpus: Path, out: Path) -> None:
     rehearsal = fit([example for example, held in zip(real, is_held, strict=True) if not held], material, SHORT)
     model = fit(real, material, FULL)
     model.calibration = calibrate(Parser(rehearsal), [e for e, held in zip(real, is_held, strict=True) if held])
-    model.save(out / SHIPPED_MODEL.name)
+    model.save(out / "references.npz")
 
 
 if __name__ == "__main__":
-    train(Path(sys.argv[1]), SHIPPED_MODEL.parent)
+    train(Path(sys.argv[1]), MODELS)

@@ -14,10 +14,9 @@ from citedb.crf.tagger import Tagger
 from citedb.extract.spans.features import token_features
 from citedb.extract.spans.tagging import OUTSIDE
 from citedb.extract.spans.tokens import SpanTokens, tokenise
-from citedb.extract.spans.word_kinds import save_kinds
 from citedb.models import MODELS
 from training.reference_corpus import rows as rows_in
-from training.word_kinds import learn_kinds
+from training.word_kinds import learn_kinds, save_kinds
 
 Row = dict[str, Any]
 
@@ -67,12 +66,13 @@ def _with_short_abstract(row: Row) -> Row:
     return row | {"text": text, "spans": spans}
 
 
-def train(corpus: Path, out: Path) -> None:
-    save_kinds(learn_kinds(corpus), out / "word_kinds.npz")
-    fit_header(read_rows(corpus / "headers/train")).save(out / "header_spans.npz", smallest=0.02)
+def train(corpus: Path) -> None:
+    """In place, since the taggers must learn with the word kinds that they are shipped with."""
+    save_kinds(learn_kinds(corpus), MODELS / "word_kinds.npz")
+    fit_header(read_rows(corpus / "headers/train")).save(MODELS / "header_spans.npz", smallest=0.02)
     for name in "affiliations", "funding":
-        fit_spans(read_rows(corpus / name / "train")).save(out / f"{name}.npz", smallest=0.02)
+        fit_spans(read_rows(corpus / name / "train")).save(MODELS / f"{name}.npz", smallest=0.02)
 
 
 if __name__ == "__main__":
-    train(Path(sys.argv[1]), MODELS)
+    train(Path(sys.argv[1]))

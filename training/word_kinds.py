@@ -6,6 +6,10 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
+
+from citedb import models
+from citedb.crf.features import key_of
 from citedb.extract.spans import word_kinds
 from citedb.records.text import fold
 from training.record_corpus import all_records
@@ -54,3 +58,9 @@ def _name_kind(given: int, family: int, lower: int) -> int:
     if given > 4 * family:
         return word_kinds.GIVEN_NAME
     return word_kinds.FAMILY_NAME if family > 4 * given else word_kinds.EITHER_NAME
+
+
+def save_kinds(kinds: dict[str, tuple[int, int, int]], path: Path) -> None:
+    packed = {key_of(word): name | place << 3 | common << 5 for word, (name, place, common) in kinds.items()}
+    keys, values = np.array(sorted(packed.items())).T
+    models.save(path, steps=np.diff(keys, prepend=0).astype(np.uint32), kinds=values.astype(np.uint8))

@@ -2,23 +2,19 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
+from citedb import models
 from citedb.coref.canopies import Indexes
 from citedb.coref.clustering import APART, Weights
 from citedb.coref.features import NAMES, Features, pair_features
 from citedb.coref.network import Floats, Network
 from citedb.coref.profiles import Profiles
-from citedb.errors import UsageError
-from citedb.models import MODELS
 
-SHIPPED_MODEL = MODELS / "coreference.npz"
 LIMIT = 12.0
 """Weights are clipped to this. A pair with hardly a word in common gets -LIMIT without reaching the network."""
 
@@ -60,25 +56,15 @@ class PairModel:
         return np.where(features[:, _OTHER_DOI] > 0, APART, weights)
 
     def save(self, path: Path) -> None:
-        arrays: dict[str, Any] = {"names": np.array(NAMES), "rarity": self.rarity, "edit_weights": self.edit_weights}
-        with path.open("wb") as file:
-            np.savez_compressed(file, **arrays, **self.network._asdict())
+        models.save(path, names=NAMES, rarity=self.rarity, edit_weights=self.edit_weights, **self.network._asdict())
 
 
 def load_pair_model(path: Path | None = None) -> PairModel:
     """The shipped model, or one that `citedb train` made."""
-    path = Path(path or SHIPPED_MODEL)
-    try:
-        return _load(path, path.stat().st_mtime_ns)
-    except OSError as error:
-        raise UsageError(f"cannot read the pair model {path}: {error.strerror}") from error
-    except (BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
-        raise UsageError(f"{path} is not a pair model of this release: make one with `citedb train`") from error
+    return models.load("coreference", _pair_model, path)
 
 
-@lru_cache(maxsize=4)
-def _load(path: Path, _modified: int) -> PairModel:
-    with np.load(path) as arrays:
-        if arrays["names"].tolist() != NAMES:
-            raise ValueError("other features")
-        return PairModel(arrays["rarity"], Network(*(arrays[name] for name in Network._fields)), arrays["edit_weights"])
+def _pair_model(names: Any, rarity: NDArray[np.uint8], edit_weights: Floats, **layers: Floats) -> PairModel:
+    if names.tolist() != NAMES:
+        raise ValueError("other features")
+    return PairModel(rarity, Network(**layers), edit_weights)

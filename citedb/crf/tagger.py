@@ -16,7 +16,7 @@ class Tagger:
     """To bias or forbid states, change `scores(features)` and call `citedb.crf.paths` or `sums` with `transitions`."""
 
     def __init__(self, labels: Sequence[str], keys: Keys, weights: Floats, transitions: Floats) -> None:
-        self.labels = tuple(labels)
+        self.labels = tuple(map(str, labels))
         self.index = KeyIndex(keys)
         self.weights = np.ascontiguousarray(weights, np.float32)
         self.transitions = np.ascontiguousarray(transitions, np.float32)
@@ -47,8 +47,3 @@ class Tagger:
                 weights=weights[used],
                 transitions=self.transitions,
             )
-
-    @classmethod
-    def load(cls, path: Path) -> "Tagger":
-        with np.load(path) as arrays:
-            return cls(arrays["labels"].tolist(), arrays["keys"], arrays["weights"], arrays["transitions"])

@@ -3,8 +3,7 @@
 labels = ["noun", "verb", "other"]
 features = hash_features([[["word=dogs", "first"], {"word=bark": 1, "length": 0.4}]])
 gold = allowed_states(labels, [["noun", {"verb", "other"}]])
-train(labels, features, gold).save(path)
-Tagger.load(path).tag(features)
+train(labels, features, gold).tag(features)
 """
 
 from collections.abc import Callable, Sequence

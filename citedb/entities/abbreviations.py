@@ -1,13 +1,14 @@
 """Whether one sequence of words abbreviates another, as "J. Mach. Learn. Res." does its journal's name."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 
-from citedb.models import MODELS
+from citedb import models
 
 MISMATCH = 100.0
 
@@ -18,11 +19,13 @@ def word_key(word: str) -> int:
     return crc32(word.encode(errors="replace"))
 
 
-@cache
 def usual_lengths() -> dict[int, int]:
     """For each word of journal names, by its hash, how many of its letters the usual abbreviation keeps."""
-    with np.load(MODELS / "abbreviations.npz") as arrays:
-        return dict(zip(arrays["words"].tolist(), arrays["lengths"].tolist(), strict=True))
+    return models.load("abbreviations", _lengths)
+
+
+def _lengths(words: NDArray[np.uint32], lengths: NDArray[np.uint8]) -> dict[int, int]:
+    return dict(zip(words.tolist(), lengths.tolist(), strict=True))
 
 
 def is_word(text: str) -> bool:

@@ -1,18 +1,17 @@
 """The log-odds that two profiles with like names are one person."""
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from citedb import models
 from citedb.coref.canopies import Indexes
 from citedb.coref.clustering import APART, Weights
 from citedb.crf.arrays import Floats, Offsets
 from citedb.entities.person_names import Agreement, agreement
 from citedb.entities.profiles import COUNT_BITS, HASH_BITS, MOST_COUNT, Clue, Profiles, given_clue
 from citedb.jit import kernel
-from citedb.models import MODELS
 
 FREQUENCY_BITS = 21
 FREQUENCY_STEPS = 8
@@ -30,10 +29,8 @@ class PersonModel(NamedTuple):
     weights: Weights
 
 
-@cache
 def person_model() -> PersonModel:
-    with np.load(MODELS / "people.npz") as arrays:
-        return PersonModel(arrays["frequencies"], arrays["weights"])
+    return models.load("people", PersonModel)
 
 
 def log_odds(model: PersonModel, profiles: Profiles, first: Indexes, second: Indexes) -> Weights:

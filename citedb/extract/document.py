@@ -16,8 +16,11 @@ from citedb.extract.result import Extraction, Reference
 from citedb.settings.extract import ExtractSettings
 
 
-def extract(path: Path, settings: ExtractSettings, force_paper: bool = False) -> Extraction:
-    """Raises InputError for a file that cannot be read. `force_paper` overrules the filter."""
+def extract(path: Path, settings: ExtractSettings, force_paper: bool = False, parser: Path | None = None) -> Extraction:
+    """Raises InputError for a file that cannot be read. `force_paper` overrules the filter.
+
+    `parser` is the setting `segment.model`: the reference parser reads the line that names the paper's venue.
+    """
     lines, declared = load_lines(path, settings)
     if is_scan(lines):
         return Extraction("needs_ocr", NEEDS_OCR)
@@ -28,14 +31,14 @@ def extract(path: Path, settings: ExtractSettings, force_paper: bool = False) ->
     if may_be_list and not (lines.typeset or is_labelled) and opens_as_list(lines):
         return _bare_list(lines, split_list(lines))
     if not is_labelled:
-        label_lines(lines, tree=settings.line_tree)
+        label_lines(lines, labeller=settings.line_tree)
     entries = find_entries(lines)
     if may_be_list and is_list(lines):
         return _bare_list(lines, entries)
     is_paper, reason = judge(lines, entries) if may_be_list else (True, "")
     if not is_paper:
         return Extraction("not_paper", reason)
-    header = read_header(lines) | declared
+    header = read_header(lines, parser=parser) | declared
     if funders := read_funders(lines):
         header["funder"] = funders
     contexts = find_contexts(lines, entries)

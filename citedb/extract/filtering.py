@@ -2,22 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 
-import numpy as np
-
-from citedb.crf.arrays import Doubles
+from citedb import models
 from citedb.extract.entries import PrintedEntry
 from citedb.extract.lines import Lines
 from citedb.extract.signs import SIGN_OF_FEATURE, sign_features
-from citedb.models import MODELS
 
 _COMPLAINTS = 3
 
 
 def judge(lines: Lines, entries: Sequence[PrintedEntry]) -> tuple[bool, str]:
     """Whether it is a paper and, if not, what weighed most against it."""
-    features, weights = sign_features(lines, entries), _shipped()
+    features, weights = sign_features(lines, entries), models.load_weights("filter")  # The bias comes last.
     if features @ weights[:-1] + weights[-1] > 0:
         return True, ""
     costs: Counter[str] = Counter()
@@ -25,10 +21,3 @@ def judge(lines: Lines, entries: Sequence[PrintedEntry]) -> tuple[bool, str]:
         if is_there != sign.is_of_papers:
             costs[sign.complaint] += weight if sign.is_of_papers else -weight
     return False, "; ".join(complaint for complaint, _ in costs.most_common(_COMPLAINTS))
-
-
-@cache
-def _shipped() -> Doubles:
-    """The bias comes last."""
-    with np.load(MODELS / "filter.npz") as arrays:
-        return np.asarray(arrays["weights"])

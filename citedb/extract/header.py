@@ -1,5 +1,7 @@
 """Lines -> the paper's own record."""
 
+from pathlib import Path
+
 from citedb.crf.tagger import Tagger
 from citedb.extract.front.byline import read_authors
 from citedb.extract.front.fields import read_fields
@@ -11,7 +13,7 @@ from citedb.extract.spans.tagging import shipped_tagger
 from citedb.records import Record
 
 
-def read_header(lines: Lines, tagger: Tagger | None = None) -> Record:
+def read_header(lines: Lines, tagger: Tagger | None = None, parser: Path | None = None) -> Record:
     rows = front_rows(lines)
     if not len(rows):
         return {}
@@ -23,4 +25,4 @@ def read_header(lines: Lines, tagger: Tagger | None = None) -> Record:
         "abstract": abstract_of(front),
         "keyword": keywords_of(front),
     }
-    return {key: value for key, value in header.items() if value} | read_imprint(lines, front, fields, header)
+    return {key: value for key, value in header.items() if value} | read_imprint(lines, front, fields, header, parser)

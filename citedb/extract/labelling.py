@@ -1,11 +1,11 @@
 """Labels every line of a document."""
 
-from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from citedb import models
 from citedb.crf.arrays import Ids
 from citedb.crf.features import Features
 from citedb.crf.sums import marginals
@@ -18,7 +18,6 @@ from citedb.extract.labels.wording import Wording, read_wording, wording_feature
 from citedb.extract.labels.zones import zone_features
 from citedb.extract.lines import MAX_CHARACTERS, Flags, Floats, Indices, Label, Lines
 
-MODELS = Path(__file__).parent.parent / "models"
 REFERENCE = [Label.REFERENCE_START, Label.REFERENCE_MORE]
 WORDING = [label for label in Label if label <= Label.FURNITURE]
 ZONES = [label for label in WORDING if label != Label.REFERENCE_MORE]
@@ -45,12 +44,22 @@ class Opinion(NamedTuple):
     chances: Floats
 
 
-@cache
-def load_line_model(folder: Path = MODELS) -> LineModel:
-    return LineModel(*(Tagger.load(folder / f"lines_{name}.npz") for name in LineModel._fields))
+class Labeller(Protocol):
+    """An optional model that takes the place of the second chain."""
+
+    def states(self, lines: Lines, features: Features, chain: Tagger) -> Ids: ...
 
 
-def label_lines(lines: Lines, model: LineModel | None = None, tree: Path | None = None) -> None:
+def load_line_model() -> LineModel:
+    return LineModel(*(models.load(f"lines_{name}", Tagger) for name in LineModel._fields))
+
+
+def load_labeller(path: Path) -> Labeller:
+    labeller: Labeller = models.load("labeller", models.optional("labeller"), path)
+    return labeller
+
+
+def label_lines(lines: Lines, model: LineModel | None = None, labeller: Path | None = None) -> None:
     """Fills `lines.labels`. Furniture that the reader marked stays, and the chains do not see it."""
     model = model or load_line_model()
     rows = unlabelled_rows(lines)
@@ -60,19 +69,15 @@ def label_lines(lines: Lines, model: LineModel | None = None, tree: Path | None 
         raise InputError(f"the document has more than {_MAX_LINES:,} lines or {MAX_CHARACTERS:,} characters")
     text = lines.take(rows)
     opinion = opinion_of(text, model.wording)
-    text.labels[:] = np.array(ZONES)[_zones(text, zone_features(text, *opinion), model.zones, tree)]
+    text.labels[:] = np.array(ZONES)[zone_states(text, zone_features(text, *opinion), model.zones, labeller)]
     _complete_numbered_lists(text, opinion.wording.sequence)
     for members in lists_among(text.having(*REFERENCE)):
         text.labels[members] = model.starts.states(list_features(text, members, opinion, model.wording)) + REFERENCE[0]
     lines.labels[rows] = text.labels
 
 
-def _zones(lines: Lines, features: Features, chain: Tagger, tree: Path | None) -> Ids:
-    if tree is None:
-        return chain.states(features)
-    from citedb.methods.tree import load_tree
-
-    return load_tree(tree).states(lines, features, chain)
+def zone_states(lines: Lines, features: Features, chain: Tagger, labeller: Path | None) -> Ids:
+    return load_labeller(labeller).states(lines, features, chain) if labeller else chain.states(features)
 
 
 def _complete_numbered_lists(lines: Lines, sequence: Indices) -> None:

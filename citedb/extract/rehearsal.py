@@ -8,7 +8,9 @@ from citedb.extract.document import extract
 from citedb.extract.filtering import judge
 from citedb.extract.front.byline_names import split_byline
 from citedb.extract.funding import funders_in
+from citedb.extract.labelling import load_labeller
 from citedb.extract.pdf import read_pdf
+from citedb.segment.parser import load_parser
 from citedb.settings.extract import ExtractSettings
 
 _PAPER = (
@@ -22,8 +24,15 @@ _PAPER = (
 )
 
 
+def load_own(labeller: Path | None, parser: Path | None) -> None:
+    if labeller:
+        load_labeller(labeller)
+    if parser:
+        load_parser(parser)
+
+
 @cache
-def rehearse() -> None:
+def rehearse(labeller: Path | None, parser: Path | None) -> None:
     shown = "".join(f"({line}) ' " for line in _PAPER)
     content = f"BT /F 10 Tf 14 TL 50 750 Td {shown}ET"
     font = "<</Type/Font/Subtype/Type1/BaseFont/Times-Roman>>"
@@ -37,7 +46,7 @@ def rehearse() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "paper.pdf")
         path.write_text(f"%PDF-1.4\n{numbered}trailer\n<</Root 1 0 R>>\n%%EOF\n")
-        extract(path, ExtractSettings(), force_paper=True)
+        extract(path, ExtractSettings(line_tree=labeller), force_paper=True, parser=parser)
         judge(read_pdf(path, 2), [])
     split_byline(_PAPER[1])
     funders_in(["Funded by the Research Council."])

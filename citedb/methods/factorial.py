@@ -7,9 +7,9 @@ import numpy as np
 
 from citedb.crf.arrays import Floats, Ids, Mask, Offsets
 from citedb.crf.features import Features, concatenate
-from citedb.crf.graph import Graph, connect, followed, propagate
-from citedb.crf.graph_training import Weights, fit, untied
 from citedb.crf.labels import bio_transitions
+from citedb.methods.factor_graph import Graph, connect, followed, propagate
+from citedb.methods.graph_training import Weights, fit, untied
 from citedb.methods.material import Arrays, Material, window_features
 from citedb.records import Span
 from citedb.records.names import split_names

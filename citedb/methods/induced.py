@@ -3,9 +3,9 @@
 from functools import cached_property
 
 from citedb.crf.arrays import Floats
-from citedb.crf.conjunctions import Conjunctions
 from citedb.crf.labels import bio_transitions
 from citedb.crf.tagger import Tagger
+from citedb.methods.conjunctions import Conjunctions
 from citedb.methods.material import Arrays, Material, tagger_arrays, tagger_of, window_features
 from citedb.segment.decoding import Decoded, decode
 from citedb.segment.labels import STATES
@@ -31,7 +31,7 @@ class InducedParser(Parser):
 
 def train(base: Model, material: Material, rounds: int = 3) -> Arrays:
     """With no rounds, this is the plain chain."""
-    from citedb.crf.induction import induce
+    from citedb.methods.induction import induce
 
     tokens, gold = material.labelled_tokens()
     features = window_features(tokens, base)

@@ -9,9 +9,9 @@ import orjson
 
 from citedb.crf.arrays import Mask, Offsets, offsets_of, select
 from citedb.crf.features import Features
-from citedb.crf.graph_training import Progress
 from citedb.crf.tagger import Tagger
 from citedb.errors import InputError
+from citedb.methods.graph_training import Progress
 from citedb.records import Span
 from citedb.records.encoding import read_text
 from citedb.segment.characters import KIND, MARK
@@ -105,4 +105,4 @@ def tagger_arrays(tagger: Tagger) -> Arrays:
 
 
 def tagger_of(arrays: Arrays) -> Tagger:
-    return Tagger(arrays["labels"].tolist(), arrays["keys"], arrays["weights"], arrays["transitions"])
+    return Tagger(arrays["labels"], arrays["keys"], arrays["weights"], arrays["transitions"])

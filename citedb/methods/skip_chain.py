@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.crf.arrays import Doubles, Floats, Ids, Mask, Offsets, select
-from citedb.crf.graph import Graph, connect, followed, propagate, with_ends
-from citedb.crf.graph_training import fit
 from citedb.errors import UsageError
+from citedb.methods.factor_graph import Graph, connect, followed, propagate, with_ends
+from citedb.methods.graph_training import fit
 from citedb.methods.material import Arrays, Material, marks_before, mixed
 from citedb.segment.characters import DIGIT, KIND
 from citedb.segment.decoding import Decoded, decode
@@ -42,6 +42,8 @@ class _Linked(NamedTuple):
 
 
 class SkipChainParser(Parser):
+    reads_lists = True
+
     def parse_lists(self, texts: Sequence[str], lists: Sequence[Hashable], nbest: int = 1) -> Parses:
         nbest = min(max(nbest, 1), MOST_ALTERNATIVES)
         filled = np.cumsum([len(text) + 20 for text in texts]) // _BATCH_CHARACTERS

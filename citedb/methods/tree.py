@@ -4,25 +4,23 @@ Each line is a child of its block, and neighbouring lines and neighbouring block
 from those of the chain that the tree replaces, so it needs only a few documents to learn from.
 """
 
-import zipfile
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from citedb import models
 from citedb.crf.arrays import Floats, Ids, Mask, offsets_of
 from citedb.crf.features import Features, concatenate
-from citedb.crf.graph import Graph, connect, joined, propagate, with_ends
-from citedb.crf.graph_training import Progress, Weights, fit, untied
 from citedb.crf.sums import marginals
 from citedb.crf.tagger import Tagger
-from citedb.errors import UsageError
 from citedb.extract.labelling import ZONES
 from citedb.extract.labels.geometry import gaps, measure, usual_pitch
 from citedb.extract.labels.table import FeatureTable, after, before, bucket
 from citedb.extract.lines import BOLD, Indices, Lines
+from citedb.methods.factor_graph import Graph, connect, joined, propagate, with_ends
+from citedb.methods.graph_training import Progress, Weights, fit, untied
 
 _WITHIN, _ACROSS, _PARENT, _BLOCKS = range(_KINDS := 4)
 _LONGEST_BLOCK = 12
@@ -47,22 +45,14 @@ class LineTree(NamedTuple):
         return np.asarray(propagate(graph, sweeps=4, tolerance=0.05).totals[: len(lines)].argmax(axis=1), np.int32)
 
     def save(self, path: Path) -> None:
-        with path.open("wb") as file:
-            np.savez_compressed(file, line_labels=np.array(self.labels), **self.weights.arrays())
+        models.save(path, line_labels=self.labels, **self.weights.arrays())
 
-
-@cache
-def load_tree(path: Path) -> LineTree:
-    try:
-        with np.load(path) as arrays:
-            tree = LineTree(tuple(arrays["line_labels"].tolist()), Weights.of(arrays))
-    except OSError as error:
-        raise UsageError(f"Cannot read the line model {path}: {error.strerror or error}") from error
-    except (KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
-        raise UsageError(f"{path} is not a model made by `citedb train --method tree`") from error
-    if tree.labels != tuple(label.name for label in ZONES) or len(tree.weights.tables) != _KINDS:
-        raise UsageError(f"{path} is from another version of citedb; run `citedb train` again")
-    return tree
+    @classmethod
+    def of(cls, line_labels: Any, **arrays: Any) -> "LineTree":
+        tree = cls(tuple(line_labels.tolist()), Weights.of(arrays))
+        if tree.labels != tuple(label.name for label in ZONES) or len(tree.weights.tables) != _KINDS:
+            raise ValueError("other labels")
+        return tree
 
 
 def train_tree(

@@ -3,13 +3,11 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cache
+from typing import Any
 from zlib import crc32
 
-from citedb.models import MODELS
+from citedb import models
 from citedb.records.text import fold
-
-MODEL_FILE = "hyphens.npz"
 
 _BREAK = re.compile(r"(?<![^\W_])([^\W_]+)- +(?=([^\W_]+))")
 _CONJUNCTIONS = frozenset({"and", "or", "to", "und", "oder", "bzw", "og", "och", "et", "ou", "versus", "vs"})
@@ -56,9 +54,10 @@ def _has(known: Sequence[int], entry: str) -> bool:
     return place < len(known) and known[place] == key
 
 
-@cache
 def _shipped() -> Sequence[int]:
-    import numpy as np
+    return models.load("hyphens", _keys)
 
-    with np.load(MODELS / MODEL_FILE) as arrays:
-        return np.cumsum(arrays["steps"], dtype=np.uint32).data
+
+def _keys(steps: Any) -> Sequence[int]:
+    keys: Sequence[int] = steps.cumsum(dtype="uint32").data
+    return keys

@@ -7,7 +7,6 @@ others' favourite title or venue and none of its parses does, it is also decoded
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import groupby
 from math import log
 from operator import attrgetter
@@ -16,15 +15,14 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz import fuzz
 
+from citedb import models
 from citedb.crf.arrays import Doubles, Offsets, offsets_of
-from citedb.models import MODELS
 from citedb.records import Record, Span
 from citedb.records.from_spans import to_record
 from citedb.refine.attributes import FAMILIES, Claims, Segment, add_claims, record_segments, span_segments
 from citedb.refine.readings import Reading, suspects
 from citedb.segment.parser import Hint, Parser
 
-MODEL = MODELS / "ics.npz"
 AGREEMENT_FEATURES = 3 * len(FAMILIES)
 FEATURES = AGREEMENT_FEATURES + 2
 """The others' votes for each family's three claims, the parser's log-probability, and whether hints made the parse."""
@@ -75,7 +73,7 @@ def revise(papers: Sequence[Sequence[Reading]], parser: Parser, weights: Doubles
     if not doubts:
         return []
     features, offsets = parse_features(doubts)
-    scores = (features * (load_weights() if weights is None else weights)).sum(axis=1).tolist()
+    scores = (features * (models.load_weights("ics") if weights is None else weights)).sum(axis=1).tolist()
     revisions = []
     for doubt, start in zip(doubts, offsets.tolist(), strict=False):
         own = scores[start : start + len(doubt.parses)]
@@ -188,9 +186,3 @@ def _find(phrase: str, text: str) -> tuple[int, int] | None:
     while start and text[start - 1 : start + 1].isalnum():
         start -= 1
     return start, found.dest_end
-
-
-@cache
-def load_weights() -> Doubles:
-    with np.load(MODEL) as arrays:
-        return np.asarray(arrays["weights"], np.float64)

@@ -5,14 +5,10 @@ Then the winner's forms, which differ in case, accents and punctuation, compete.
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache
 from operator import mul
-from pathlib import Path
 from typing import Any, TypeAlias
 
-import numpy as np
-
-from citedb.models import MODELS
+from citedb import models
 from citedb.records.text import letters
 from citedb.refine.candidate_features import Features, form_features, wording_features
 
@@ -22,7 +18,6 @@ Votes: TypeAlias = dict[str, int]
 VOTE = 16
 """The weight of one mention that is sure of its parse."""
 
-MODEL = MODELS / "canonical.npz"
 _MOST_FORMS = 24
 _MOST_WORDINGS = 6
 
@@ -63,10 +58,6 @@ class Potentials:
         scores = [sum(map(mul, weights, row)) for row in features]
         return scores.index(max(scores))
 
-    def save(self, path: Path) -> None:
-        arrays: dict[str, Any] = {name: np.array(weights, np.float32) for name, weights in self.weights.items()}
-        np.savez_compressed(path, words=np.frombuffer(self.word_table, np.uint8), **arrays)
-
 
 def heaviest(votes: Votes, most: int) -> list[str]:
     """In an order that depends on nothing but the values and their votes."""
@@ -82,8 +73,9 @@ def _without_capitals(votes: Votes) -> Votes:
     return votes
 
 
-@cache
-def load_potentials(path: Path = MODEL) -> Potentials:
-    with np.load(path) as arrays:
-        weights = {name: arrays[name].tolist() for name in arrays.files if name != "words"}
-        return Potentials(weights, arrays["words"].tobytes())
+def load_potentials() -> Potentials:
+    return models.load("canonical", _potentials)
+
+
+def _potentials(words: Any, **weights: Any) -> Potentials:
+    return Potentials({name: array.tolist() for name, array in weights.items()}, words.tobytes())

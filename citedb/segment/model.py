@@ -1,6 +1,5 @@
 """A trained reference parser, and its file."""
 
-import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,14 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from citedb import models
 from citedb.crf.arrays import Floats, Keys
 from citedb.crf.features import KeyIndex
-from citedb.errors import UsageError
-from citedb.models import MODELS
 from citedb.segment.lexicon import Table
 from citedb.segment.network import Network
-
-SHIPPED_MODEL = MODELS / "references.npz"
 
 _FORMAT = "citedb reference parser 1"
 
@@ -31,7 +27,7 @@ class Model:
     calibration: Floats
     """[labels + 1, 2]: the slope and intercept that turn the log-odds of an agreement into those of being right."""
     method: dict[str, Any] = field(default_factory=dict)
-    """The arrays of an optional method; see `citedb.segment.methods`."""
+    """The arrays of an optional method; see `citedb.methods`."""
 
     def save(self, path: Path) -> None:
         arrays: dict[str, Any] = {"format": np.array(_FORMAT), "calibration": self.calibration}
@@ -47,26 +43,16 @@ class Model:
             arrays[f"{number}.head"], arrays[f"{number}.transitions"] = network.head, network.transitions
             for depth, layer in enumerate(network.layers):
                 arrays[f"{number}.layer{depth}"] = layer.astype(np.float16)
-        partial = path.with_name(f"{path.name}.partial")
-        with partial.open("wb") as file:
-            np.savez_compressed(file, **arrays)
-        partial.replace(path)
+        models.save(path, **arrays)
 
     @classmethod
-    def load(cls, path: Path) -> "Model":
-        try:
-            with np.load(path) as file:
-                arrays = dict(file)
-            if arrays["format"] != _FORMAT:
-                raise UsageError(f"{path} is from another version of citedb; run `citedb train` again")
-            method = {key.removeprefix("method."): arrays.pop(key) for key in list(arrays) if key.startswith("method.")}
-            networks = [_network(arrays, name.partition(".")[0]) for name in arrays if name.endswith(".head")]
-            roles, names = (_table(arrays, name) for name in ("roles", "names"))
-            return cls(roles, names, KeyIndex(arrays["features"]), networks, arrays["calibration"], method)
-        except OSError as error:
-            raise UsageError(f"Cannot read the parser model {path}: {error.strerror or error}") from error
-        except (KeyError, ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
-            raise UsageError(f"{path} is not a parser model made by `citedb train`") from error
+    def of(cls, arrays: dict[str, Any]) -> "Model":
+        if arrays["format"] != _FORMAT:
+            raise ValueError("another format")
+        method = {key.removeprefix("method."): arrays.pop(key) for key in list(arrays) if key.startswith("method.")}
+        networks = [_network(arrays, name.partition(".")[0]) for name in arrays if name.endswith(".head")]
+        roles, names = (_table(arrays, name) for name in ("roles", "names"))
+        return cls(roles, names, KeyIndex(arrays["features"]), networks, arrays["calibration"], method)
 
 
 def _planes(numbers: Keys) -> NDArray[np.uint8]:

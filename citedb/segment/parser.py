@@ -5,12 +5,12 @@ parses.spans(0), parses.record(0), parses.confidence[0]
 """
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import lru_cache
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
+from citedb import models
 from citedb.crf.arrays import Floats, Ids, Offsets, offsets_of, select
 from citedb.records.margins import blank_margins
 from citedb.segment.confidence import confidences
@@ -19,7 +19,7 @@ from citedb.segment.edges import path_spans
 from citedb.segment.features import Encoded, encode
 from citedb.segment.labels import LABEL_IDS, STATES
 from citedb.segment.lexicon import Table
-from citedb.segment.model import SHIPPED_MODEL, Model
+from citedb.segment.model import Model
 from citedb.segment.network import Network
 from citedb.segment.parses import Parses, concatenate
 from citedb.segment.tokens import ReferenceTokens, tokenise
@@ -36,6 +36,9 @@ _SURE = 0.95
 
 
 class Parser:
+    reads_lists = False
+    """Whether `parse_lists` can read a reference otherwise than `parse` does."""
+
     def __init__(self, model: Model, sure: float = _SURE) -> None:
         """A reference that the first network gets right with a probability under `sure` goes to the others too."""
         self.model, self.sure = model, sure
@@ -54,7 +57,7 @@ class Parser:
         )
 
     def parse_lists(self, texts: Sequence[str], lists: Sequence[Hashable], nbest: int = 1) -> Parses:
-        """`lists` names each text's bibliography, or is None for it. Only the skip-chain makes use of that."""
+        """`lists` names each text's bibliography, or is None for it."""
         return self.parse(texts, nbest)
 
     def _parse(
@@ -142,12 +145,12 @@ def _batches(texts: Sequence[str], nbest: int) -> Iterator[slice]:
     yield slice(start, len(texts))
 
 
-@lru_cache(maxsize=4)
 def load_parser(path: Path | None = None) -> Parser:
     """The shipped parser, or one that `citedb train` made."""
-    model = Model.load(Path(path or SHIPPED_MODEL))
-    if model.method:
-        from citedb.methods.catalogue import restored
+    return models.load("references", _parser, path)
 
-        return restored(model)
-    return Parser(model)
+
+def _parser(**arrays: Any) -> Parser:
+    model = Model.of(arrays)
+    parser: Parser = models.optional("parser")(model) if model.method else Parser(model)
+    return parser

@@ -11,7 +11,7 @@ from citedb.records.repeats import inherited_fields
 def fields_from_list(texts: Sequence[str], model: Path | None) -> list[Record | None]:
     """For each entry, the fields to lay over the record that it gives alone.
 
-    They are what a dash, "idem" or "ibid." stands for, and what a skip-chain parser reads differently.
+    They are what a dash, "idem" or "ibid." stands for, and what a parser of whole lists reads differently.
     """
     if model is None or len(texts) < 2 or not _reads_lists(model):
         return inherited_fields(texts, partial(_records, model, None))
@@ -25,7 +25,7 @@ def fields_from_list(texts: Sequence[str], model: Path | None) -> list[Record | 
 def _reads_lists(model: Path) -> bool:
     from citedb.segment.parser import load_parser
 
-    return str(load_parser(model).model.method.get("name")) == "skip-chain"
+    return load_parser(model).reads_lists
 
 
 def _records(model: Path | None, bibliography: str | None, texts: Sequence[str]) -> list[Record]:

@@ -43,7 +43,7 @@ def extract_rows(paths: Iterable[Path], settings: Settings, force_paper: bool = 
                 yield file.path, force_paper
 
         batch: list[Row] = []
-        for found in extract_documents(tasks(), settings.extract, settings.workers):
+        for found in extract_documents(tasks(), settings, settings.workers):
             file = files.popleft()
             if file.last_of:
                 shutil.rmtree(file.last_of)

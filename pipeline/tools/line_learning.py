@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from citedb.extract.labelling import load_line_model
-from citedb.methods.tree import load_tree, train_tree
+from citedb.extract.labelling import load_line_model, zone_states
+from citedb.methods.tree import train_tree
 from citedb.methods.tree_examples import NAMES, Document, lesson_of
 from citedb.segment.evaluation import FieldScore
 
@@ -18,11 +18,11 @@ def train_lines(documents: Sequence[Document], out: Path, piecewise: bool, progr
     return len(documents)
 
 
-def evaluate_lines(documents: Sequence[Document], tree: Path | None) -> tuple[Sequence[str], list[Sequence[Any]]]:
+def evaluate_lines(documents: Sequence[Document], labeller: Path | None) -> tuple[Sequence[str], list[Sequence[Any]]]:
     """In percent, over the lines that have one label."""
     model, found = load_line_model(), []
     for lines, features, _ in (lesson_of(*document, model) for document in documents):
-        found.append(load_tree(tree).states(lines, features, model.zones) if tree else model.zones.states(features))
+        found.append(zone_states(lines, features, model.zones, labeller))
     gold = np.concatenate([document.gold for document in documents])
     known = gold.sum(axis=1) == 1
     true, given = gold[known].argmax(axis=1), np.concatenate(found)[known]

@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 
 from citedb.errors import CitedbError
 from citedb.extract.result import Extraction
-from citedb.settings.extract import ExtractSettings
 from citedb.settings.root import Settings
 
 from .extraction import extract_documents
@@ -26,7 +25,7 @@ _TASKS_FOR_EACH_THREAD = 3
 
 
 class ClusterWorkers:
-    def __init__(self, client: Any, settings: ExtractSettings) -> None:
+    def __init__(self, client: Any, settings: Settings) -> None:
         self._client, self._settings = client, settings
 
     def map(self, function: Callable[[_Task], _Result], tasks: Iterable[_Task], /) -> Iterator[_Result]:
@@ -59,8 +58,8 @@ class ClusterWorkers:
 
     def _content(self, path: Path) -> bytes | Extraction:
         try:
-            if path.stat().st_size > self._settings.max_file_mb << 20:
-                return Extraction("failed", f"it is larger than the limit of {self._settings.max_file_mb} MB")
+            if path.stat().st_size > self._settings.extract.max_file_mb << 20:
+                return Extraction("failed", f"it is larger than the limit of {self._settings.extract.max_file_mb} MB")
             return path.read_bytes()
         except OSError as error:
             return Extraction("failed", error.strerror or str(error))
@@ -83,7 +82,7 @@ class _Call:
         return self._function(self._task)
 
 
-def _extract_parcel(settings: ExtractSettings, parcel: _Parcel) -> list[Extraction]:
+def _extract_parcel(settings: Settings, parcel: _Parcel) -> list[Extraction]:
     with tempfile.TemporaryDirectory() as folder:
         files = []
         for number, (suffix, content, forced) in enumerate(parcel):
@@ -105,4 +104,4 @@ def connected(settings: Settings) -> Iterator[ClusterWorkers]:
     except (OSError, ValueError) as error:
         raise CitedbError(f"{settings.scheduler}: no Dask scheduler answers there ({error})") from None
     with client:
-        yield ClusterWorkers(client, settings.extract)
+        yield ClusterWorkers(client, settings)

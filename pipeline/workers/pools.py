@@ -44,7 +44,7 @@ class LocalWorkers:
             yield function(task) if isinstance(result, Failure) else result
 
     def extract(self, files: Iterable[tuple[Path, bool]]) -> Iterator[Extraction]:
-        return extract_documents(files, self._settings.extract, self._count)
+        return extract_documents(files, self._settings, self._count)
 
 
 @contextmanager

@@ -22,7 +22,7 @@ def fit(**options):
 
 def test_a_saved_tagger_tags_new_sentences(tmp_path):
     fit().save(tmp_path / "pets.npz")
-    tagger = Tagger.load(tmp_path / "pets.npz")
+    tagger = Tagger(**np.load(tmp_path / "pets.npz"))
     features = features_of(["the black cat ran", "", "a dog \ud800"])
     assert tagger.tag(features) == [["O", "B-pet", "I-pet", "O"], [], ["O", "B-pet", "O"]]
     assert tagger.marginals(features)[0, 2] == 0

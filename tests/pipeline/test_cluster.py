@@ -7,7 +7,9 @@ from citedb.pipeline import api
 from citedb.pipeline.workers.pools import workers_for
 from distributed import LocalCluster
 
+from tests.extract.printed import write_paper
 from tests.pipeline.library import FIXTURES, contents, write_list
+from tests.test_models import parser_without_venues
 
 
 @pytest.fixture(scope="module")
@@ -51,3 +53,11 @@ def test_the_task_of_a_killed_worker_is_run_again(where, request, tmp_path):
     with workers_for(api.Settings(scheduler=scheduler, workers=2)) as workers:
         assert list(workers.map(die_once, [(tmp_path / "died", n) for n in range(6)])) == [0, 1, 4, 9, 16, 25]
     assert (tmp_path / "died").exists()
+
+
+def test_a_cluster_reads_headers_with_the_chosen_parser(cluster, tmp_path):
+    paper = write_paper(tmp_path / "a.pdf")
+    for model, venue in ((None, "Journal of Coastal Ecology"), (parser_without_venues(tmp_path), None)):
+        with workers_for(api.Settings(scheduler=cluster.scheduler_address, segment={"model": model})) as workers:
+            (found,) = workers.extract([(paper, False)])
+        assert (found.status, found.header.get("container-title")) == ("paper", venue)

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from citedb.errors import UsageError
 from citedb.segment.lexicon import settled_names
-from citedb.segment.model import Model
 from citedb.segment.parser import LONGEST_TEXT, load_parser
 
 ARTICLE = "[3] J. Doe and R. Roe. On cats and their habits. Journal of Pets, 12(3):1-9, 1990."
@@ -127,4 +126,4 @@ def test_a_file_that_is_no_model_is_named(tmp_path, content):
     if content is not None:
         (tmp_path / "mine.npz").write_bytes(content)
     with pytest.raises(UsageError, match=r"mine\.npz"):
-        Model.load(tmp_path / "mine.npz")
+        load_parser(tmp_path / "mine.npz")

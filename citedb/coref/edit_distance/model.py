@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from citedb import models
 from citedb.coref.edit_distance import sums
 from citedb.coref.edit_distance.lattice import BASE, LOW, OPERATION, OPERATIONS, TARGET, cell_count
 from citedb.coref.edit_distance.strings import Table, code_points, normalise, partner_groups, word_index
 from citedb.coref.edit_distance.sums import Pairs, Weights
-from citedb.crf.arrays import Doubles
-from citedb.models import MODELS
+from citedb.crf.arrays import Doubles, Floats
 from citedb.records import Name, family_name
 
 Field: TypeAlias = Literal["title", "authors", "venue"]
@@ -78,16 +77,6 @@ class EditModel:
         codes, offsets = code_points([text for pair in pairs for text in pair])
         return Pairs(codes, offsets, self.lexicon, _partners(), self.width)
 
-    def save(self, path: Path) -> None:
-        moves, features, ends = (part.astype(np.float32) for part in self.weights)
-        np.savez_compressed(path, moves=moves, features=features, ends=ends, lexicon=self.lexicon, width=self.width)
-
-    @staticmethod
-    def load(path: Path) -> "EditModel":
-        with np.load(path) as arrays:
-            weights = Weights(*(arrays[name].astype(np.float64) for name in Weights._fields))
-            return EditModel(weights, arrays["lexicon"], int(arrays["width"]))
-
 
 def in_order(first: str, second: str) -> tuple[str, str]:
     return (first, second) if (len(first), first) <= (len(second), second) else (second, first)
@@ -103,6 +92,9 @@ def _partners() -> Table:
     return word_index(partner_groups())
 
 
-@cache
 def load_edit_model(field: Field) -> EditModel:
-    return EditModel.load(MODELS / f"edit_{field}.npz")
+    return models.load(f"edit_{field}", _edit_model)
+
+
+def _edit_model(lexicon: Table, width: int, **weights: Floats) -> EditModel:
+    return EditModel(Weights(*(weights[name].astype(np.float64) for name in Weights._fields)), lexicon, int(width))

@@ -1,13 +1,13 @@
 """The names in a paper's byline, where marks, degrees and missing separators are too much for rules."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import groupby
 
+from citedb import models
 from citedb.crf.features import hash_features
 from citedb.crf.tagger import Tagger
 from citedb.extract.spans.word_kinds import FAMILY_NAME, GIVEN_NAME, kinds_of
-from citedb.models import MODELS
 from citedb.records import Name
 from citedb.records.name_words import word_class
 from citedb.records.repair import repair
@@ -27,7 +27,6 @@ PARTS = {
     "literal": "literal",
     "other": "",
 }
-MODEL_FILE = "bylines.npz"
 
 _LEANINGS = {str(GIVEN_NAME): 1, "i": 1, str(FAMILY_NAME): -1}
 _NICKNAME = re.compile(r"(?<=[a-z] )[(“\"]([A-Z][a-z]+)[)”\"] ?(?=[A-Z][a-z]+ ?(?:[,\d*]|$|and ))")
@@ -44,7 +43,7 @@ def split_byline(text: str, tagger: Tagger | None = None) -> list[Name]:
     words = find_words(text)
     if not words:
         return []
-    states = (tagger or _shipped()).tag(hash_features([word_features(text, words)]))[0]
+    states = (tagger or models.load("bylines", Tagger)).tag(hash_features([word_features(text, words)]))[0]
     groups: list[list[tuple[str, re.Match[str]]]] = []
     for state, word in zip(states, words, strict=True):
         if state.endswith("1"):
@@ -147,8 +146,3 @@ def _name(text: str, words: list[tuple[str, re.Match[str]]]) -> Name:
     if "family" not in name and "given" in name:
         name["family"] = name.pop("given")
     return {part: name[part] for part in ("family", "given", "suffix", "literal") if part in name}
-
-
-@cache
-def _shipped() -> Tagger:
-    return Tagger.load(MODELS / MODEL_FILE)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
@@ -46,7 +47,7 @@ _REFERENCE = (Label.REFERENCE_START, Label.REFERENCE_MORE)
 _MOST_HEADS = 16
 
 
-def read_imprint(lines: Lines, front: Front, fields: Fields, header: Record) -> Record:
+def read_imprint(lines: Lines, front: Front, fields: Fields, header: Record, parser: Path | None) -> Record:
     """`header` has the title and the authors, by which the paper's citation of itself is told from others."""
     heads = _heads(lines, int(front.lines.page[0]))
     cover = [lines.line(row) for row in lines.having(Label.COVER)[:60]]
@@ -54,7 +55,7 @@ def read_imprint(lines: Lines, front: Front, fields: Fields, header: Record) -> 
     foreign = {find_doi(text) for text, is_own in notes.items() if not is_own}
     own = [text for text, is_own in notes.items() if is_own]
     own += [head for head in heads if not (own and find_doi(head) in foreign - {None})]
-    record = _as_cited(_venue(heads, fields, header))
+    record = _as_cited(_venue(heads, fields, header, parser))
     dois = Counter(filter(None, map(find_doi, own))) or Counter(filter(None, map(find_doi, cover)))
     if dois:
         record["DOI"] = dois.most_common(1)[0][0]
@@ -112,7 +113,7 @@ def _goes_on(lines: Lines, row: int) -> bool:
     return bool(0 < drop < 1.6 and abs(lines.size[row] - lines.size[row - 1]) < 0.2)
 
 
-def _venue(heads: list[str], fields: Fields, header: Record) -> Record:
+def _venue(heads: list[str], fields: Fields, header: Record, parser: Path | None) -> Record:
     """A venue line is the tail of a reference to the paper, so the reference parser reads it as one."""
     text = fields.lines.text
     texts = [text[text.rfind("\n", 0, start) + 1 : end] for start, end, label in fields.spans if label == "venue"]
@@ -125,7 +126,7 @@ def _venue(heads: list[str], fields: Fields, header: Record) -> Record:
     tails = [repair(" ".join(_NOT_OF_THE_VENUE.sub("", text).replace("|", ",").split())) for text in texts]
     title = set(words(header.get("title", "")))
     tails = [tail for tail in tails if len(tail) > 3 and len(title & set(words(tail))) < min(4, len(title))]
-    parses = load_parser(None).parse([f"Smith, J. {_STAND_IN}. {tail}." for tail in tails])
+    parses = load_parser(parser).parse([f"Smith, J. {_STAND_IN}. {tail}." for tail in tails])
     best, most = {}, 1.5
     for number, tail in enumerate(tails):
         record = parses.record(number)

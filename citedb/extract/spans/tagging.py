@@ -1,24 +1,22 @@
 """Text -> labelled spans."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
+from citedb import models
 from citedb.crf.arrays import Ids
 from citedb.crf.features import concatenate
 from citedb.crf.tagger import Tagger
 from citedb.extract.spans.features import token_features
 from citedb.extract.spans.tokens import SpanTokens, tokenise
-from citedb.models import MODELS
 from citedb.records import Span
 
 OUTSIDE = "O"
 
 
-@cache
 def shipped_tagger(name: str) -> Tagger:
-    return Tagger.load(MODELS / f"{name}.npz")
+    return models.load(name, Tagger)
 
 
 def find_spans(tagger: Tagger, texts: Sequence[str]) -> list[list[Span]]:

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from citedb.crf.conjunctions import Conjunctions
 from citedb.crf.features import hash_features, key_of
-from citedb.crf.induction import induce, pair_gains
 from citedb.crf.labels import allowed_states
+from citedb.methods.conjunctions import Conjunctions
+from citedb.methods.induction import induce, pair_gains
 
 LABELS = ["same", "different"]
 

@@ -9,10 +9,10 @@ import numpy as np
 from scipy.sparse import csr_array, triu
 
 from citedb.crf.arrays import Doubles, Floats, Keys, Mask
-from citedb.crf.conjunctions import Conjunctions
 from citedb.crf.features import Features
 from citedb.crf.tagger import Tagger
 from citedb.crf.training import train
+from citedb.methods.conjunctions import Conjunctions
 
 _TRIAL_WEIGHTS = (-1.5, 0.7, 2.0)
 _RAREST_ATOM = 8

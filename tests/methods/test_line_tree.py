@@ -6,13 +6,13 @@ import pytest
 
 from citedb.errors import CitedbError, UsageError
 from citedb.extract.document import extract
-from citedb.extract.labelling import label_lines
+from citedb.extract.labelling import label_lines, load_labeller
 from citedb.extract.lines import Label
 from citedb.extract.pdf import read_pdf
-from citedb.methods.tree import blocks_of, load_tree
+from citedb.methods.tree import blocks_of
 from citedb.settings.extract import ExtractSettings
 from tests.extract.drawn import Text, column, listing, pdf_of, prose, read, references, unwrapped
-from tests.segment.test_methods import rows, run
+from tests.methods.test_parsers import rows, run
 
 
 def labelled_paper(seed):
@@ -47,7 +47,7 @@ def test_a_tree_learns_a_labelling_and_serves_extraction(options):
     before, after = (rows("evaluate", unseen, *chosen)[0] for chosen in ((), ("--set", f"extract.line_tree={tree}")))
     assert 100 - after["score"] < (100 - before["score"]) / 2
     lines = read_pdf(Path("50.pdf"), 10)
-    label_lines(lines, tree=tree)
+    label_lines(lines, labeller=tree)
     assert len(lines.having(Label.TABLE)) > 15
     found = extract(Path("50.pdf"), ExtractSettings(line_tree=tree), force_paper=True)
     assert unwrapped(found.references) == references(6, 50)
@@ -77,6 +77,10 @@ def test_bad_examples_name_their_file_and_cause(row, message):
 def test_another_file_is_no_tree():
     Path("notes.npz").write_text("notes")
     np.savez("old.npz", line_labels=["BODY"], keys=np.zeros(0, np.uint32), rows=[], tables=[])
-    for name, message in (("old.npz", "another version"), ("notes.npz", "not a model"), ("missing.npz", "Cannot read")):
+    for name, message in (
+        ("old.npz", "of this version"),
+        ("notes.npz", "not a line model"),
+        ("none.npz", "Cannot read"),
+    ):
         with pytest.raises(UsageError, match=message):
-            load_tree(Path(name))
+            load_labeller(Path(name))

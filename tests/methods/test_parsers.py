@@ -59,13 +59,6 @@ def test_a_method_learns_a_new_style_and_serves_every_command(method):
     assert parser.parse(["", "."]).best_spans() == [[], []]
 
 
-@pytest.fixture(autouse=True)
-def forget_parsers():
-    """Each test has its own own.npz."""
-    yield
-    load_parser.cache_clear()
-
-
 def test_the_factorial_model_labels_name_parts_from_spans_or_from_rules():
     texts = [
         f"{family}, {given[0]}. On {word}." for family, given, word in zip(NAMES, NAMES[::-1], WORDS, strict=False)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from citedb.crf.arrays import Doubles, Floats, Ids, Mask
 from citedb.crf.features import Features, KeyIndex, spread_rows, sum_rows
-from citedb.crf.graph import Graph, connect, normalised, propagate
+from citedb.methods.factor_graph import Graph, connect, normalised, propagate
 
 Progress: TypeAlias = Callable[[float], None]
 """Is given the share of the work that is done."""

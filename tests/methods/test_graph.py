@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from citedb.crf.features import hash_features
-from citedb.crf.graph import Graph, connect, followed, joined, propagate, with_ends
-from citedb.crf.graph_training import Objective, fit, full_sums, piecewise_sums, untied
 from citedb.crf.sums import expectations
+from citedb.methods.factor_graph import Graph, connect, followed, joined, propagate, with_ends
+from citedb.methods.graph_training import Objective, fit, full_sums, piecewise_sums, untied
 
 STATES, KINDS = 3, 2
 
