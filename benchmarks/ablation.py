@@ -22,7 +22,6 @@ from citedb.coref.edit_distance.model import load_edit_model
 from citedb.coref.learning import Examples
 from citedb.coref.model import PairModel
 from citedb.refine.resolve import resolve
-from citedb.segment.evaluation import wrong_fields
 from citedb.segment.labels import Example
 from citedb.settings.root import Settings
 from training.coreference import (
@@ -34,6 +33,7 @@ from training.coreference import (
     training_sets,
     with_edit_weights,
 )
+from training.reference_corpus import wrong_fields
 
 VARIANTS: dict[str, dict[str, dict[str, Any]]] = {
     "all methods": {},

@@ -12,11 +12,11 @@ from benchmarks.workload import printable_records
 from citedb.refine.canonical import Witness, canonical_record
 from citedb.refine.ics import revise
 from citedb.refine.readings import suspects
-from citedb.segment.evaluation import wrong_fields
 from citedb.segment.labels import Example
 from citedb.segment.parser import load_parser
 from training.ics import generated_rows, labelled_papers, real_sets
 from training.record_corpus import record_parts
+from training.reference_corpus import wrong_fields
 
 FIELDS = {"author", "title", "venue", "year"}
 MENTIONS = 30_000

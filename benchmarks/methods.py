@@ -23,11 +23,11 @@ from citedb.methods import factorial as coupled
 from citedb.methods import induced
 from citedb.methods.catalogue import restored, trained
 from citedb.methods.material import Material, window_features
-from citedb.segment.evaluation import CORE_FIELDS, score, wrong_fields
+from citedb.segment.evaluation import CORE_FIELDS, score
 from citedb.segment.labels import Example
 from citedb.segment.parser import Parser, load_parser
 from citedb.segment.tokens import ReferenceTokens
-from training.reference_corpus import pooled, references, rows
+from training.reference_corpus import pooled, references, rows, wrong_fields
 from training.references import distinct
 
 _Result = TypeVar("_Result")

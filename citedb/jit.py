@@ -22,7 +22,7 @@ from numba.core.runtime.nrt import rtsys
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-QUICK_LOADING = numba.version_info.short == (0, 68)
+_QUICK_LOADING = numba.version_info.short == (0, 68)
 """numba imports its whole compiler before it loads a kernel, though on this release the runtime is enough."""
 
 _LIBRARIES = {"builtins", "llvmlite", "math", "numba", "numpy"}
@@ -62,7 +62,7 @@ class _KernelCache(caching.NullCache):
             with suppress(OSError):
                 content = (folder / name).read_bytes()
                 if content == _sealed(payload := content[hashlib.sha256().digest_size :]):
-                    if QUICK_LOADING:
+                    if _QUICK_LOADING:
                         cast(Any, rtsys).initialize(context)
                     else:
                         context.refresh()

@@ -17,13 +17,14 @@ from citedb.coref.cascade import EDITED_FIELDS, UNDECIDED, edit_evidence
 from citedb.coref.features import COUNT, NAMES, SIGNS, Features
 from citedb.coref.learning import Examples, cluster_scores, examples_of, numbered
 from citedb.coref.model import PairModel
-from citedb.coref.network import fitted, probability, random_network
+from citedb.coref.network import fitted, probability
 from citedb.coref.profiles import profiles_of
 from citedb.models import MODELS
 from citedb.records import Mention, Record
 from citedb.settings.root import Settings
 from citedb.settings.segment import SegmentSettings
 from training.look_alikes import look_alike_rows
+from training.networks import random_network
 from training.reference_corpus import rows
 from training.synthetic.library import read_records
 

@@ -8,7 +8,7 @@ from random import Random
 
 from citedb.crf import training
 from citedb.crf.features import concatenate
-from citedb.crf.labels import allowed_states, bio_transitions
+from citedb.crf.labels import bio_transitions
 from citedb.crf.tagger import Tagger
 from citedb.extract.front.byline_names import split_byline
 from citedb.extract.front.roles import STATES, Role, front_rows, role_features
@@ -23,6 +23,7 @@ from training.line_corpus.typesetting import typeset
 from training.lines import texts
 from training.reference_corpus import rows
 from training.spans import read_rows
+from training.taggers import allowed_states, save_tagger
 
 _TYPESET_PAPERS = 300
 _WEIGHT_OF_A_REAL_PAGE = 4
@@ -78,7 +79,7 @@ def train(corpus: Path, out: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         typeset(corpus, texts(corpus)[1], Path(folder), _TYPESET_PAPERS)
         made = [page for _, page in aligned_pages(Path(folder))]
-    fit(real, [*made, *invented_pages(corpus)]).save(out / "header_lines.npz", smallest=0.01)
+    save_tagger(fit(real, [*made, *invented_pages(corpus)]), out / "header_lines.npz", smallest=0.01)
 
 
 if __name__ == "__main__":

@@ -13,13 +13,12 @@ from citedb.models import MODELS
 from citedb.records import Record
 from citedb.refine.ics import AGREEMENT_FEATURES, FEATURES, candidate_parses, parse_features
 from citedb.refine.readings import Reading
-from citedb.segment.evaluation import wrong_fields
 from citedb.segment.labels import Example
 from citedb.segment.parser import Parser
 from training.canonical import parser_in
 from training.choices import Choice, fit_choices
 from training.record_corpus import record_parts
-from training.reference_corpus import rows
+from training.reference_corpus import rows, wrong_fields
 
 _MENTIONS = 50_000
 _MOST_OF_A_PAPER = 10

@@ -34,6 +34,7 @@ from training.line_corpus.labelled import Labelled, abridged, as_plain_text, as_
 from training.line_corpus.published import may_train_on, published_papers
 from training.line_corpus.texts import labelled_texts, lists_of, reference_strings
 from training.line_corpus.typesetting import typeset, typeset_papers
+from training.taggers import save_tagger
 
 _TYPESET = 448
 _RUN = 5
@@ -112,7 +113,7 @@ def _names(labels: Iterable[Label]) -> list[str]:
 
 def save(model: LineModel, out: Path) -> None:
     for name, tagger in zip(model._fields, model, strict=True):
-        tagger.save(out / f"lines_{name}.npz", smallest=0.01)
+        save_tagger(tagger, out / f"lines_{name}.npz", smallest=0.01)
 
 
 def _gold(documents: Iterable[Labelled]) -> Mask:

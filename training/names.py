@@ -11,7 +11,6 @@ import numpy as np
 
 from citedb.crf import training
 from citedb.crf.features import hash_features
-from citedb.crf.labels import allowed_states
 from citedb.crf.tagger import Tagger
 from citedb.extract.front.byline_names import PARTS, cleaned, find_words, word_features
 from citedb.models import MODELS
@@ -21,6 +20,7 @@ from training.reference_corpus import rows as rows_in
 from training.synthetic.bylines import marked_byline
 from training.synthetic.library import read_records
 from training.synthetic.marks import with_marks, without_marks
+from training.taggers import allowed_states, save_tagger
 
 _PRINTED = 12_000
 _WEIGHT_OF_PRINTED = 0.4
@@ -109,7 +109,7 @@ def _is_legal(states: list[str]) -> bool:
 
 def train(corpus: Path, out: Path) -> None:
     real = [marked_row(row) for row in rows_in(corpus / "names" / "train.jsonl")]
-    fit(real, list(printed_bylines(corpus, _PRINTED))).save(out / "bylines.npz", smallest=0.02)
+    save_tagger(fit(real, list(printed_bylines(corpus, _PRINTED))), out / "bylines.npz", smallest=0.02)
 
 
 if __name__ == "__main__":

@@ -10,10 +10,11 @@ from citedb.crf.arrays import Doubles, Floats, Mask
 from citedb.records import Span
 from citedb.segment.confidence import log_odds
 from citedb.segment.decoding import WHOLE
-from citedb.segment.evaluation import CORE_FIELDS, wrong_fields
+from citedb.segment.evaluation import CORE_FIELDS
 from citedb.segment.labels import CORE_FIELD_OF, LABEL_IDS, Example
 from citedb.segment.parser import Parser
 from citedb.segment.tokens import tokenise
+from training.reference_corpus import wrong_fields
 
 # How firmly a rare label keeps to the line that all labels share.
 _PULL = 3.0

@@ -1,12 +1,14 @@
 """Reads the labelled references and the word lists of a corpus folder."""
 
 import gzip
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import orjson
 
+from citedb.records import Span
+from citedb.segment.evaluation import field_values
 from citedb.segment.labels import Example
 
 
@@ -36,3 +38,8 @@ def without(sources: dict[str, list[Example]], left_out: str | None) -> list[Exa
     """All but one source, and none of the copies that others have of its strings."""
     copies = {fingerprint(example) for example in sources[left_out]} if left_out else set()
     return [example for example in pooled(sources) if fingerprint(example) not in copies]
+
+
+def wrong_fields(example: Example, spans: Iterable[Span]) -> set[str]:
+    wanted, found = field_values(*example), field_values(example.text, spans)
+    return {field for field, _ in wanted.items() ^ found.items()}

@@ -1,10 +1,26 @@
 """Learns the parser's word classes and known names from the records and word lists of a corpus."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from citedb.segment.lexicon import Table, known_names, word_roles
+import numpy as np
+
+from citedb.segment.lexicon import ROLE_BITS, ROLES, Table, known_names
+from citedb.segment.tokens import tokenise
 from training.reference_corpus import rows
+
+_COUNT_STEPS = (1, 2, 4, 12, 50, 300, 3000)
+
+
+def word_roles(texts: Mapping[str, Sequence[str]]) -> Table:
+    """From texts by role: for each word, a few bits for the size of its count in each."""
+    hashes, flags = [], []
+    for role, found in texts.items():
+        words, counts = np.unique(tokenise(found).words, return_counts=True)
+        hashes.append(words)
+        flags.append(np.searchsorted(_COUNT_STEPS, counts, "right").astype(np.int32) << ROLE_BITS * ROLES.index(role))
+    return Table.merging(hashes, flags)
 
 
 def _record_texts(corpus: Path) -> dict[str, list[str]]:

@@ -17,12 +17,13 @@ from citedb.records.margins import blank_margins
 from citedb.segment.confidence import UNCALIBRATED
 from citedb.segment.features import encode
 from citedb.segment.labels import Example
-from citedb.segment.learning import Learner, Lessons, Recipe, batches, blank_network, gold_states, key_counts
+from citedb.segment.learning import Learner, Lessons, Recipe, batches, gold_states, key_counts
 from citedb.segment.lexicon import Table
 from citedb.segment.model import Model
 from citedb.segment.parser import Parser
 from citedb.segment.tokens import tokenise
 from citedb.segment.variation import Kind, values_in, varied
+from training.networks import blank_network
 from training.reference_calibration import calibrate
 from training.reference_corpus import fingerprint, pooled, references
 from training.reference_examples import hard_values, prose, run_together

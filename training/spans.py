@@ -9,13 +9,14 @@ import numpy as np
 
 from citedb.crf import training
 from citedb.crf.features import concatenate
-from citedb.crf.labels import Label, allowed_states, bio_transitions
+from citedb.crf.labels import bio_transitions
 from citedb.crf.tagger import Tagger
 from citedb.extract.spans.features import token_features
 from citedb.extract.spans.tagging import OUTSIDE
 from citedb.extract.spans.tokens import SpanTokens, tokenise
 from citedb.models import MODELS
 from training.reference_corpus import rows as rows_in
+from training.taggers import Label, allowed_states, save_tagger
 from training.word_kinds import learn_kinds, save_kinds
 
 Row = dict[str, Any]
@@ -69,9 +70,9 @@ def _with_short_abstract(row: Row) -> Row:
 def train(corpus: Path) -> None:
     """In place, since the taggers must learn with the word kinds that they are shipped with."""
     save_kinds(learn_kinds(corpus), MODELS / "word_kinds.npz")
-    fit_header(read_rows(corpus / "headers/train")).save(MODELS / "header_spans.npz", smallest=0.02)
+    save_tagger(fit_header(read_rows(corpus / "headers/train")), MODELS / "header_spans.npz", smallest=0.02)
     for name in "affiliations", "funding":
-        fit_spans(read_rows(corpus / name / "train")).save(MODELS / f"{name}.npz", smallest=0.02)
+        save_tagger(fit_spans(read_rows(corpus / name / "train")), MODELS / f"{name}.npz", smallest=0.02)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from citedb import models
 from citedb.coref.canopies import Indexes
 from citedb.coref.clustering import APART, Weights
 from citedb.coref.features import NAMES, Features, pair_features
-from citedb.coref.network import Floats, Network
+from citedb.coref.network import Floats, PairNetwork
 from citedb.coref.profiles import Profiles
 
 LIMIT = 12.0
@@ -30,7 +30,7 @@ _ANOTHER_VERSION = 3.0
 class PairModel:
     rarity: NDArray[np.uint8]
     """How many bits a word is worth, by the low bits of its hash. It never depends on the collection at hand."""
-    network: Network
+    network: PairNetwork
     edit_weights: Floats
     """Mixes a close call's weight with the edit distances of its fields; see `citedb.coref.cascade`."""
 
@@ -67,4 +67,4 @@ def load_pair_model(path: Path | None = None) -> PairModel:
 def _pair_model(names: Any, rarity: NDArray[np.uint8], edit_weights: Floats, **layers: Floats) -> PairModel:
     if names.tolist() != NAMES:
         raise ValueError("other features")
-    return PairModel(rarity, Network(**layers), edit_weights)
+    return PairModel(rarity, PairNetwork(**layers), edit_weights)

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from citedb.crf.adam import Adam
 from citedb.jit import float_kernel
 
 Floats: TypeAlias = NDArray[np.float32]
@@ -12,7 +13,7 @@ Floats: TypeAlias = NDArray[np.float32]
 _BATCH = 256
 
 
-class Network(NamedTuple):
+class PairNetwork(NamedTuple):
     first: Floats
     """(features, hidden)"""
     first_bias: Floats
@@ -30,17 +31,8 @@ def probability(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
-def random_network(features: int, hidden: tuple[int, int], rng: np.random.Generator) -> Network:
-    def layer(*shape: int) -> Floats:
-        return rng.normal(0, shape[0] ** -0.5, shape).astype(np.float32)
-
-    wide, narrow = hidden
-    biases = [np.zeros(size, np.float32) for size in (wide, narrow, 1)]
-    return Network(layer(features, wide), biases[0], layer(wide, narrow), biases[1], layer(narrow), biases[2])
-
-
 def fitted(
-    start: Network,
+    start: PairNetwork,
     features: Floats,
     targets: Floats,
     weights: NDArray[np.float64],
@@ -49,40 +41,33 @@ def fitted(
     rate: float = 0.004,
     decay: float = 0.05,
     seed: int = 0,
-) -> Network:
+) -> PairNetwork:
     """Minimises the log loss with AdamW, drawing rows in proportion to `weights`. Targets are probabilities.
 
     The result never falls with a feature whose sign is 1, nor rises with one whose sign is -1. For that, hidden units
     take turns to speak for and against, and each weight keeps the sign that its two ends imply.
     """
     rng = np.random.default_rng(seed)
-    network = Network(*(array.copy() for array in start))
-    means, squares = ([np.zeros_like(array) for array in network] for _ in range(2))
+    network = PairNetwork(*(array.copy() for array in start))
+    adam = Adam(network, memory=200, decay=decay)
     wide, narrow = (np.resize(np.array([1, -1], np.float32), size) for size in network.second.shape)
     bounded = (network.first, np.outer(signs, wide)), (network.second, np.outer(wide, narrow)), (network.last, narrow)
     drawn = np.repeat(np.arange(len(weights)), rng.multinomial(steps * _BATCH, weights / weights.sum()))
     for step, rows in enumerate(rng.permutation(drawn).reshape(steps, _BATCH), 1):
-        size = rate * min(step / 100, 1 - step / (steps + 1))
-        slopes = gradients(network, features[rows], targets[rows])
-        for array, slope, mean, square in zip(network, slopes, means, squares, strict=True):
-            # The constant keeps the moments of unused weights from decaying into slow subnormal numbers.
-            slope += 1e-12
-            mean += 0.1 * (slope - mean)
-            square += max(0.005, 1 / step) * (slope * slope - square)
-            array -= size * (mean / (np.sqrt(square) + 1e-6) + decay * array)
+        adam.step(gradients(network, features[rows], targets[rows]), rate * min(step / 100, 1 - step / (steps + 1)))
         for array, sign in bounded:
             array *= array * sign >= 0
     return network
 
 
-def gradients(network: Network, features: Floats, targets: Floats) -> Network:
+def gradients(network: PairNetwork, features: Floats, targets: Floats) -> PairNetwork:
     """Of the mean log loss."""
     wide = np.maximum(features @ network.first + network.first_bias, 0)
     narrow = np.maximum(wide @ network.second + network.second_bias, 0)
     error = (0.5 + 0.5 * np.tanh((narrow @ network.last + network.last_bias) / 2) - targets) / len(targets)
     at_narrow = error[:, None] * network.last * (narrow > 0)
     at_wide = at_narrow @ network.second.T * (wide > 0)
-    return Network(
+    return PairNetwork(
         features.T @ at_wide,
         at_wide.sum(0),
         wide.T @ at_narrow,

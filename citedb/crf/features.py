@@ -6,7 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
-from citedb.crf.arrays import Floats, Ids, Keys, Offsets, offsets_of, select
+from citedb.crf.arrays import Floats, Ids, Keys, Offsets, offsets_of
 from citedb.jit import float_kernel, kernel
 
 TokenFeatures: TypeAlias = Iterable[str] | Mapping[str, float]
@@ -22,11 +22,6 @@ class Features(NamedTuple):
     """[sequences + 1]: where each sequence starts among the tokens."""
     values: Floats | None = None
     """One for each key; None for all ones."""
-
-    def take(self, sequences: Sequence[int]) -> "Features":
-        tokens, offsets = select(self.offsets, np.asarray(sequences, np.int64))
-        entries, starts = select(self.starts, tokens)
-        return Features(self.keys[entries], starts, offsets, None if self.values is None else self.values[entries])
 
     def dense_values(self) -> Floats:
         return np.ones(len(self.keys), np.float32) if self.values is None else self.values

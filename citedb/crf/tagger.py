@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 
@@ -34,16 +33,3 @@ class Tagger:
 
     def marginals(self, features: Features) -> Floats:
         return marginals(self.scores(features), features.offsets, self.transitions)
-
-    def save(self, path: Path, smallest: float = 0.003) -> None:
-        """Writes an .npz file at half precision, without the weights that are nearer zero than `smallest`."""
-        weights = np.where(np.abs(self.weights) < smallest, 0, self.weights).astype(np.float16)
-        used = weights.any(axis=1)
-        with path.open("wb") as file:
-            np.savez_compressed(
-                file,
-                labels=np.array(self.labels),
-                keys=self.index.keys[used],
-                weights=weights[used],
-                transitions=self.transitions,
-            )

@@ -2,16 +2,16 @@
 
 labels = ["noun", "verb", "other"]
 features = hash_features([[["word=dogs", "first"], {"word=bark": 1, "length": 0.4}]])
-gold = allowed_states(labels, [["noun", {"verb", "other"}]])
+gold = np.array([[True, False, False], [False, True, True]])
 train(labels, features, gold).tag(features)
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.optimize import minimize
 
-from citedb.crf.arrays import Doubles, Floats, Keys, Mask
+from citedb.crf.arrays import Doubles, Floats, Mask
 from citedb.crf.features import Features, spread_rows, sum_rows
 from citedb.crf.sums import loss
 from citedb.crf.tagger import Tagger
@@ -72,19 +72,18 @@ def train(
     l2: float = 0.3,
     iterations: int = 80,
     min_count: int = 1,
-    start: Tagger | None = None,
-    report: Callable[[float], None] | None = None,
 ) -> Tagger:
-    """`gold` [tokens, states] marks the states that each token may take; see `citedb.crf.labels`.
+    """`gold` [tokens, states] marks the states that each token may take.
 
     `transitions` [states + 1, states + 1] marks those allowed, with start as the last row and end as the last column.
-    `weights` has one for each sequence. Features seen fewer than `min_count` times are dropped. With `start`, training
-    begins at that tagger and the penalty draws toward it. `report` is given the objective after each iteration.
+    `weights` has one for each sequence. Features seen fewer than `min_count` times are dropped.
     """
     if gold.shape != (len(features.starts) - 1, len(labels)) or not gold.any(axis=1).all():
         raise ValueError("gold needs a row for each token, a column for each label, and a state in each row")
     keys, counts = np.unique(features.keys, return_counts=True)
-    start = _extended(start, labels, keys[counts >= min_count], transitions)
+    keys = keys[counts >= min_count]
+    steps = np.zeros((len(labels) + 1,) * 2) if transitions is None else np.where(transitions, 0, -np.inf)
+    start = Tagger(labels, keys, np.zeros((len(keys), len(labels)), np.float32), steps.astype(np.float32))
     sequence_weights = np.ones(len(features.offsets) - 1) if weights is None else np.asarray(weights, np.float64)
     objective = Objective(start, features, gold, sequence_weights, l2)
     result = minimize(
@@ -93,21 +92,5 @@ def train(
         jac=True,
         method="L-BFGS-B",
         options={"maxiter": iterations, "maxcor": 6, "ftol": 1e-5},
-        callback=(lambda intermediate_result: report(intermediate_result.fun)) if report else None,
     )
     return Tagger(labels, start.index.keys, *objective.parameters(result.x))
-
-
-def _extended(start: Tagger | None, labels: Sequence[str], keys: Keys, allowed: Mask | None) -> Tagger:
-    """The starting tagger, or a blank one, with a row for each of `keys`."""
-    if start is not None:
-        if start.labels != tuple(labels):
-            raise ValueError("the starting tagger has other labels")
-        keys = np.concatenate([start.index.keys, keys[start.index.find(keys) < 0]])
-    weights = np.zeros((len(keys), len(labels)), np.float32)
-    transitions = np.zeros((len(labels) + 1, len(labels) + 1), np.float32)
-    if start is not None:
-        weights[: len(start.weights)], transitions[:] = start.weights, start.transitions
-    if allowed is not None:
-        transitions[~allowed] = -np.inf
-    return Tagger(labels, keys, weights, transitions)

@@ -28,7 +28,7 @@ class Edges(NamedTuple):
     """Message 2e + i goes along edge e to its end i."""
 
 
-class Graph(NamedTuple):
+class FactorGraph(NamedTuple):
     """Log potentials; -inf forbids. A variable with fewer states than others forbids the rest."""
 
     scores: Floats
@@ -81,17 +81,17 @@ def with_ends(scores: Floats, offsets: Offsets, transitions: Floats) -> Floats:
     return scores
 
 
-def joined(graphs: Sequence[Graph]) -> Graph:
+def joined(graphs: Sequence[FactorGraph]) -> FactorGraph:
     """Side by side. They share the first one's tables."""
     starts = offsets_of(len(graph.scores) for graph in graphs)
     groups = [
         (edges.ends[:, 0] + start, edges.ends[:, 1] + start, edges.kinds)
         for (_, edges, _), start in zip(graphs, starts[:-1], strict=True)
     ]
-    return Graph(np.concatenate([graph.scores for graph in graphs]), connect(*groups), graphs[0].tables)
+    return FactorGraph(np.concatenate([graph.scores for graph in graphs]), connect(*groups), graphs[0].tables)
 
 
-def propagate(graph: Graph, sweeps: int = 10, tolerance: float = 0.01) -> Beliefs:
+def propagate(graph: FactorGraph, sweeps: int = 10, tolerance: float = 0.01) -> Beliefs:
     """A variable speaks again only after a message to it has moved by more than `tolerance` nats."""
     beliefs = Beliefs(
         graph.scores.astype(np.float64), np.zeros((len(graph.edges.kinds), 2, graph.scores.shape[1]), np.float32)

@@ -8,7 +8,7 @@ import numpy as np
 from citedb.crf.arrays import Floats, Ids, Mask, Offsets
 from citedb.crf.features import Features, concatenate
 from citedb.crf.labels import bio_transitions
-from citedb.methods.factor_graph import Graph, connect, followed, propagate
+from citedb.methods.factor_graph import FactorGraph, connect, followed, propagate
 from citedb.methods.graph_training import Weights, fit, untied
 from citedb.methods.material import Arrays, Material, window_features
 from citedb.records import Span
@@ -49,7 +49,7 @@ class FactorialParser(Parser):
         totals = propagate(self._graph(tokens), sweeps=3).totals[len(tokens.starts) :]
         return np.asarray(totals.argmax(axis=1), np.int32)
 
-    def _graph(self, tokens: ReferenceTokens, settled: Table | None = None) -> Graph:
+    def _graph(self, tokens: ReferenceTokens, settled: Table | None = None) -> FactorGraph:
         return self.weights.added_to(_ladder(tokens.offsets), _for_both(window_features(tokens, self.model, settled)))
 
 
@@ -93,7 +93,7 @@ def _mark_by_rules(example: Example, starts: Offsets, words: Offsets, gold: Mask
                 gold[:, column] |= (start <= starts) & (starts < end) & np.isin(words, found)
 
 
-def _ladder(offsets: Offsets) -> Graph:
+def _ladder(offsets: Offsets) -> FactorGraph:
     """The fields' variables come first, and then the name parts'."""
     count, chained, tokens = offsets[-1], followed(offsets), np.arange(offsets[-1])
     scores = np.zeros((2 * count, len(STATES)), np.float32)
@@ -107,7 +107,7 @@ def _ladder(offsets: Offsets) -> Graph:
         (count + chained, count + chained + 1, _NAMES),
         (tokens, count + tokens, _ACROSS),
     )
-    return Graph(scores, edges, tables)
+    return FactorGraph(scores, edges, tables)
 
 
 def _for_both(features: Features) -> Features:

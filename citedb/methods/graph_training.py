@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from citedb.crf.arrays import Doubles, Floats, Ids, Mask
 from citedb.crf.features import Features, KeyIndex, spread_rows, sum_rows
-from citedb.methods.factor_graph import Graph, connect, normalised, propagate
+from citedb.methods.factor_graph import FactorGraph, connect, normalised, propagate
 
 Progress: TypeAlias = Callable[[float], None]
 """Is given the share of the work that is done."""
@@ -28,13 +28,13 @@ class Weights(NamedTuple):
     """[features, states]"""
     tables: Doubles
 
-    def added_to(self, graph: Graph, features: Features | None = None) -> Graph:
+    def added_to(self, graph: FactorGraph, features: Features | None = None) -> FactorGraph:
         scores = graph.scores
         if features is not None:
             scores = scores + sum_rows(
                 self.rows, self.known.find(features.keys), features.dense_values(), features.starts
             )
-        return Graph(scores, graph.edges, graph.tables + self.tables)
+        return FactorGraph(scores, graph.edges, graph.tables + self.tables)
 
     def arrays(self) -> dict[str, Any]:
         return {"keys": self.known.keys, "rows": self.rows, "tables": self.tables}
@@ -52,7 +52,7 @@ class Sums(NamedTuple):
     tables: Doubles
 
 
-def full_sums(graph: Graph, sweeps: int = 4, tolerance: float = 0.01) -> Sums:
+def full_sums(graph: FactorGraph, sweeps: int = 4, tolerance: float = 0.01) -> Sums:
     """Bethe's approximation, which is exact without loops."""
     totals, messages = propagate(graph, sweeps, tolerance)
     ends = graph.edges.ends
@@ -62,7 +62,7 @@ def full_sums(graph: Graph, sweeps: int = 4, tolerance: float = 0.01) -> Sums:
     return Sums(log_z - float((degrees - 1) @ log_sums), marginals, uses)
 
 
-def piecewise_sums(graph: Graph, context: Floats, none: float) -> Sums:
+def piecewise_sums(graph: FactorGraph, context: Floats, none: float) -> Sums:
     """Each edge is normalised alone, with the scores at its ends and its `context`.
 
     `context` is [edges, 2, states]. `none` is the log potential of one more outcome, "none of the above".
@@ -74,7 +74,7 @@ def piecewise_sums(graph: Graph, context: Floats, none: float) -> Sums:
 
 
 def _pairs(
-    graph: Graph, logs_at: Callable[[NDArray[np.int64], int], Doubles], none: float
+    graph: FactorGraph, logs_at: Callable[[NDArray[np.int64], int], Doubles], none: float
 ) -> tuple[float, Doubles, Doubles]:
     """Sums over the edges, each taken alone: log partition functions, the ends' marginals (only with `none`), uses."""
     total, marginals, uses = 0.0, np.zeros(graph.scores.shape, np.float32), np.zeros(graph.tables.shape)
@@ -96,7 +96,9 @@ def _pairs(
 class Objective:
     """The penalised negative log-likelihood, as a function of steps that are scaled to even out its curvature."""
 
-    def __init__(self, graph: Graph, features: Features, ties: Ids, gold: Mask, l2: float, piecewise: bool) -> None:
+    def __init__(
+        self, graph: FactorGraph, features: Features, ties: Ids, gold: Mask, l2: float, piecewise: bool
+    ) -> None:
         self.features, self.ties, self.l2, self.piecewise = features, ties, l2, piecewise
         self.outside = np.where(gold, np.float32(0), np.float32(-np.inf))
         self.known = KeyIndex(np.unique(features.keys))
@@ -110,13 +112,15 @@ class Objective:
         self.scale: Doubles = (1 + 0.05 * exposure) ** -0.4
         self.graph, self.context = self._pieces(graph) if piecewise else (graph, np.zeros(0, np.float32))
 
-    def _pieces(self, graph: Graph) -> tuple[Graph, Floats]:
+    def _pieces(self, graph: FactorGraph) -> tuple[FactorGraph, Floats]:
         """The edges with something to learn, and as their context what the rest of the starting graph says."""
         (ends, kinds, _), (totals, messages) = graph.edges, propagate(graph)
         learned = np.max(self.ties, axis=(1, 2))[kinds] >= 0
         context = totals.astype(np.float32)[ends[learned]] - messages[learned]
         pieces = connect((ends[learned, 0], ends[learned, 1], kinds[learned]))
-        return Graph(np.zeros_like(graph.scores), pieces, graph.tables), context - context.max(axis=2, keepdims=True)
+        return FactorGraph(np.zeros_like(graph.scores), pieces, graph.tables), context - context.max(
+            axis=2, keepdims=True
+        )
 
     def _tied(self, cells: Doubles) -> Doubles:
         return np.bincount(self.ties.ravel() + 1, cells.ravel())[1:].astype(np.float64)
@@ -146,7 +150,7 @@ def untied(learned: Mask) -> Ids:
 
 
 def fit(
-    graph: Graph,
+    graph: FactorGraph,
     features: Features | None,
     ties: Ids,
     gold: Mask,
@@ -177,7 +181,7 @@ def fit(
     return _damped(weights, graph, features, objective.outside) if piecewise else weights
 
 
-def _damped(weights: Weights, graph: Graph, features: Features, outside: Floats) -> Weights:
+def _damped(weights: Weights, graph: FactorGraph, features: Features, outside: Floats) -> Weights:
     """Pieces that each explain the labels alone overshoot together, so the full likelihood chooses two factors."""
 
     def scaled(rows: float, tables: float) -> Weights:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from citedb.crf.arrays import Doubles, Floats, Ids, Mask, Offsets, select
 from citedb.errors import UsageError
-from citedb.methods.factor_graph import Graph, connect, followed, propagate, with_ends
+from citedb.methods.factor_graph import FactorGraph, connect, followed, propagate, with_ends
 from citedb.methods.graph_training import fit
 from citedb.methods.material import Arrays, Material, marks_before, mixed
 from citedb.segment.characters import DIGIT, KIND
@@ -36,7 +36,7 @@ _BATCH_CHARACTERS = 500_000
 
 
 class _Linked(NamedTuple):
-    graph: Graph
+    graph: FactorGraph
     tokens: NDArray[np.int64]
     """The token of each variable."""
 
@@ -126,7 +126,7 @@ def _linked(
     scores = np.where(live[places], with_ends(decoded.scores, tokens.offsets, transitions)[places], np.float32(-np.inf))
     tables = tables.copy()
     tables[0] = transitions[:-1, :-1]
-    return _Linked(Graph(scores, edges, tables), places)
+    return _Linked(FactorGraph(scores, edges, tables), places)
 
 
 def _likes(keys: Offsets, eligible: Mask, doubtful: Mask, owners: Offsets) -> tuple[Offsets, Offsets]:

@@ -19,7 +19,7 @@ from citedb.extract.labelling import ZONES
 from citedb.extract.labels.geometry import gaps, measure, usual_pitch
 from citedb.extract.labels.table import FeatureTable, after, before, bucket
 from citedb.extract.lines import BOLD, Indices, Lines
-from citedb.methods.factor_graph import Graph, connect, joined, propagate, with_ends
+from citedb.methods.factor_graph import FactorGraph, connect, joined, propagate, with_ends
 from citedb.methods.graph_training import Progress, Weights, fit, untied
 
 _WITHIN, _ACROSS, _PARENT, _BLOCKS = range(_KINDS := 4)
@@ -101,7 +101,7 @@ def blocks_of(lines: Lines) -> Indices:
     return np.append(np.flatnonzero(depth % _LONGEST_BLOCK == 0), len(lines))
 
 
-def _graph(lines: Lines, starts: Indices, features: Features, chain: Tagger) -> tuple[Graph, Features]:
+def _graph(lines: Lines, starts: Indices, features: Features, chain: Tagger) -> tuple[FactorGraph, Features]:
     """The lines' variables come first, and then the blocks'."""
     count, sizes = len(lines), np.diff(starts)
     scores, offsets = chain.scores(features), offsets_of([count])
@@ -115,7 +115,9 @@ def _graph(lines: Lines, starts: Indices, features: Features, chain: Tagger) -> 
     )
     tables = np.zeros((_KINDS, len(chain.labels), len(chain.labels)))
     tables[[_WITHIN, _ACROSS]] = chain.transitions[:-1, :-1]
-    graph = Graph(np.pad(with_ends(scores, offsets, chain.transitions), ((0, len(blocks)), (0, 0))), edges, tables)
+    graph = FactorGraph(
+        np.pad(with_ends(scores, offsets, chain.transitions), ((0, len(blocks)), (0, 0))), edges, tables
+    )
     return graph, concatenate([_line_features(lines, starts), _block_features(lines, starts, chances)])
 
 

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from citedb.errors import CitedbError, UsageError
-from citedb.mining.question import Lines, Network
+from citedb.mining.question import Lines, NetworkChart
 
 FORMATS = (".png", ".svg", ".pdf")
 
 
-def save_chart(chart: Lines | Network, title: str, path: Path) -> None:
+def save_chart(chart: Lines | NetworkChart, title: str, path: Path) -> None:
     if path.suffix.lower() not in FORMATS:
         raise UsageError(f"{path}: a chart is written as {', '.join(FORMATS)}")
     try:
@@ -54,7 +54,7 @@ def _draw_lines(axes: Any, chart: Lines) -> None:
         axes.legend(frameon=False)
 
 
-def layout(chart: Network) -> dict[int, tuple[float, float]]:
+def layout(chart: NetworkChart) -> dict[int, tuple[float, float]]:
     """Positions between -1 and 1. Each connected part is drawn on its own, in a cell that suits its size."""
     import networkx
 
@@ -81,7 +81,7 @@ def layout(chart: Network) -> dict[int, tuple[float, float]]:
     }
 
 
-def _draw_network(axes: Any, chart: Network) -> None:
+def _draw_network(axes: Any, chart: NetworkChart) -> None:
     places = layout(chart)
     heaviest = max((weight for *_, weight in chart.edges), default=1)
     for a, b, weight in chart.edges:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from citedb.errors import UsageError
 from citedb.mining import graphs
-from citedb.mining.question import Answer, Network, Question, names_of, with_names
+from citedb.mining.question import Answer, NetworkChart, Question, names_of, with_names
 from citedb.store.bulk import among
 from citedb.store.schema.entities import authorships, people
 from citedb.store.schema.views import papers
@@ -52,7 +52,7 @@ def _pairs(connection: Connection, question: Question, find: Callable[..., graph
     pairs = list(zip(*(values.tolist() for values in found), strict=True))
     names = names_of(connection, (paper for pair in pairs for paper in pair[:2]))
     rows = [(a, b, n, round(x, 1), *(f"{names[i].short}: {names[i].title}" for i in (a, b))) for a, b, n, x in pairs]
-    chart = Network({paper: name.short for paper, name in names.items()}, [pair[:3] for pair in pairs])
+    chart = NetworkChart({paper: name.short for paper, name in names.items()}, [pair[:3] for pair in pairs])
     return Answer(("first_id", "second_id", unit, "expected", "first", "second"), list(rows), chart)
 
 
@@ -104,5 +104,5 @@ def coauthor_groups(connection: Connection, question: Question) -> Answer:
         (number, len(group), written, "; ".join(labels[place] for place in group[:_MEMBERS_NAMED]))
         for number, (written, group) in enumerate(groups, 1)
     ]
-    chart = Network(labels, list(network.subgraph(labels).edges(data="weight")), number_of)
+    chart = NetworkChart(labels, list(network.subgraph(labels).edges(data="weight")), number_of)
     return Answer(("group", "people", "papers", "busiest"), list(rows), chart)

@@ -88,7 +88,7 @@ class Lines(NamedTuple):
     series: dict[str, dict[int, float]]
 
 
-class Network(NamedTuple):
+class NetworkChart(NamedTuple):
     labels: dict[int, str]
     edges: list[tuple[int, int, float]]
     groups: dict[int, int] | None = None
@@ -98,7 +98,7 @@ class Network(NamedTuple):
 class Answer:
     columns: Sequence[str]
     rows: list[Sequence[Any]] = field(default_factory=list)
-    chart: Lines | Network | None = None
+    chart: Lines | NetworkChart | None = None
 
     def dicts(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]

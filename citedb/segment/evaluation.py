@@ -65,11 +65,6 @@ def field_values(text: str, spans: Iterable[Span]) -> dict[str, str]:
     return values
 
 
-def wrong_fields(example: Example, spans: Iterable[Span]) -> set[str]:
-    wanted, found = field_values(*example), field_values(example.text, spans)
-    return {field for field, _ in wanted.items() ^ found.items()}
-
-
 def score(examples: Sequence[Example], predictions: Iterable[Iterable[Span]]) -> Scores:
     """A field is right only if the whole of its value is."""
     right: Counter[str] = Counter()

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.crf import recurrent
+from citedb.crf.adam import Adam
 from citedb.crf.arrays import Doubles, Floats, Ids, Keys, Offsets, offsets_of, select
 from citedb.crf.features import spread_rows, sum_rows
-from citedb.crf.labels import bio_transitions
 from citedb.crf.sums import loss
 from citedb.jit import float_kernel
 from citedb.segment.features import FAMILY_BITS, PARTS, Encoded
 from citedb.segment.labels import LABEL_IDS, OUTSIDE, STATES, Example
-from citedb.segment.network import Network, part_entries
+from citedb.segment.network import TokenNetwork, part_entries
 from citedb.segment.tokens import ReferenceTokens
 
 _ONE_HOT = np.eye(len(STATES), dtype=np.bool_)
@@ -72,19 +72,6 @@ def key_counts(encoded: Encoded, weights: Doubles) -> tuple[Keys, Doubles]:
     return keys, np.bincount(places, np.repeat(uses, np.diff(encoded.starts))).astype(np.float64)
 
 
-def blank_network(features: int, size: int, widths: Sequence[int], rng: np.random.Generator) -> Network:
-    def noise(scale: float, *shape: int) -> Floats:
-        return rng.normal(0, scale, shape).astype(np.float32)
-
-    embeddings, layers = noise(0.02, features, size), []
-    for width in widths:
-        layers.append(noise(0.8 * (size + width) ** -0.5, 2, size + width + 1, 3 * width))
-        layers[-1][:, -1, :width] = np.linspace(-0.5, 1.5, width)  # memories of many lengths
-        size = 2 * width
-    transitions = np.where(bio_transitions(STATES), 0, -np.inf).astype(np.float32)
-    return Network(embeddings, layers, noise(size**-0.5, size, len(STATES)), transitions)
-
-
 def batches(references: NDArray[np.int64], offsets: Offsets, size: int, rng: np.random.Generator) -> Iterator[Offsets]:
     """In about the order given, with references of about one length together, which keeps the matrix products full."""
     for start in range(0, len(references), 8 * size):
@@ -97,14 +84,12 @@ def batches(references: NDArray[np.int64], offsets: Offsets, size: int, rng: np.
 class Learner:
     """Changes its network in place."""
 
-    def __init__(self, network: Network, lessons: Lessons, recipe: Recipe, rng: np.random.Generator) -> None:
+    def __init__(self, network: TokenNetwork, lessons: Lessons, recipe: Recipe, rng: np.random.Generator) -> None:
         self.network, self.lessons, self.recipe, self.rng = network, lessons, recipe, rng
-        self.dense = [*network.layers, network.head, network.transitions]
-        self.moments = [np.zeros((2, array.size), np.float32) for array in self.dense]
+        self.adam = Adam([*network.layers, network.head, network.transitions], memory=100, decay=recipe.decay)
         self.row_moments = np.zeros((len(network.embeddings), 2), np.float32)
         self.hiding = np.array(recipe.hidden_features, np.float32)[lessons.encoded.keys % (1 << FAMILY_BITS)]
         self.noise = ((rng.random(_NOISE) >= recipe.dropout) / (1 - recipe.dropout)).astype(np.float32)
-        self.updates = 0
 
     def learn(self, schedule: Iterable[Offsets]) -> None:
         """The rate warms up, then falls to nothing."""
@@ -161,22 +146,9 @@ class Learner:
         return mask
 
     def _update(self, gradient: Gradient, pace: float) -> None:
-        self.updates += 1
-        rate = pace * self.recipe.rate * (1 - 0.99**self.updates) ** 0.5
-        for array, slope, (mean, square) in zip(self.dense, gradient.dense, self.moments, strict=True):
-            _adam(
-                array.ravel(), slope.ravel(), mean, square, np.float32(rate), np.float32(1 - rate * self.recipe.decay)
-            )
+        self.adam.step(gradient.dense, pace * self.recipe.rate)
         row_rate = np.float32(pace * self.recipe.embedding_rate)
         _update_rows(self.network.embeddings, gradient.rows, gradient.by_rows, self.row_moments, row_rate)
-
-
-@float_kernel
-def _adam(values: Floats, slope: Floats, mean: Floats, square: Floats, rate: np.float32, shrink: np.float32) -> None:
-    for index in range(len(values)):
-        mean[index] += np.float32(0.1) * (slope[index] - mean[index])
-        square[index] += np.float32(0.01) * (slope[index] * slope[index] - square[index])
-        values[index] = shrink * values[index] - rate * mean[index] / (np.sqrt(square[index]) + np.float32(1e-6))
 
 
 @float_kernel

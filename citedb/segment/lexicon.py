@@ -29,7 +29,6 @@ MARK_BITS = 3 * len(NAME_KINDS)
 
 _LONGEST_NAME = 10
 _GOES_ON = 1 << len(NAME_KINDS)
-_COUNT_STEPS = (1, 2, 4, 12, 50, 300, 3000)
 
 
 class Table:
@@ -52,16 +51,6 @@ class Table:
 
 def key_of(hashes: NDArray[np.int64]) -> Keys:
     return (hashes >> 32).astype(np.uint32)
-
-
-def word_roles(texts: Mapping[str, Sequence[str]]) -> Table:
-    """From texts by role: for each word, a few bits for the size of its count in each."""
-    hashes, flags = [], []
-    for role, found in texts.items():
-        words, counts = np.unique(tokenise(found).words, return_counts=True)
-        hashes.append(words)
-        flags.append(np.searchsorted(_COUNT_STEPS, counts, "right").astype(np.int32) << ROLE_BITS * ROLES.index(role))
-    return Table.merging(hashes, flags)
 
 
 def known_names(names: Mapping[str, Iterable[str]]) -> Table:

@@ -12,7 +12,7 @@ from citedb import models
 from citedb.crf.arrays import Floats, Keys
 from citedb.crf.features import KeyIndex
 from citedb.segment.lexicon import Table
-from citedb.segment.network import Network
+from citedb.segment.network import TokenNetwork
 
 _FORMAT = "citedb reference parser 1"
 
@@ -22,7 +22,7 @@ class Model:
     roles: Table
     names: Table
     features: KeyIndex
-    networks: list[Network]
+    networks: list[TokenNetwork]
     """The first reads every reference; the others are asked where it is in doubt."""
     calibration: Floats
     """[labels + 1, 2]: the slope and intercept that turn the log-odds of an agreement into those of being right."""
@@ -65,7 +65,7 @@ def _table(arrays: Mapping[str, Any], name: str) -> Table:
     return Table(np.cumsum(steps, dtype=np.uint32), values)
 
 
-def _network(arrays: Mapping[str, Any], name: str) -> Network:
+def _network(arrays: Mapping[str, Any], name: str) -> TokenNetwork:
     layers = [array.astype(np.float32) for key, array in arrays.items() if key.startswith(f"{name}.layer")]
     embeddings = arrays[f"{name}.embeddings"] * arrays[f"{name}.scales"]
-    return Network(embeddings, layers, arrays[f"{name}.head"], arrays[f"{name}.transitions"])
+    return TokenNetwork(embeddings, layers, arrays[f"{name}.head"], arrays[f"{name}.transitions"])

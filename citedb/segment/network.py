@@ -11,7 +11,7 @@ from citedb.segment.features import PARTS
 
 
 @dataclass(slots=True)
-class Network:
+class TokenNetwork:
     embeddings: Floats
     """[features, size]"""
     layers: list[Floats]
@@ -19,8 +19,8 @@ class Network:
     """[2 * width, states]"""
     transitions: Floats
 
-    def part_vectors(self, rows: Ids, starts: Offsets, values: Floats | None = None) -> Floats:
-        return sum_rows(self.embeddings, rows, np.ones(len(rows), np.float32) if values is None else values, starts)
+    def part_vectors(self, rows: Ids, starts: Offsets) -> Floats:
+        return sum_rows(self.embeddings, rows, np.ones(len(rows), np.float32), starts)
 
     def scores(self, part_vectors: Floats, parts: Ids, offsets: Offsets) -> Floats:
         packing = recurrent.pack(offsets)

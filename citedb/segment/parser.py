@@ -20,7 +20,7 @@ from citedb.segment.features import Encoded, encode
 from citedb.segment.labels import LABEL_IDS, STATES
 from citedb.segment.lexicon import Table
 from citedb.segment.model import Model
-from citedb.segment.network import Network
+from citedb.segment.network import TokenNetwork
 from citedb.segment.parses import Parses, concatenate
 from citedb.segment.tokens import ReferenceTokens, tokenise
 
@@ -33,15 +33,15 @@ MOST_ALTERNATIVES = 100
 
 _BATCH_CHARACTERS = 300_000
 _SURE = 0.95
+"""A reference that the first network gets right with a lower probability goes to the others too."""
 
 
 class Parser:
     reads_lists = False
     """Whether `parse_lists` can read a reference otherwise than `parse` does."""
 
-    def __init__(self, model: Model, sure: float = _SURE) -> None:
-        """A reference that the first network gets right with a probability under `sure` goes to the others too."""
-        self.model, self.sure = model, sure
+    def __init__(self, model: Model) -> None:
+        self.model = model
 
     def parse(self, texts: Sequence[str], nbest: int = 1, settled: Table | None = None) -> Parses:
         """Up to `nbest` segmentations of each text. `settled` comes from `citedb.segment.lexicon.settled_names`."""
@@ -92,7 +92,7 @@ class Parser:
         quick, *careful = model.networks
         scores = quick.scores(quick.part_vectors(rows, encoded.starts), encoded.parts, encoded.offsets)
         decoded = decode(scores if bias is None else scores + bias, tokens.offsets, quick.transitions, is_year, nbest)
-        doubtful = np.flatnonzero(decoded.agreement[:, WHOLE] < self.sure)
+        doubtful = np.flatnonzero(decoded.agreement[:, WHOLE] < _SURE)
         if careful and len(doubtful):
             chosen, offsets = select(tokens.offsets, doubtful)
             scores = (scores[chosen] + _summed_scores(careful, encoded, rows, chosen, offsets)) / len(model.networks)
@@ -111,7 +111,7 @@ def tokens_of(texts: Sequence[str]) -> ReferenceTokens:
 
 
 def _summed_scores(
-    networks: Sequence[Network], encoded: Encoded, rows: Ids, tokens: Offsets, offsets: Offsets
+    networks: Sequence[TokenNetwork], encoded: Encoded, rows: Ids, tokens: Offsets, offsets: Offsets
 ) -> Floats:
     parts = encoded.parts[tokens]
     used = np.zeros(len(encoded.starts) - 1, np.bool_)

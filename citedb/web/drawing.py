@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from citedb.mining.charts import layout, year_range
-from citedb.mining.question import Lines, Named, Network, first_author
+from citedb.mining.question import Lines, Named, NetworkChart, first_author
 from citedb.store.read.details import Details
 
 _MOST_YEARS = 150
@@ -71,12 +71,12 @@ class Node(NamedTuple):
     group: int
 
 
-def network(chart: Network) -> tuple[list[Node], list[tuple[Node, Node, float]]]:
+def network(chart: NetworkChart) -> tuple[list[Node], list[tuple[Node, Node, float]]]:
     """The nodes of the first rows, in per cent of the drawing, and their edges with widths."""
     order = chart.labels if chart.groups else dict.fromkeys(end for edge in chart.edges for end in edge[:2])
     labels = {node: _shortened(chart.labels[node], _LONGEST_NAME) for node in list(order)[:_MOST_NODES]}
     edges = [edge for edge in chart.edges if edge[0] in labels and edge[1] in labels]
-    places = {node: [50 + 42 * x, 52 - 43 * y] for node, (x, y) in layout(Network(labels, edges)).items()}
+    places = {node: [50 + 42 * x, 52 - 43 * y] for node, (x, y) in layout(NetworkChart(labels, edges)).items()}
     _spread([(places[node], _LETTER_WIDTH * len(label)) for node, label in labels.items()])
     groups = chart.groups or {}
     nodes = {n: Node(round(x, 1), round(y, 1), labels[n], n, groups.get(n, 1) - 1) for n, (x, y) in places.items()}

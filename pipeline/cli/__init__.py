@@ -65,8 +65,7 @@ def main() -> None:
     # Parallel work runs in processes; a pool of BLAS threads in each would only spin.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    # Once glibc has seen so large a block freed, it keeps the arrays of one batch for the next: a tenth of a run.
-    bytes(30 << 20)
+    _keep_freed_arrays()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
@@ -76,6 +75,16 @@ def main() -> None:
 
         note(f"citedb: {_cause(error)}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _keep_freed_arrays() -> None:
+    """Makes glibc reuse the arrays of one batch for the next, which saves a tenth of a run.
+
+    It gives each large block back to the system when it is freed, and new pages must then be faulted in. But freeing
+    one block, of up to 32 MB, raises its idea of "large" to that size.
+    """
+    block = bytes(30 << 20)
+    del block
 
 
 def _cause(error: Exception) -> str:

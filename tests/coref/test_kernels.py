@@ -16,8 +16,9 @@ from citedb.coref.features import NAMES, SIGNS, pair_features
 from citedb.coref.keys import keys_of
 from citedb.coref.matching import LONGEST_TITLE, common_subsequence
 from citedb.coref.model import load_pair_model
-from citedb.coref.network import Network, gradients, random_network
+from citedb.coref.network import PairNetwork, gradients
 from citedb.coref.profiles import joined, profiles_of
+from training.networks import random_network
 
 quick = settings(derandomize=True, max_examples=80, deadline=None)
 
@@ -113,7 +114,7 @@ def test_the_network_and_its_gradients_are_the_obvious_ones():
         return np.mean(np.logaddexp(0, forward(net)) - targets * forward(net))
 
     assert network.log_odds(features) == pytest.approx(forward(network), abs=1e-5)
-    exact = Network(*(array + 0.01 + np.zeros(1) for array in network))
+    exact = PairNetwork(*(array + 0.01 + np.zeros(1) for array in network))
     for array, slope in zip(exact, gradients(exact, features, targets), strict=True):
         before = loss(exact)
         array.flat[0] += 1e-6

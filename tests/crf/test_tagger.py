@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from citedb.crf.features import KeyIndex, concatenate, hash_features
-from citedb.crf.labels import allowed_states, bio_transitions
+from citedb.crf.labels import bio_transitions
 from citedb.crf.tagger import Tagger
 from citedb.crf.training import Objective, train
+from training.taggers import allowed_states, save_tagger
 
 LABELS = ["O", "B-pet", "I-pet"]
 SENTENCES = ["a black cat sat", "the dog ran", "a black dog sat", "", "the cat ran"]
@@ -21,7 +22,7 @@ def fit(**options):
 
 
 def test_a_saved_tagger_tags_new_sentences(tmp_path):
-    fit().save(tmp_path / "pets.npz")
+    save_tagger(fit(), tmp_path / "pets.npz", smallest=0.003)
     tagger = Tagger(**np.load(tmp_path / "pets.npz"))
     features = features_of(["the black cat ran", "", "a dog \ud800"])
     assert tagger.tag(features) == [["O", "B-pet", "I-pet", "O"], [], ["O", "B-pet", "O"]]
@@ -40,12 +41,6 @@ def test_the_heavier_sequence_wins(weights, label):
     assert tagger.tag(features_of(["cat"])) == [[label]]
 
 
-def test_a_warm_start_learns_and_remembers():
-    gold = allowed_states(LABELS, [["B-pet", "O"]])
-    tagger = train(LABELS, features_of(["rabbits hop"]), gold, start=fit())
-    assert tagger.tag(features_of(["rabbits hop", "a black cat sat"])) == [["B-pet", "O"], TAGS[0].split()]
-
-
 def test_the_objective_has_the_gradient_that_it_reports():
     gold = allowed_states(LABELS, [tags.split() for tags in TAGS])
     objective = Objective(fit(iterations=1), features_of(SENTENCES), gold, np.arange(1.0, 6), 0.5)
@@ -54,9 +49,9 @@ def test_the_objective_has_the_gradient_that_it_reports():
     assert objective(point)[1] == pytest.approx(differences, abs=5e-3)
 
 
-def test_batches_split_and_join():
+def test_batches_join():
     whole = features_of(SENTENCES)
-    joined = concatenate([whole.take([0, 1]), whole.take([2, 3, 4])])
+    joined = concatenate([features_of(SENTENCES[:2]), features_of(SENTENCES[2:])])
     assert all(np.array_equal(*pair) for pair in zip(whole, joined, strict=True))
 
 

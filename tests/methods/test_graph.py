@@ -5,7 +5,7 @@ import pytest
 
 from citedb.crf.features import hash_features
 from citedb.crf.sums import expectations
-from citedb.methods.factor_graph import Graph, connect, followed, joined, propagate, with_ends
+from citedb.methods.factor_graph import FactorGraph, connect, followed, joined, propagate, with_ends
 from citedb.methods.graph_training import Objective, fit, full_sums, piecewise_sums, untied
 
 STATES, KINDS = 3, 2
@@ -21,7 +21,7 @@ def random_graph(seed, variables=6, loops=0, strength=1.0):
     tables = strength * rng.normal(size=(KINDS, STATES, STATES))
     if not loops:
         tables[0, 2, 0] = -np.inf
-    return Graph(scores, connect((*np.array(pairs).T, rng.integers(KINDS, size=len(pairs)))), tables)
+    return FactorGraph(scores, connect((*np.array(pairs).T, rng.integers(KINDS, size=len(pairs)))), tables)
 
 
 def brute_force(graph):
@@ -56,7 +56,9 @@ def test_a_chain_agrees_with_forward_backward():
     rng, offsets = np.random.default_rng(0), np.array([0, 0, 1, 400, 400, 420])
     scores, transitions = (5 * rng.normal(size=shape).astype(np.float32) for shape in ((420, 4), (5, 5)))
     tokens = followed(offsets)
-    graph = Graph(with_ends(scores, offsets, transitions), connect((tokens, tokens + 1, 0)), transitions[None, :4, :4])
+    graph = FactorGraph(
+        with_ends(scores, offsets, transitions), connect((tokens, tokens + 1, 0)), transitions[None, :4, :4]
+    )
     wanted = expectations(scores, offsets, transitions)
     np.testing.assert_allclose(propagate(graph).marginals(), wanted.states, atol=1e-4)
     assert full_sums(graph).log_z == pytest.approx(wanted.log_z.sum(), rel=1e-5)
@@ -66,7 +68,9 @@ def test_messages_stand_for_the_edges_that_they_came_along():
     graph = random_graph(1)
     beliefs, (ends, kinds, _) = propagate(graph), graph.edges
     cut = np.arange(len(kinds)) < 2
-    rest = Graph(graph.scores + beliefs.heard(graph.edges, cut), connect((*ends[~cut].T, kinds[~cut])), graph.tables)
+    rest = FactorGraph(
+        graph.scores + beliefs.heard(graph.edges, cut), connect((*ends[~cut].T, kinds[~cut])), graph.tables
+    )
     np.testing.assert_allclose(propagate(rest).marginals(), beliefs.marginals(), atol=1e-5)
 
 
@@ -111,7 +115,7 @@ def test_training_lets_a_clear_variable_settle_its_neighbours(piecewise):
     features = hash_features([[[f"is {state}"] if place % 3 == 0 else [] for place, state in enumerate(truth)]])
     variables = np.arange(len(truth))
     triangles = connect((variables, variables // 3 * 3 + (variables + 1) % 3, 0))
-    graph = Graph(np.zeros((len(truth), STATES), np.float32), triangles, np.zeros((1, STATES, STATES)))
+    graph = FactorGraph(np.zeros((len(truth), STATES), np.float32), triangles, np.zeros((1, STATES, STATES)))
     ties, gold = untied(graph.tables == 0), np.eye(STATES, dtype=bool)[truth]
     weights = fit(graph, features, ties, gold, l2=0.5, iterations=30, piecewise=piecewise)
     assert (propagate(weights.added_to(graph, features)).totals.argmax(axis=1) == truth).all()

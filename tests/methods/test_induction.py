@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from citedb.crf.features import hash_features, key_of
-from citedb.crf.labels import allowed_states
 from citedb.methods.conjunctions import Conjunctions
 from citedb.methods.induction import induce, pair_gains
+from training.taggers import allowed_states
 
 LABELS = ["same", "different"]
 

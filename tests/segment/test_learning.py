@@ -8,10 +8,11 @@ from citedb.segment.adaptation import adapt
 from citedb.segment.evaluation import score
 from citedb.segment.features import encode
 from citedb.segment.labels import STATES, Example
-from citedb.segment.learning import Learner, Lessons, Recipe, blank_network, gold_states
+from citedb.segment.learning import Learner, Lessons, Recipe, gold_states
 from citedb.segment.parser import Parser, load_parser
 from citedb.segment.tokens import tokenise
 from tests.segment.test_parsing import FIELDS, shown
+from training.networks import blank_network
 
 WORDS = ["tides", "salt", "harbour", "winter", "maps", "trade", "rivers", "songs", "bridges", "markets", "wool"]
 NAMES = ["Adler", "Brook", "Costa", "Dahl", "Engel", "Frost", "Gallo", "Haas"]
@@ -63,7 +64,8 @@ def test_the_gradient_matches_differences():
     lessons = Lessons(encoded, features.find(encoded.keys), gold_states(tokens, examples))
     learner = Learner(network, lessons, Recipe(dropout=0, hidden_features=(0, 0, 0, 0)), rng)
     gradient = learner.gradient(np.arange(3))
-    for array, slope in zip([*learner.dense, network.embeddings], [*gradient.dense, gradient.by_rows], strict=True):
+    arrays = [*network.layers, network.head, network.transitions, network.embeddings]
+    for array, slope in zip(arrays, [*gradient.dense, gradient.by_rows], strict=True):
         direction, losses = rng.normal(0, 0.002, array.shape).astype(np.float32), []
         for step in (1, -2):
             array += step * direction

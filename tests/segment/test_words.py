@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from citedb.segment.features import encode
-from citedb.segment.lexicon import known_names, name_marks, word_roles
+from citedb.segment.lexicon import known_names, name_marks
 from citedb.segment.tokens import tokenise
+from training.reference_lexicon import word_roles
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from citedb.coref.edit_distance.lattice import FEATURES, LEXICON_SIZE, OPERATION
 from citedb.coref.edit_distance.model import LONGEST, EditModel, in_order
 from citedb.coref.edit_distance.strings import normalise, word_index
 from citedb.coref.edit_distance.sums import Weights, add_gradient
+from citedb.crf.adam import Adam
 from citedb.crf.arrays import Doubles
 from citedb.records.text import words
 
@@ -37,17 +38,15 @@ def fit(
     matches = np.array([match for _, _, match in pairs], np.float64)
     start = levenshtein_parameters()
     model = EditModel(weights_of(start), word_index([[word] for word in _disputed_words(strings)]), width)
-    parameters, mean, square = start.copy(), np.zeros_like(start), np.zeros_like(start)
+    parameters = start.copy()
+    adam = Adam([parameters], memory=500, floor=1e-3)
     random = np.random.default_rng(0)
     order = np.concatenate([random.permutation(len(pairs)) for _ in range(epochs)])
     batches = np.array_split(order, max(len(order) // _BATCH, 1))
     for step, batch in enumerate(batches, 1):
         _, gradient = loss_and_gradient(model, parameters, [strings[pair] for pair in batch], matches[batch], without)
         gradient += l2 * len(batch) / len(pairs) * (parameters - start)
-        mean += 0.1 * (gradient - mean)
-        square += 0.002 * (gradient**2 - square)
-        scale = np.sqrt(square / (1 - 0.998**step)) + 1e-3
-        parameters -= rate * min(step / 20, 2 - 2 * step / len(batches), 1) * mean / scale
+        adam.step([gradient], rate * min(step / 20, 2 - 2 * step / len(batches), 1))
         np.clip(parameters, start - _LARGEST_CHANGE, start + _LARGEST_CHANGE, out=parameters)
     return EditModel(weights_of(parameters, without), model.lexicon, width)
 
