@@ -57,7 +57,7 @@ def test_reading_loads_no_compiler_and_no_crawler(command):
     run = subprocess.run(launch, capture_output=True, text=True, check=True)
     loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "typer" in loaded
-    assert not loaded & {"numba", "scrapy"}
+    assert not loaded & {"numba", "httpcore", "protego", "citedb.spider.crawl"}
 
 
 def test_only_training_a_model_imports_the_optional_methods():

@@ -21,8 +21,12 @@ class SpiderSettings(Section):
     retries: NonNegativeInt = 2
     """How often a request is repeated after a server error or a broken connection."""
     max_wait_seconds: NonNegativeFloat = 600
-    """A site whose Retry-After asks for a longer wait is left until the next run."""
+    """A site whose Retry-After or Crawl-delay asks for a longer wait is left until the next run."""
     max_hours: PositiveFloat = 6
     """The crawl stops after this long, and the next run goes on from there."""
     verify_certificates: bool = True
     """Whether an HTTPS site must have a valid certificate."""
+
+    @property
+    def max_bytes(self) -> int:
+        return int(self.max_megabytes * 1e6)

@@ -34,16 +34,16 @@ class AddressGuard:
         self._refused: set[tuple[str, int]] = set()
 
     def permitted(self, host: str, port: int, addresses: list[str]) -> list[str]:
-        """Those of a name's addresses that may be connected to."""
+        """Those of a name's addresses that may be connected to. Raises if there is none."""
         if (host, port) in self._seeds:
             return addresses
-        public = [text for text in addresses if (address := numeric_address(text)) and is_public(address)]
-        if addresses and not public:
-            self._refused.add((host, port))
-        return public
+        if public := [text for text in addresses if (address := numeric_address(text)) and is_public(address)]:
+            return public
+        self._refused.add((host, port))
+        raise Dropped(Reason.PRIVATE, f"{host} port {port} is a private address and not a seed's own")
 
     def check(self, url: str) -> None:
         """Raises if the URL is known to be refused, from its spelling or from an earlier look-up of its name."""
         host, port = host_and_port(url)
-        if (host, port) in self._refused or (numeric_address(host) and not self.permitted(host, port, [host])):
-            raise Dropped(Reason.PRIVATE, f"{host} port {port} is a private address and not a seed's own")
+        if (host, port) in self._refused or numeric_address(host):
+            self.permitted(host, port, [host])

@@ -1,19 +1,13 @@
 """Policy: what a download is, judged by its bytes. Servers' declared types are too often wrong."""
 
-import gzip
 import hashlib
 import re
-import zlib
-from io import BytesIO
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Callable
 
-from citedb.extract.archives import is_archive
-from citedb.formats.detect import detect
 from citedb.formats.signatures import GZIP, is_pdf, is_postscript
 from citedb.spider.markup import first_tag
 from citedb.spider.memory import Kind, Link, Page
-from citedb.spider.reply import Reply
+from citedb.spider.reply import Reply, gunzipped
 from citedb.spider.report import Dropped, Reason
 from citedb.spider.sitemaps import is_sitemap, sitemap_links
 from citedb.spider.webpages import read_webpage
@@ -21,8 +15,11 @@ from citedb.spider.webpages import read_webpage
 _HTML = re.compile(rb"<(!doctype html|html|body|meta|frameset|a\s+[^<>]{0,200}href)\b", re.IGNORECASE)
 _HEAD = 8192
 
+IsReadable = Callable[[bytes], bool]
+"""Whether the later stages can read a file that is neither PDF, PostScript nor HTML."""
 
-def read_page(reply: Reply, max_bytes: int) -> Page:
+
+def read_page(reply: Reply, max_bytes: int, is_readable: IsReadable) -> Page:
     if reply.location:
         return Page(reply.url, Kind.REDIRECT, links=(Link(reply.location),))
     body = reply.body
@@ -30,8 +27,8 @@ def read_page(reply: Reply, max_bytes: int) -> Page:
     if (tag := first_tag(body)) == "oai-pmh":
         return Page(reply.url, Kind.REPOSITORY)
     reply.require_success()
-    if body.startswith(GZIP) and is_sitemap(_gunzip(body, _HEAD)):
-        if len(body := _gunzip(body, max_bytes + 1)) > max_bytes:
+    if body.startswith(GZIP) and is_sitemap(gunzipped(body, _HEAD)):
+        if len(body := gunzipped(body, max_bytes + 1)) > max_bytes:
             raise Dropped(Reason.SIZE, "larger than spider.max_megabytes when decompressed")
         return _page(reply, Kind.SITEMAP, body, sitemap_links(reply.url, body))
     if tag == "html":
@@ -46,7 +43,7 @@ def read_page(reply: Reply, max_bytes: int) -> Page:
     if is_sitemap(body):
         return _page(reply, Kind.SITEMAP, body, sitemap_links(reply.url, body))
     looks_like_html = _HTML.search(body, endpos=_HEAD)
-    if not (tag and looks_like_html) and _is_archive_or_bibliography(body):
+    if not (tag and looks_like_html) and is_readable(body):
         return _page(reply, Kind.DOCUMENT, body)
     if looks_like_html or (tag and "html" in reply.headers.get("content-type", "")):
         return _webpage(reply)
@@ -65,18 +62,3 @@ def _webpage(reply: Reply) -> Page:
     if refresh:
         links.append(Link(refresh))
     return _page(reply, Kind.ARTICLE if is_article else Kind.PAGE, wording.encode(), links)
-
-
-def _gunzip(body: bytes, limit: int) -> bytes:
-    try:
-        return gzip.GzipFile(fileobj=BytesIO(body)).read(limit)
-    except (OSError, EOFError, zlib.error):
-        raise Dropped(Reason.CUT_OFF, "the gzip file is cut off or damaged") from None
-
-
-def _is_archive_or_bibliography(body: bytes) -> bool:
-    with TemporaryDirectory() as folder:
-        # No extension, like the kept copy that is read later.
-        path = Path(folder, "download")
-        path.write_bytes(body)
-        return is_archive(path) or detect(path) is not None

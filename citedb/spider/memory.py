@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
-from citedb.spider.report import CrawlReport
-
 
 class Kind(StrEnum):
     DOCUMENT = "document"
@@ -79,5 +77,3 @@ class Memory(Protocol):
 
     def remember_harvest(self, harvest: Harvest, endpoint: str, records: list[RecordVersion], reply: bytes) -> bool:
         """Saves one step whole, and tells whether any record was new or had changed."""
-
-    def progress(self, report: CrawlReport) -> None: ...

@@ -1,10 +1,13 @@
 """A server's answer to one request, and the redirects that lead from one to the next."""
 
+import gzip
+import zlib
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from http.client import responses
+from io import BytesIO
 
 from citedb.spider.report import Dropped, Reason
 from citedb.spider.urls import absolute, normalised
@@ -20,8 +23,13 @@ class Reply:
     body: bytes = b""
     headers: dict[str, str] = field(default_factory=dict)
     """By lower-case name."""
-    length_unknown: bool = False
-    """The body ended only because the connection did, so HTTP cannot tell whether it is whole."""
+    robots_tags: tuple[str, ...] = ()
+    """X-Robots-Tag, which may come once for each crawler."""
+
+    @property
+    def length_unknown(self) -> bool:
+        """The body ended only because the connection did, so HTTP cannot tell whether it is whole."""
+        return self.headers.keys().isdisjoint(("content-length", "transfer-encoding"))
 
     @property
     def location(self) -> str | None:
@@ -46,6 +54,19 @@ class Reply:
 
 
 Get = Callable[[str], Awaitable[Reply]]
+
+
+def gunzipped(body: bytes, limit: int) -> bytes:
+    """No more than `limit` bytes are ever unpacked."""
+    stream, unpacked = gzip.GzipFile(fileobj=BytesIO(body)), bytearray()
+    try:
+        while piece := stream.read1(min(limit - len(unpacked), 1 << 16)):
+            unpacked += piece
+    except (OSError, EOFError, zlib.error) as error:
+        # Scripts on servers print stray text after the stream's end.
+        if not (unpacked and str(error).startswith("Not a gzipped file")):
+            raise Dropped(Reason.CUT_OFF, "the compressed answer is cut off or damaged") from None
+    return bytes(unpacked)
 
 
 def next_hop(trail: list[str], location: str) -> str:

@@ -1,7 +1,7 @@
 """What a crawl did, and why each URL that it left was left."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -90,10 +90,12 @@ class Tally:
     def fail(self, seed: str, cause: str) -> None:
         self._failures[seed] = Failure(seed, cause, seed=True)
 
-    def report(self) -> CrawlReport:
+    def so_far(self) -> CrawlReport:
+        """Only the counts that are quick to take."""
         fetched = sum(self._changed.values())
+        return CrawlReport(fetched, len(self._changed) - fetched)
+
+    def report(self) -> CrawlReport:
         left = self._dropped.keys() - self._changed.keys() - self._redirects
         reasons = Counter(self._dropped[url].value for url in left)
-        return CrawlReport(
-            fetched, len(self._changed) - fetched, dict(sorted(reasons.items())), sorted(self._failures.values())
-        )
+        return replace(self.so_far(), dropped=dict(sorted(reasons.items())), failures=sorted(self._failures.values()))

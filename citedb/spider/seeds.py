@@ -49,7 +49,7 @@ class Credentials:
 
     def added_to(self, url: str) -> tuple[str, dict[str, str]]:
         """The URL and the headers to send."""
-        seed = self._seeds.get(origin_of(url))
+        url, seed = self.removed_from(url), self._seeds.get(origin_of(url))
         if seed is None:
             return url, {}
         if seed.secret_parameters:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from citedb.settings.spider import SpiderSettings
 from citedb.spider import freshness
 from citedb.spider.client import Client
-from citedb.spider.content import read_page
+from citedb.spider.content import IsReadable, read_page
 from citedb.spider.memory import Kind, Link, Memory, Page
 from citedb.spider.reply import next_hop
 from citedb.spider.report import Dropped, Reason, Tally
@@ -15,11 +15,14 @@ from citedb.spider.urls import MAX_LENGTH, normalised
 
 
 class Visitor:
-    def __init__(self, client: Client, memory: Memory, tally: Tally, settings: SpiderSettings) -> None:
+    def __init__(
+        self, client: Client, memory: Memory, is_readable: IsReadable, tally: Tally, settings: SpiderSettings
+    ) -> None:
         self.client = client
         self.memory = memory
         self.tally = tally
         self.settings = settings
+        self._is_readable = is_readable
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._outcomes: dict[str, tuple[Reason, str] | None] = {}
 
@@ -66,7 +69,7 @@ class Visitor:
         reply = await self.client.get(url, freshness.conditions(known))
         if known and reply.status == 304:
             return self.memory.remember(freshness.checked_today(known, lastmod))
-        page = read_page(reply, int(self.settings.max_megabytes * 1e6))
+        page = read_page(reply, self.settings.max_bytes, self._is_readable)
         links = dict.fromkeys(Link(self.cleaned(link.url), link.role, link.lastmod) for link in page.links)
         page = freshness.checked_today(freshness.with_validators(replace(page, links=tuple(links)), reply), lastmod)
         if known and (known.kind, known.digest) == (page.kind, page.digest):

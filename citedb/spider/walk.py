@@ -5,9 +5,10 @@ therefore gives the same crawl, and a killed one is resumed by walking again ove
 """
 
 import asyncio
-from collections.abc import Iterable, Iterator
+from collections.abc import Coroutine, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from citedb.spider.memory import Kind, Link, Page, Role
 from citedb.spider.oai import Harvester, answers_identify, is_oai_request
@@ -18,6 +19,16 @@ from citedb.spider.visitor import Visitor
 
 _WORKERS = 8
 """Documents on other hosts need not wait for the site's own turn."""
+
+
+async def side_by_side(jobs: Iterable[Coroutine[Any, Any, None]]) -> None:
+    """The first to fail stops the others, and its error is raised as it is."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            for job in jobs:
+                group.create_task(job)
+    except ExceptionGroup as failed:
+        raise failed.exceptions[0] from failed.exceptions[0].__cause__
 
 
 class Walk:
@@ -42,7 +53,7 @@ class Walk:
                 self._tally.drop(seed, dropped, seed=True)
         while batch := self._next_batch():
             queue = iter(batch)
-            await asyncio.gather(*(self._work(queue) for _ in range(_WORKERS)))
+            await side_by_side(self._work(queue) for _ in range(_WORKERS))
         self.finished = True
 
     def abandon(self, reason: Reason, cause: str) -> None:

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import Engine
 
+from citedb.extract.archives import is_archive
+from citedb.formats.detect import detect
 from citedb.settings.spider import SpiderSettings
-from citedb.spider.process import crawl_in_child
-from citedb.spider.report import CrawlReport, Failure
-from citedb.store.write.crawl import Fetched, StoredMemory, fetched_files, withdrawn
-
-__all__ = ["CrawlReport", "Failure", "Fetched", "fetch", "fetched_files", "withdrawn"]
+from citedb.spider.crawl import crawl
+from citedb.spider.report import CrawlReport
+from citedb.store.write.crawl import StoredMemory
 
 
 def fetch(
@@ -21,6 +22,12 @@ def fetch(
     on_progress: Callable[[CrawlReport], None] | None = None,
 ) -> CrawlReport:
     """Crawls and commits as it goes, so the engine must have no open transaction. `on_progress` gets counts so far."""
-    if not seeds:
-        return CrawlReport()
-    return crawl_in_child(seeds, settings, StoredMemory(engine, folder, on_progress))
+    return crawl(seeds, StoredMemory(engine, folder), is_archive_or_bibliography, settings, on_progress)
+
+
+def is_archive_or_bibliography(body: bytes) -> bool:
+    with TemporaryDirectory() as folder:
+        # No extension, like the kept copy that is read later.
+        path = Path(folder, "download")
+        path.write_bytes(body)
+        return is_archive(path) or detect(path) is not None

@@ -6,6 +6,7 @@ from pathlib import Path
 from sqlalchemy import select
 
 from citedb.records.text import uri_of
+from citedb.spider.report import CrawlReport
 from citedb.store.address import sqlite_path
 from citedb.store.files import kept_path
 from citedb.store.schema.core import documents
@@ -41,7 +42,7 @@ def ingest_paths(session: Session, paths: Sequence[Path], retry: bool, forced: b
 
 
 def crawl_and_ingest(session: Session, seeds: Sequence[str]) -> None:
-    from .crawling import CrawlReport, fetch
+    from .crawling import fetch
 
     def show(so_far: CrawlReport) -> None:
         session.progress.show("Crawling", so_far.fetched + so_far.unchanged)

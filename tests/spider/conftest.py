@@ -4,13 +4,14 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from citedb.pipeline.ingest.crawling import fetch, fetched_files, withdrawn
+from citedb.pipeline.ingest.crawling import fetch
 from sqlalchemy import select
 
 from citedb.settings.spider import SpiderSettings
 from citedb.store.database import reading, writing
 from citedb.store.files import kept_path
 from citedb.store.schema.crawl import crawl_harvests, crawl_pages, crawl_records, crawl_replies
+from citedb.store.write.crawl import fetched_files, withdrawn
 from tests.spider.site import Site
 
 

@@ -3,8 +3,7 @@ import io
 import zipfile
 from itertools import pairwise
 
-from citedb.pipeline.ingest.crawling import Failure
-
+from citedb.spider.report import Failure
 from tests.spider.site import Answer, article, page, pdf, redirect, sitemap, stall
 
 BIBTEX = b'@article{a, title = {See <a href="x">this</a>}, author = {A. Okafor}, year = 2001}\n'

@@ -1,18 +1,18 @@
 """Addresses other than the tests' own servers appear only in calls to pure functions."""
 
 import base64
+import logging
+import socket
 
 import pytest
-from scrapy.settings import Settings
 
 from citedb.settings.spider import SpiderSettings
 from citedb.spider.addresses import AddressGuard, is_public, numeric_address
-from citedb.spider.child import scrapy_settings
 from citedb.spider.memory import Role
-from citedb.spider.report import Reason
+from citedb.spider.report import Dropped, Reason
 from citedb.spider.scope import Scope
 from citedb.spider.seeds import shown_url
-from tests.spider.site import article, page, pdf, redirect, sitemap
+from tests.spider.site import Answer, article, page, pdf, redirect, sitemap
 
 PRIVATE = """127.0.0.1 127.1 2130706433 0x7f.1 0177.0.0.1 0x7f000001 127.0.0.1. 0 0.0.0.0 10.1.2.3 172.16.0.1
 192.168.1.1 169.254.1.1 100.64.0.1 192.0.0.192 224.0.0.1 255.255.255.255 :: ::1
@@ -29,7 +29,8 @@ def test_addresses_are_classified_in_every_spelling(host):
 def test_a_name_keeps_private_addresses_only_as_a_seeds_host_and_port():
     guard = AddressGuard(["https://intranet.example/"])
     assert guard.permitted("intranet.example", 443, ["10.0.0.1"]) == ["10.0.0.1"]
-    assert guard.permitted("intranet.example", 22, ["10.0.0.1"]) == []
+    with pytest.raises(Dropped, match="private address"):
+        guard.permitted("intranet.example", 22, ["10.0.0.1"])
     assert guard.permitted("other.example", 443, ["10.0.0.1", "11.0.0.1"]) == ["11.0.0.1"]
 
 
@@ -75,7 +76,8 @@ def test_nothing_leads_to_another_local_port_or_a_local_file(site, new_site, cra
     assert [failure.url for failure in report.failures] == [deflecting.url()]
 
 
-def test_credentials_reach_their_own_site_and_are_neither_shown_nor_stored(site, new_site, crawl, capfd):
+def test_credentials_reach_their_own_site_and_are_neither_shown_nor_stored(site, new_site, crawl, capfd, caplog):
+    caplog.set_level(logging.INFO)
     other = new_site()
     other["/"] = page()
     site["/"] = page("a.pdf?api_key=hunter3", "away", "missing")
@@ -91,7 +93,7 @@ def test_credentials_reach_their_own_site_and_are_neither_shown_nor_stored(site,
     assert all(path.endswith("?api_key=hunter3") for path in site.paths())
     assert "/b.pdf" in other.paths()
     assert not any("authorization" in seen.headers for seen in other.requests)
-    assert "hunter" not in f"{report}{crawl.state()}{capfd.readouterr()}{other.paths()}"
+    assert "hunter" not in f"{report}{crawl.state()}{capfd.readouterr()}{caplog.text}{other.paths()}"
     assert len(report.failures) == 2
 
 
@@ -102,7 +104,30 @@ def test_even_a_malformed_seed_is_shown_without_its_password(seed):
     assert shown_url(seed).split("://")[-1].strip("/") == "host"
 
 
-def test_scrapy_opens_no_console_and_knows_only_http():
-    settings = Settings(scrapy_settings(SpiderSettings(), AddressGuard([])))
-    assert not settings.getwithbase("EXTENSIONS")
-    assert set(settings.getwithbase("DOWNLOAD_HANDLERS")) == {"http", "https"}
+def test_a_name_is_looked_up_once_for_a_connection_and_judged_by_that_answer(site, new_site, crawl, monkeypatch):
+    other, asked, look_up = new_site(), [], socket.getaddrinfo
+
+    def loopback_names(host, *arguments, **options):
+        asked.append(host)
+        if host == "unknown.test":
+            raise socket.gaierror
+        return look_up("127.0.0.1", *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", loopback_names)
+    site["/"] = page(other.url("/a.pdf", "inside.test"), site.url("/b.pdf", "unknown.test"))
+
+    report = crawl(site.url(host="seed.test"), retries=0)
+
+    assert (other.connections, report.dropped) == (0, {"private address": 1, "unreachable": 1})
+    assert [failure.cause for failure in report.failures] == ["the host name is not known"]
+    assert sorted(asked) == ["inside.test", *["seed.test"] * site.connections, "unknown.test"]
+    assert {seen.headers["host"] for seen in site.requests} == {f"seed.test:{site.server_port}"}
+
+
+def test_a_request_carries_its_whole_path_and_no_cookie_or_login_of_the_user(site, crawl, tmp_path, monkeypatch):
+    (tmp_path / "netrc").write_text("default login ada password secret")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    site["/"] = Answer(page("a.pdf;version=2?b=%2F"), headers={"Set-Cookie": "visit=1"})
+    crawl(site.url())
+    assert site.paths()[-1] == "/a.pdf;version=2?b=%2F"
+    assert site.requests[-1].headers.keys() == {"host", "user-agent", "accept", "accept-encoding"}

@@ -63,7 +63,7 @@ Crawler(sys.argv[1], pathlib.Path(sys.argv[2]))(*sys.argv[3:])
 """
 
 
-def test_a_killed_crawl_leaves_no_child_and_resumes_to_the_same_state(site, new_site, new_crawler, pytestconfig):
+def test_a_killed_crawl_hangs_up_and_resumes_to_the_same_state(site, new_site, new_crawler, pytestconfig):
     repository = Repository({f"oai:x:{n}": ("2020-01-01", f"Title {n}") for n in range(5)})
     archive = new_site()
     archive["/oai"] = repository

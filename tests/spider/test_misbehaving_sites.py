@@ -1,4 +1,5 @@
 import gzip
+import socket
 import ssl
 from datetime import UTC, datetime, timedelta
 
@@ -20,6 +21,10 @@ def test_each_fault_costs_one_url(site, crawl):
         "/bomb": (Answer(gzip.compress(bytes(10**6)), headers={"Content-Encoding": "gzip"}), "larger than 0.1 MB"),
         "/bomb.xml.gz": (gzip.compress(sitemap({}) + b" " * 10**6), "when decompressed"),
         "/not-gzip": (Answer(b"plain text", headers={"Content-Encoding": "gzip"}), "damaged"),
+        "/half-gzip": (Answer(gzip.compress(pdf("a"))[:-9], headers={"Content-Encoding": "gzip"}), "cut off"),
+        "/brotli": (Answer(b"packed", headers={"Content-Encoding": "br"}), "compressed with br"),
+        "/promise": (Answer(headers={"Content-Length": 10**9}), "larger than 0.1 MB"),
+        "/headers": (Answer(pdf("a"), headers={"Link": "x" * 300_000}), "headers are larger"),
         "/half": (cut_off(pdf("x" * 1000)), "cut off"),
         "/quiet-half": (cut_off(pdf("x" * 1000), declared=False), "cut off"),
         "/half.xml": (cut_off(sitemap(dict.fromkeys("abcdefghijk")), declared=False), "cut off"),
@@ -51,6 +56,30 @@ def test_each_fault_costs_one_url(site, crawl):
     assert second - first >= 1
 
 
+def test_odd_but_whole_answers_are_taken(site, crawl):
+    packed = gzip.compress(pdf("a"))
+    answers = {
+        "/long-header": Answer(pdf("a"), headers={"Content-Security-Policy": "x" * 21_000}),
+        "/many-headers": Answer(pdf("a"), headers={f"X-{number}": "é" for number in range(500)}),
+        "/packed": Answer(packed, headers={"Content-Encoding": "GZIP"}),
+        "/stray-text": Answer(packed + b"<!-- 0.1 s -->", headers={"Content-Encoding": "gzip"}),
+        "/not-packed": Answer(pdf("a"), headers={"Content-Encoding": "utf-8"}),
+        "/no-length": Answer(pdf("a"), headers={"Content-Length": None}),
+    }
+    site.routes |= answers
+    assert crawl(*map(site.url, answers)).failures == []
+    assert crawl.files(site) == dict.fromkeys(answers, pdf("a"))
+
+
+def test_a_port_that_is_closed_or_speaks_no_tls_is_named_as_such(site, crawl):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        seeds = f"http://127.0.0.1:{closed.getsockname()[1]}/", site.url().replace("http", "https")
+        refused, plain = crawl(*seeds, retries=0).failures
+    assert "refused" in refused.cause
+    assert plain.cause == "the TLS handshake failed"
+
+
 def test_a_site_that_asks_for_a_long_wait_is_left_alone(site, crawl):
     site["/"] = page("a.pdf", "b.pdf")
     site["/a.pdf"] = site["/b.pdf"] = busy("Fri, 01 Jan 2100 00:00:00 GMT")
@@ -59,10 +88,11 @@ def test_a_site_that_asks_for_a_long_wait_is_left_alone(site, crawl):
     assert ["max_wait_seconds" in failure.cause for failure in report.failures] == [True, True]
 
 
-def test_https_needs_a_valid_certificate(new_site, crawl, tmp_path):
+def test_https_needs_a_valid_certificate(new_site, crawl, tmp_path, monkeypatch):
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
     name = x509.Name.from_rfc4514_string("CN=self-signed")
     certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now + timedelta(1))
+    certificate = certificate.add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), critical=False)
     pem = serialization.Encoding.PEM
     (tmp_path / "site.pem").write_bytes(
         certificate.sign(key, hashes.SHA256()).public_bytes(pem)
@@ -76,6 +106,10 @@ def test_https_needs_a_valid_certificate(new_site, crawl, tmp_path):
     (failure,) = crawl(site.url("/a.pdf")).failures
     assert "certificate" in failure.cause
     assert crawl(site.url("/a.pdf"), verify_certificates=False).fetched == 1
+
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "site.pem"))
+    (failure,) = crawl(site.url("/a.pdf"), site.url("/a.pdf", "localhost")).failures
+    assert (failure.url, "mismatch" in failure.cause) == (site.url("/a.pdf"), True)
 
 
 def test_a_file_that_cannot_be_saved_stops_the_crawl_and_is_not_recorded(site, crawl):

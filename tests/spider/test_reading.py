@@ -2,6 +2,7 @@ import gzip
 from contextlib import suppress
 
 import pytest
+from citedb.pipeline.ingest.crawling import is_archive_or_bibliography
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -19,6 +20,10 @@ SAMPLES = [
     b"<OAI-PMH><ListRecords><record><header><identifier>a</identifier></header>&x;</record></ListRecords></OAI-PMH>",
 ]
 URL_PIECES = [*"/:@[]%?#.\\ \0é\ud800a1;", "..", "%2e", "//", "::1", ":80", ";jsessionid=1", "xn--"]
+
+
+def read(reply, max_bytes=10**6):
+    return read_page(reply, max_bytes, is_archive_or_bibliography)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +55,7 @@ def test_any_url_is_dropped_or_settles(start, pieces):
 def test_a_damaged_answer_is_read_or_dropped(sample, start, length, noise):
     reply = Reply("http://a.example/", 200, sample[:start] + noise + sample[start + length :])
     with suppress(Dropped):
-        assert all(isinstance(link.url, str) for link in read_page(reply, 10**6).links)
+        assert all(isinstance(link.url, str) for link in read(reply).links)
     with suppress(Dropped):
         assert all(record.digest for record in read_listing(reply).records)
 
@@ -58,12 +63,12 @@ def test_a_damaged_answer_is_read_or_dropped(sample, start, length, noise):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_links_are_read_in_any_encoding(encoding):
     reply = Reply("http://a.example/", 200, page("café.pdf").decode().encode(encoding))
-    assert [link.url for link in read_page(reply, 10**6).links] == ["http://a.example/café.pdf"]
+    assert [link.url for link in read(reply).links] == ["http://a.example/café.pdf"]
 
 
 @pytest.mark.parametrize("start", [b"%!PS-Adobe-3.0", b"\x1b%-12345X@PJL\n%!PS", b"\xc5\xd0\xd3\xc6\x20\0\0\0"])
 def test_every_form_of_postscript_is_a_document(start):
-    assert read_page(Reply("http://a.example/", 200, start + b"\nshowpage"), 10**6).ingest
+    assert read(Reply("http://a.example/", 200, start + b"\nshowpage")).ingest
 
 
 def test_the_longest_url():
@@ -83,6 +88,6 @@ def test_ten_redirects_are_followed():
 def test_the_size_of_a_packed_sitemap():
     body = sitemap({"http://a.example/": None})
     reply = Reply("http://a.example/", 200, gzip.compress(body))
-    assert len(read_page(reply, len(body)).links) == 1
+    assert len(read(reply, len(body)).links) == 1
     with pytest.raises(Dropped, match="max_megabytes"):
-        read_page(reply, len(body) - 1)
+        read(reply, len(body) - 1)

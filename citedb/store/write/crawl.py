@@ -1,7 +1,6 @@
 """The spider's memory. A file is on disk before the row that names it, and each step is one transaction."""
 
 import hashlib
-from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +10,6 @@ from sqlalchemy import Connection, Engine, Table, delete, func, insert, select, 
 
 from citedb.errors import CitedbError
 from citedb.spider.memory import Harvest, Kind, Link, Page, RecordVersion, Role
-from citedb.spider.report import CrawlReport
 from citedb.store.bulk import among, insert_rows
 from citedb.store.files import keep, kept_path
 from citedb.store.schema.crawl import crawl_harvests, crawl_pages, crawl_records, crawl_replies
@@ -44,7 +42,6 @@ def withdrawn(connection: Connection) -> list[str]:
 class StoredMemory:
     engine: Engine
     folder: Path
-    on_progress: Callable[[CrawlReport], None] | None = None
 
     def recall(self, url: str) -> Page | None:
         """A page whose file has gone from the folder counts as unknown, so that it is fetched again."""
@@ -83,10 +80,6 @@ class StoredMemory:
                 connection.execute(insert(crawl_replies).values((endpoint, position, self._keep(reply))))
             _put(connection, crawl_harvests, harvest._asdict())
         return bool(changed)
-
-    def progress(self, report: CrawlReport) -> None:
-        if self.on_progress:
-            self.on_progress(report)
 
     def _keep(self, content: bytes) -> str:
         try:
