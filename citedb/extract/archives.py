@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from citedb.errors import InputError
-from citedb.formats.signatures import GZIP, ZIP
+from citedb.records.signatures import GZIP, ZIP
 from citedb.settings.extract import ExtractSettings
 
 _MB = 1 << 20

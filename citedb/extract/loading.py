@@ -10,9 +10,9 @@ from citedb.extract.conversion import can_ocr, postscript_to_pdf, scan_to_pdf
 from citedb.extract.lines import Label, Lines
 from citedb.extract.pdf import read_pdf
 from citedb.extract.plain import text_lines
-from citedb.formats.signatures import GZIP, IMAGES, OLD_OFFICE, ZIP, is_pdf, is_postscript
 from citedb.records import Record
 from citedb.records.encoding import decode, read_text
+from citedb.records.signatures import GZIP, IMAGES, OLD_OFFICE, ZIP, is_pdf, is_postscript
 from citedb.settings.extract import ExtractSettings
 
 NEEDS_OCR = "its pages hold no text that can be read; for OCR, install Tesseract and citedb's ocr extra"

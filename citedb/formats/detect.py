@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from citedb.errors import InputError
-from citedb.formats.signatures import NOT_TEXT
 from citedb.records.encoding import open_text
+from citedb.records.signatures import NOT_TEXT
 
 _HEAD = 1 << 16
 _XML_ROOT = re.compile(r"(?:\s++|<\?.*?\?>|<!--.*?-->|<![^\[>]*+(?:\[.*?\]\s*)?>)*+<(?:\w+:)?([\w-]+)", re.DOTALL)

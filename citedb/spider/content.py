@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable
 
-from citedb.formats.signatures import GZIP, is_pdf, is_postscript
+from citedb.records.signatures import GZIP, is_pdf, is_postscript
 from citedb.spider.markup import first_tag
 from citedb.spider.memory import Kind, Link, Page
 from citedb.spider.reply import Reply, gunzipped

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from fastapi import APIRouter
 from fastapi.responses import FileResponse
 
-from citedb.formats import signatures
+from citedb.records import signatures
 from citedb.records.text import printable
 from citedb.settings.root import Settings
 from citedb.store.files import files_folder, kept_path

@@ -15,8 +15,8 @@ from citedb.errors import InputError
 from citedb.formats import jsonl, readers
 from citedb.formats.detect import detect
 from citedb.formats.entry import Entry, Problem
-from citedb.formats.signatures import NOT_TEXT
 from citedb.records.encoding import text_stream
+from citedb.records.signatures import NOT_TEXT
 
 _CHUNK_BYTES = 1 << 17
 _LONGEST_LINE = 1 << 20
