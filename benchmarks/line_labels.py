@@ -11,8 +11,8 @@ from random import Random
 
 import numpy as np
 
-from citedb.extract.labelling import REFERENCE, LineModel, label_lines, load_line_model
-from citedb.extract.lines import Label, Lines
+from citedb.extract.labelling import LineModel, label_lines, load_line_model
+from citedb.extract.lines import REFERENCE, Label, Lines
 from citedb.extract.lists import opens_as_list, split_list
 from citedb.extract.plain import text_lines
 from training import lines as trainer

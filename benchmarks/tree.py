@@ -11,8 +11,8 @@ import numpy as np
 from benchmarks.bibliographies import change
 from benchmarks.line_labels import entry_f1
 from citedb.crf.arrays import Mask
-from citedb.extract.labelling import REFERENCE, ZONES, label_lines, load_line_model
-from citedb.extract.lines import Label, Lines
+from citedb.extract.labelling import ZONES, label_lines, load_line_model
+from citedb.extract.lines import REFERENCE, Label, Lines
 from citedb.methods.tree import Lesson, train_tree
 from citedb.methods.tree_examples import lesson_of
 from training.line_corpus.labelled import Labelled, abridged

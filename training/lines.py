@@ -17,7 +17,6 @@ from citedb.crf.arrays import Mask
 from citedb.crf.features import concatenate
 from citedb.crf.tagger import Tagger
 from citedb.extract.labelling import (
-    REFERENCE,
     WORDING,
     ZONES,
     LineModel,
@@ -28,7 +27,7 @@ from citedb.extract.labelling import (
 )
 from citedb.extract.labels.wording import read_wording, wording_features
 from citedb.extract.labels.zones import zone_features
-from citedb.extract.lines import Label
+from citedb.extract.lines import REFERENCE, Label
 from citedb.models import MODELS
 from training.line_corpus.labelled import Labelled, abridged, as_plain_text, as_scanned
 from training.line_corpus.published import may_train_on, published_papers

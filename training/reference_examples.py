@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 from citedb.segment.labels import Example
-from citedb.segment.variation import Kind, by_kind
+from citedb.segment.variation import ValueKind, by_kind
 from training.reference_corpus import rows
 
 # Titles with a stop inside, a first word that could be a name, a number at the end, or hardly any words.
@@ -17,7 +17,7 @@ _PARTS = ("I", "II", "III", "IV", "1", "2", "Part I", "Part 2")
 _PROSE_SOURCES = ("grobid_segmentation", "sectlabel")
 
 
-def hard_values(corpus: Path, rng: Random) -> dict[Kind, list[str]]:
+def hard_values(corpus: Path, rng: Random) -> dict[ValueKind, list[str]]:
     """Titles that invite a wrong boundary, and journals, half of which no list holds."""
     records = (record for path in sorted((corpus / "records").glob("*.jsonl.gz")) for record in rows(path))
     titles = [title for record in records if 0 < len(title := record["title"].rstrip(". ")) < 250]

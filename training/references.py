@@ -22,7 +22,7 @@ from citedb.segment.lexicon import Table
 from citedb.segment.model import Model
 from citedb.segment.parser import Parser
 from citedb.segment.tokens import tokenise
-from citedb.segment.variation import Kind, values_in, varied
+from citedb.segment.variation import ValueKind, values_in, varied
 from training.networks import blank_network
 from training.reference_calibration import calibrate
 from training.reference_corpus import fingerprint, pooled, references
@@ -51,7 +51,7 @@ class Material(NamedTuple):
 
     roles: Table
     names: Table
-    hard: dict[Kind, list[str]]
+    hard: dict[ValueKind, list[str]]
     printed: list[Example]
 
 

@@ -158,6 +158,7 @@ def _narrow(line: str) -> str:
 @cache
 def _narrow_letter(letter: str) -> str:
     """One byte for a letter of any alphabet. An ideograph is a word of two bytes."""
+    # Not all of `records.accents`: stored canopy keys and the pair model's weights rest on these words.
     if letter in "\xad´¨ˆ˜¸ˇ˘":
         return ""
     if letter >= "\u2e80" and letter.isalpha() and fold(letter) == letter:

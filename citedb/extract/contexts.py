@@ -10,11 +10,20 @@ import numpy as np
 from citedb.extract.entries import PrintedEntry
 from citedb.extract.lines import Label, Lines, codes_of
 from citedb.extract.markers.author_year import author_year_citations
-from citedb.extract.markers.labelled import Citation, Labels, labelled_citations, labels_of, raised_citations
+from citedb.extract.markers.labelled import (
+    Citation,
+    EntriesByLabel,
+    count_entries,
+    labelled_citations,
+    labels_of,
+    raised_citations,
+)
 from citedb.extract.result import Context
 from citedb.records.repair import repair
 
-_SENTENCE_END = re.compile(r"[.?!][\"”’)]?(?:\d[\d,–-]{0,20}|\s?\[[\d,–\s-]{1,30}\])?\s(?=[\"“„(]?[A-ZÀ-ÞА-Я])|\f")
+_TRAILING_CITATION = r"\d[\d,–-]{0,20}|\s?\[[\d,–\s-]{1,30}\]"
+_SENTENCE_START = r"[\"“„(]?[A-ZÀ-ÞА-Я]"
+_SENTENCE_END = re.compile(rf"[.?!][\"”’)]?(?:{_TRAILING_CITATION})?\s(?={_SENTENCE_START})|\f")
 _ABBREVIATION = re.compile(r"\b(?:[A-Za-z]|al|cf|vs|Figs?|Eqs?|Refs?|Sec|Dr|Prof|St|[Vv]gl|bzw|Hrsg|spp?|var)$")
 _NOTE_NUMBER = re.compile(r"\d{1,3}(?!\d)")
 _LONGEST_SIDE = 400
@@ -37,7 +46,7 @@ def find_contexts(lines: Lines, entries: Sequence[PrintedEntry]) -> list[list[Co
 def count_cited(lines: Lines, entries: Sequence[PrintedEntry]) -> int:
     """How many of the entries the text cites."""
     body = _running_text(lines)
-    return _links(_citations(lines, body, entries)) if entries and len(body) else 0
+    return count_entries(_citations(lines, body, entries)) if entries and len(body) else 0
 
 
 def _running_text(lines: Lines) -> Lines:
@@ -65,19 +74,16 @@ def _is_prose(text: str) -> bool:
 
 def _citations(lines: Lines, body: Lines, entries: Sequence[PrintedEntry]) -> list[Citation]:
     texts = ["" if entry.in_footnote else entry.text for entry in entries]
-    found = list(_note_calls(lines, body, entries))
+    calls = list(_note_calls(lines, body, entries))
+    found = list(calls)
     if labels := labels_of(texts):
         found += _with_own_list(labelled_citations(body, labels), labels, lines, body, entries)
     # Some journals number a list that the text cites by name.
-    if _links(found) < len(entries) / 2:
+    if count_entries(found) < len(entries) / 2:
         named = list(author_year_citations(body.text, texts))
-        if _links(named) > _links(found):
-            return named + list(_note_calls(lines, body, entries))
+        if count_entries(named) > count_entries(found):
+            return named + calls
     return found
-
-
-def _links(citations: list[Citation]) -> int:
-    return len({entry for citation in citations for entry in citation.entries})
 
 
 def _page_at(body: Lines, offset: int) -> int:
@@ -85,7 +91,7 @@ def _page_at(body: Lines, offset: int) -> int:
 
 
 def _with_own_list(
-    citations: list[Citation], labels: Labels, lines: Lines, body: Lines, entries: Sequence[PrintedEntry]
+    citations: list[Citation], labels: EntriesByLabel, lines: Lines, body: Lines, entries: Sequence[PrintedEntry]
 ) -> Iterator[Citation]:
     """Where lists repeat a label, it means the entry of the next list or, failing that, of the last."""
     rivals = {entry: group for group in labels.values() if len(group) > 1 for entry in group}
@@ -102,7 +108,7 @@ def _with_own_list(
 
 def _note_calls(lines: Lines, body: Lines, entries: Sequence[PrintedEntry]) -> Iterator[Citation]:
     """A reference in a footnote is cited where the note is called: on its page or, for an endnote, before it."""
-    notes: Labels = {}
+    notes: EntriesByLabel = {}
     for index, entry in enumerate(entries):
         rows = range(entry.lines[0], max(entry.lines[0] - 12, -1), -1) if entry.in_footnote else ()
         if number := next(filter(None, (_NOTE_NUMBER.match(lines.line(row)) for row in rows)), None):

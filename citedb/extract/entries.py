@@ -9,12 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from citedb.extract.footnotes import citations_in_notes
-from citedb.extract.lines import RAISED, Indices, Label, Lines
+from citedb.extract.lines import RAISED, REFERENCE, Indices, Label, Lines
+from citedb.records.patterns import COMBINING_ACCENT
 
-_NUMBER = re.compile(r"(\[|\(|)(\d{1,4})(\]|\)|\.)\s")
+_NUMBER = re.compile(r"(?P<opener>\[|\(|)(?P<number>\d{1,4})(?P<closer>\]|\)|\.)\s")
+_AFTER_AN_ENTRY, _BEFORE_AN_ENTRY = r"(?<=[.)\]]\s)", r"\s(?=[^\W\d_a-z].{15})"
 _RAISED_MARKER = re.compile(r"\d+(?=[^\W\d])")
 _WORD = re.compile(r"[^\W\d]{2}")
-_DOTLESS_I_UNDER_ACCENT = re.compile("ı(?=[\u0300-\u036f])")
+_DOTLESS_I_UNDER_ACCENT = re.compile(f"ı(?={COMBINING_ACCENT})")
 _MIN_LISTED = 4
 _HEADLINE_SIZE = 1.2
 
@@ -28,7 +30,7 @@ class PrintedEntry(NamedTuple):
 
 def find_entries(lines: Lines) -> list[PrintedEntry]:
     """The entries of every reference list. A document that has no list to speak of cites in its notes."""
-    rows = lines.having(Label.REFERENCE_START, Label.REFERENCE_MORE)
+    rows = lines.having(*REFERENCE)
     listed = [entry for entry in entries_of(lines, rows) if _WORD.search(entry.text)]
     if listed and _is_headline(lines, listed[-1], rows):
         listed.pop()
@@ -64,11 +66,9 @@ def with_run_on_entries_split(entries: list[PrintedEntry]) -> Iterator[PrintedEn
         text, marker = entry.text, _NUMBER.match(entry.text)
         following = _NUMBER.match(entries[index + 1].text) if index + 1 < len(entries) else None
         if marker:
-            for number in range(int(marker[2]) + 1, int(following[2]) if following else 10_000):
-                inner = re.search(
-                    rf"(?<=[.)\]]\s){re.escape(f'{marker[1]}{number}{marker[3]}')}\s(?=[^\W\d_a-z].{{15}})", text, re.S
-                )
-                if not inner:
+            for number in range(int(marker["number"]) + 1, int(following["number"]) if following else 10_000):
+                sought = re.escape(f"{marker['opener']}{number}{marker['closer']}")
+                if not (inner := re.search(_AFTER_AN_ENTRY + sought + _BEFORE_AN_ENTRY, text, re.S)):
                     break
                 yield entry._replace(text=text[: inner.start()].rstrip())
                 text = text[inner.start() :]

@@ -4,22 +4,23 @@ import re
 from collections.abc import Iterator
 
 from citedb.extract.labelling import read_like_references
-from citedb.extract.lines import RAISED, Label, Lines
+from citedb.extract.lines import Label, Lines
 from citedb.extract.plain import text_lines
+from citedb.records.patterns import LETTER, YEAR
 
 _MARKER = re.compile(r"[\[(]?(\d{1,3})(?!\d)[\]).]?\s*")
-_CUE = (
-    r"(?:[Ss]ee|[Cc]f\.|[Cc]ompare|[Vv]gl\.|[Ss]iehe|[Vv]oir|[Vv]éase"
-    r"|(?:[Qq]uoted|[Cc]ited) (?:in|from|by)|[Zz]it\. n(?:ach|\.))"
-    r"(?:,?\s+(?:also|generally|further|especially|esp\.|e\.g\.|for\s(?:example|instance)|auch|dazu|hierzu|etwa|aussi))*[,:]?\s+"
-)
+_SEE = r"[Ss]ee|[Cc]f\.|[Cc]ompare|[Vv]gl\.|[Ss]iehe|[Vv]oir|[Vv]éase"
+_QUOTED_IN = r"(?:[Qq]uoted|[Cc]ited) (?:in|from|by)|[Zz]it\. n(?:ach|\.)"
+_ALSO = r"also|generally|further|especially|esp\.|e\.g\.|for\s(?:example|instance)|auch|dazu|hierzu|etwa|aussi"
+_CUE = rf"(?:{_SEE}|{_QUOTED_IN})(?:,?\s+(?:{_ALSO}))*[,:]?\s+"
 _BETWEEN = re.compile(rf"(?:^|(?<=\W))(?:But\s+)?{_CUE}|(?<=[\d).]);\s+(?:and\s+|und\s+)?(?:{_CUE})?")
-_YEAR = re.compile(r"(?<![\d/-])(?:1[5-9]|20)\d\d(?!\d)")
+_YEAR = re.compile(rf"(?<![\d/-]){YEAR}(?!\d)")
 _SENTENCE_AFTER = re.compile(r"(?<=[\d)])\.\s+(?=[A-Z][a-z]*\s[a-z]+\s)")
-_REMARK_BEFORE = re.compile(r"^(?:[A-Z][a-z]*(?:\s[a-z]+){3}.{0,400}?[a-z)]{2}\.\s+(?=[A-Z]))++(?=.)", re.DOTALL)
+_SENTENCE = r"[A-Z][a-z]*(?:\s[a-z]+){3}.{0,400}?[a-z)]{2}\."
+_REMARK_BEFORE = re.compile(rf"^(?:{_SENTENCE}\s+(?=[A-Z]))++(?=.)", re.DOTALL)
 _SHORT_FORM = re.compile(r"(?i)\b(?:ibid|ebd|op\.\s?cit|supra|a\.\s?a\.\s?O|wie\sAnm)\b")
 _NO_WORK = re.compile(r"Interviews? [a-z]|Th(?:is|e|ese) [a-z]|Received|Department")
-_WORD = re.compile(r"[^\W\d_]{3,}")
+_WORD = re.compile(LETTER + "{3,}")
 _MIN_WORDS, _LONGEST = 4, 600
 
 
@@ -45,7 +46,7 @@ def _notes(lines: Lines) -> list[list[int]]:
     for line in lines.having(Label.FOOTNOTE).tolist():
         marker = _MARKER.match(lines.line(line))
         after_text = not notes or notes[-1][-1] != line - 1
-        if marker and (lines.style[lines.starts[line]] & RAISED or 0 < int(marker[1]) - last <= 2 or after_text):
+        if marker and (lines.opens_raised(line) or 0 < int(marker[1]) - last <= 2 or after_text):
             notes.append([line])
             last = int(marker[1])
         elif notes and not (after_text and lines.line(notes[-1][-1]).endswith(".")):

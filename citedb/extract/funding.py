@@ -5,18 +5,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from citedb.extract.lines import Label, Lines
+from citedb.extract.lines import REFERENCE, Label, Lines
 from citedb.extract.spans.tagging import find_spans, shipped_tagger
 from citedb.records import Record, Span
 from citedb.records.repair import repair
 
 _MONEY = re.compile(r"upport|[Ff]und|[Gg]rant|inanc|ponsor|ellowship|cholarship|ward|ontract|örder")
 # Outside the acknowledgements, only a sentence that is plainly about this work's funding counts.
-_STATEMENT = re.compile(
-    r"(?:\b(?:[Tt]his|[Oo]ur|[Tt]he present) (?:\w+ )?(?:work|research|study|project|paper|material|trial)"
-    r"\b[^.]{0,60}\b(?:supported|funded|financed|sponsored|funding|support)\b[^.]{0,30}\b(?:by|from|through|under)\b"
-    r"|^\W*(?:Funding|FUNDING|Financial [Ss]upport|Grant [Ss]upport|Sources? of [Ss]upport)\b)"
-)
+_THIS_WORK = r"(?:[Tt]his|[Oo]ur|[Tt]he present) (?:\w+ )?(?:work|research|study|project|paper|material|trial)"
+_FUNDED_BY = r"(?:supported|funded|financed|sponsored|funding|support)\b[^.]{0,30}\b(?:by|from|through|under)"
+_HEADING = "Funding|FUNDING|Financial [Ss]upport|Grant [Ss]upport|Sources? of [Ss]upport"
+_STATEMENT = re.compile(rf"\b{_THIS_WORK}\b[^.]{{0,60}}\b{_FUNDED_BY}\b|^\W*(?:{_HEADING})\b")
+_FROM_THE = re.compile(r"(?:[^a-z(]|and)*(?:\w+ )?(?:from|of|by) (?:the )?")
 _HINT = re.compile(r"upported|unded|unding|UNDING|inanc|ponsored|f [Ss]upport")
 _NO_FUNDING = re.compile(r"(?i)(?:: ?(?:nil|none)\b|\b(?:no|not receive any) specific (?:grant|funding))[^.]*")
 _LONGEST_PASSAGE = 25
@@ -45,10 +45,7 @@ def _giver(text: str, number: Span, funders: list[Span]) -> Span:
     """The funder before the number, unless it reads "grant 12 from the ..."."""
     before = [funder for funder in funders if funder[0] < number[0]]
     after = funders[len(before) :]
-    if after and (
-        not before
-        or re.fullmatch(r"(?:[^a-z(]|and)*(?:\w+ )?(?:from|of|by) (?:the )?", text[number[1] : after[0][0]][:100])
-    ):
+    if after and (not before or _FROM_THE.fullmatch(text[number[1] : after[0][0]][:100])):
         return after[0]
     return before[-1]
 
@@ -60,7 +57,7 @@ def _passages(lines: Lines) -> Iterator[str]:
     hints = lines.starts.searchsorted([found.start() for found in _HINT.finditer(lines.text)], "right") - 1
     done = -1
     for row in hints.tolist():
-        if row <= done or lines.labels[row] in (Label.ACKNOWLEDGEMENT, Label.REFERENCE_START, Label.REFERENCE_MORE):
+        if row <= done or lines.labels[row] in (Label.ACKNOWLEDGEMENT, *REFERENCE):
             continue
         near = [max(row - 1, 0), row, min(row + 1, len(lines) - 1)]
         if _STATEMENT.match(lines.line(row)) or _STATEMENT.search(" ".join(map(lines.line, near))):

@@ -16,9 +16,8 @@ from citedb.extract.labels.geometry import measure
 from citedb.extract.labels.starts import start_features
 from citedb.extract.labels.wording import Wording, read_wording, wording_features
 from citedb.extract.labels.zones import zone_features
-from citedb.extract.lines import MAX_CHARACTERS, Flags, Floats, Indices, Label, Lines
+from citedb.extract.lines import MAX_CHARACTERS, REFERENCE, Flags, Floats, Indices, Label, Lines
 
-REFERENCE = [Label.REFERENCE_START, Label.REFERENCE_MORE]
 WORDING = [label for label in Label if label <= Label.FURNITURE]
 ZONES = [label for label in WORDING if label != Label.REFERENCE_MORE]
 _MIN_NUMBERED = 5
@@ -86,7 +85,7 @@ def _complete_numbered_lists(lines: Lines, sequence: Indices) -> None:
     last = -1
     for item, end in zip(items.tolist(), [*items[1:].tolist(), len(lines)], strict=False):
         label = lines.labels[item]
-        follows = last >= 0 and sequence[last] == sequence[item] and abs(lines.size[last] - lines.size[item]) < 0.2
+        follows = last >= 0 and sequence[last] == sequence[item] and lines.same_size(last, item)
         if follows and label in (Label.BODY, Label.FOOTNOTE) and lines.labels[item - 1] == REFERENCE[0]:
             goes_on = (lines.labels[item + 1 : end] == label) & (pitch[item + 1 : end] < 1.5)
             lines.labels[item : item + 1 + goes_on.cumprod().sum()] = REFERENCE[0]

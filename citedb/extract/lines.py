@@ -41,6 +41,9 @@ class Label(IntEnum):
     """A sheet that an archive put in front of the paper."""
 
 
+REFERENCE = [Label.REFERENCE_START, Label.REFERENCE_MORE]
+
+
 @dataclass(slots=True)
 class Lines:
     """No line is blank. Positions are in points from the page's top left corner."""
@@ -77,8 +80,11 @@ class Lines:
     def texts(self) -> list[str]:
         return self.text.split("\n")[:-1]
 
-    def codes(self) -> Codes:
-        return codes_of(self.text)
+    def opens_raised(self, index: int) -> bool:
+        return bool(self.style[self.starts[index]] & RAISED)
+
+    def same_size(self, first: int, second: int) -> bool:
+        return bool(abs(self.size[first] - self.size[second]) < 0.2)
 
     def take(self, rows: Indices) -> "Lines":
         characters, starts = select(self.starts, rows)

@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
+from citedb.extract.columns import after, before, window_mean
 from citedb.extract.entries import PrintedEntry, entries_of, with_run_on_entries_split
 from citedb.extract.labelling import (
-    REFERENCE,
     label_lines,
     list_features,
     load_line_model,
@@ -16,11 +16,11 @@ from citedb.extract.labelling import (
 )
 from citedb.extract.labels.geometry import measure
 from citedb.extract.labels.headings import Heading
-from citedb.extract.labels.table import after, before, window_mean
 from citedb.extract.labels.tokens import DIGIT, INITIAL, LONG, NUMBER, YEAR
 from citedb.extract.labels.wording import read_wording
-from citedb.extract.lines import RIGHT, Flags, Indices, Label, Lines
+from citedb.extract.lines import REFERENCE, RIGHT, Flags, Indices, Label, Lines
 from citedb.extract.plain import CHARACTER_WIDTH
+from citedb.records.patterns import ALPHANUMERIC, DOI_PREFIX, DOI_RESOLVER
 from citedb.records.text import printable
 
 _LONGEST_TITLE, _LONGEST_PREAMBLE = 80, 300
@@ -28,9 +28,9 @@ _TITLE_LINES = 6
 _OPENING_LINES, _OPENING_CHARACTERS = 2000, 500_000
 _CHUNK, _SAMPLE = 5000, 250
 _WIDEST_WRAP = 200
-_HEADING = re.compile(r"[\W_]*(?:[^\W_]+[\s:&*#=-]*){0,5}+")
+_HEADING = re.compile(rf"[\W_]*(?:{ALPHANUMERIC}+[\s:&*#=-]*){{0,5}}+")
 _NAME_AND_YEAR = re.compile(r"[^\W\d].*\d{4}|\d{4}.*[^\W\d]")
-_BARE_DOI = re.compile(r"(?i:doi: ?|https?://(?:dx\.)?doi\.org/)?10\.\d{4,9}/\S+")
+_BARE_DOI = re.compile(rf"(?i:doi: ?|{DOI_RESOLVER})?{DOI_PREFIX}\S+")
 _RULE = re.compile(r"#+ |[=*_-]{4,}$")
 _SHOWN = _FEW = 5
 _BLANK_LINE = 1.8

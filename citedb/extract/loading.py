@@ -17,9 +17,8 @@ from citedb.settings.extract import ExtractSettings
 
 NEEDS_OCR = "its pages hold no text that can be read; for OCR, install Tesseract and citedb's ocr extra"
 
-_HTML = re.compile(
-    r"\s*(?:<\?xml[^>]*>\s*|<!--(?:(?!-->).)*+-->\s*)*+<(?:!doctype html|html|head|body|meta)\b", re.I | re.S
-)
+_PROLOG = r"\s*(?:<\?xml[^>]*>\s*|<!--(?:(?!-->).)*+-->\s*)*+"
+_HTML = re.compile(rf"{_PROLOG}<(?:!doctype html|html|head|body|meta)\b", re.I | re.S)
 _UNSUPPORTED = {
     (ZIP, OLD_OFFICE, b"{\\rtf"): "an Office or e-book file; save it as PDF",
     (*IMAGES, b"GIF8", b"II*\0", b"MM\0*"): "an image",

@@ -7,7 +7,7 @@ import numpy as np
 
 from citedb.extract.contexts import count_cited
 from citedb.extract.entries import PrintedEntry
-from citedb.extract.lines import Flags, Label, Lines
+from citedb.extract.lines import REFERENCE, Flags, Label, Lines, codes_of
 from citedb.records.text import words
 
 
@@ -83,11 +83,11 @@ def sign_features(lines: Lines, entries: Sequence[PrintedEntry]) -> Flags:
 
 
 def _structure(lines: Lines, entries: Sequence[PrintedEntry]) -> dict[str, float]:
-    codes = lines.codes()
+    codes = codes_of(lines.text)
     # A Chinese or Japanese character says as much as three letters.
     lengths = np.add.reduceat(np.where(codes >= 0x3000, 3, 1), lines.starts[:-1])
     letters = np.add.reduceat(np.where(codes >= 0x3000, 3, (codes >= ord("a")) & (codes < 0x2000)), lines.starts[:-1])
-    is_text = ~np.isin(lines.labels, (Label.REFERENCE_START, Label.REFERENCE_MORE, Label.FURNITURE, Label.COVER))
+    is_text = ~np.isin(lines.labels, (*REFERENCE, Label.FURNITURE, Label.COVER))
     is_prose = is_text & (lengths > 32) & (letters > 0.68 * lengths)
     length, cited = int(lengths[is_text].sum()), count_cited(lines, entries)
     return {

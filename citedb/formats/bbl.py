@@ -13,10 +13,11 @@ from citedb.formats.latex import BALANCED, to_text, verbatim
 from citedb.formats.window import pieces
 
 _GROUP = rf"\{{({BALANCED})\}}"
-_OPENING = re.compile(r"\\(?<!%\\)(?<!% \\)(?:bibitem\s*[\[{%]|harvarditem\s*[\[{]|entry\{|bib\{)")
+_NOT_COMMENTED = r"(?<!%\\)(?<!% \\)"
+_OPENING = re.compile(rf"\\{_NOT_COMMENTED}(?:bibitem\s*[\[{{%]|harvarditem\s*[\[{{]|entry\{{|bib\{{)")
 _LABEL = rf"(?:\[(?:[^\]{{}}]++|\{{{BALANCED}\}})*+\])?\s*"
 _ITEM = re.compile(rf"\\(?:bibitem\s*{_LABEL}|harvarditem\s*{_LABEL}(?:\{{{BALANCED}\}}\s*){{2}}){_GROUP}")
-_TYPED = re.compile(r"\\(entry|bib)\{([^{}]*)\}\{(\w*)\}\s*\{")
+_TYPED = re.compile(r"\\(?P<command>entry|bib)\{(?P<key>[^{}]*)\}\{(?P<type>\w*)\}\s*\{")
 _COMMENT = re.compile(r"(?<!\\)%(?![0-9A-Fa-f]{2}\S).*\n?[ \t]*")
 _END = re.compile(r"\\end\s*\{\w*(?:bibliography|biblist)\}|\\endentry|\\mciteBstWould")
 _LINKED_DOI = re.compile(r"\\href\s*\{(?:[^{}]*doi\.org/|\\doibase\s*)([^{}]+)\}")
@@ -40,9 +41,9 @@ def read(stream: TextIO) -> Iterator[Entry | Problem]:
         if text is None:
             yield Problem(line, TOO_LARGE)
         elif typed := _TYPED.match(text):
-            if typed[2] not in seen:
+            if typed["key"] not in seen:
                 yield checked(line, _typed_entry, typed)
-            seen.add(typed[2])
+            seen.add(typed["key"])
         elif _OPENING.match(text):
             yield checked(line, _printed_entry, text)
 
@@ -66,8 +67,8 @@ def _printed_entry(piece: str) -> Entry:
 
 def _typed_entry(opening: re.Match[str]) -> Entry:
     body = _body(opening.string[opening.end() :])
-    fields = _biblatex_fields(body) if opening[1] == "entry" else _amsrefs_fields(body)
-    entry = bibtex.entry_of(RawEntry(0, opening[3], opening[2], fields))
+    fields = _biblatex_fields(body) if opening["command"] == "entry" else _amsrefs_fields(body)
+    entry = bibtex.entry_of(RawEntry(0, opening["type"], opening["key"], fields))
     entry.source = ""
     return entry
 

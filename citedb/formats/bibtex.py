@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import filterfalse
 from typing import TextIO
 
 from citedb.formats.bibtex_names import bibtex_names
@@ -15,6 +16,7 @@ from citedb.formats.fields import add_addresses, funders_of, items_of, keywords_
 from citedb.formats.latex import to_text, verbatim
 from citedb.formats.remainder import with_remainder
 from citedb.records import Record
+from citedb.records.text import filled_lines
 
 TYPES = {
     "article": "article-journal",
@@ -70,6 +72,7 @@ NUMBERED_ALONE = ("report", "patent", "standard", "thesis", None)
 """The types whose `number` is no issue."""
 _FIELD_OF = {name: (field, rank) for field, names in FIELDS.items() for rank, name in enumerate(names)}
 _CROSSREF = re.compile(r"""crossref\s*=\s*[{"]\s*([^{}"\s]+)""")
+_CORRESPONDING = re.compile(r"\((Corresponding|Reprint) Author\)", re.IGNORECASE)
 _NOT_INHERITED = ("title", "subtitle", "shorttitle", "doi", "url", "abstract", "keywords", "pages", REMAINDER_FIELD)
 _THESES = {"phdthesis": "PhD thesis", "mastersthesis": "Master's thesis", "mathesis": "Master's thesis"}
 
@@ -159,10 +162,9 @@ def _add_credits(fields: dict[str, str], record: Record) -> None:
 
 def _wos_addresses(addresses: str, fields: dict[str, str]) -> list[str]:
     """Its lines lack the brackets around the names that the plain text has."""
-    authors = _wos_authors(fields)
-    lines = [line.strip() for line in addresses.split("\n") if line.strip()]
+    authors = set(" ".join(to_text(fields.get("author", "")).split()).split(" and "))
     found = []
-    for line in [line for line in lines if not re.search(r"\((Corresponding|Reprint) Author\)", line, re.I)]:
+    for line in filterfalse(_CORRESPONDING.search, filled_lines(addresses)):
         *names, last = line.split("; ")
         parts = last.split(", ")
         size = next((size for size in (2, 3, 1) if ", ".join(parts[:size]) in authors), 0)
@@ -170,12 +172,7 @@ def _wos_addresses(addresses: str, fields: dict[str, str]) -> list[str]:
     return found
 
 
-def _wos_authors(fields: dict[str, str]) -> set[str]:
-    return set(" ".join(to_text(fields.get("author", "")).split()).split(" and "))
-
-
 def _references(fields: dict[str, str]) -> list[Entry]:
     if cited := fields.get("cited-references"):
-        lines = map(str.strip, verbatim(cited).split("\n"))
-        return [wos_reference(line.removesuffix(".")) for line in lines if line]
+        return [wos_reference(line.removesuffix(".")) for line in filled_lines(verbatim(cited))]
     return packed_references(to_text(fields["references"])) if "references" in fields else []

@@ -4,7 +4,7 @@ import re
 
 from citedb.formats.latex import BALANCED, to_text
 from citedb.records import Name
-from citedb.records.name_fields import inverted_name, name_of, names_of, person
+from citedb.records.name_fields import from_inverted, name_of, names_of, person
 
 _AND = re.compile(r" (?:and|AND|And) ")
 _WORD = re.compile(rf"(?:\\.|[^\s,~{{}}]|\{{{BALANCED}\}})+|,")
@@ -38,7 +38,7 @@ def _names(latex: str) -> list[Name]:
         return [{_NAMED_PARTS[key]: value for key, _, value in named if key in _NAMED_PARTS}]
     if len(texts) == 1:
         return [_given_first(parts[0], texts[0])]
-    name = inverted_name(texts)
+    name = from_inverted(texts)
     return [name] if name and (";" not in latex or "{" in latex) else names_of(", ".join(texts))
 
 

@@ -13,8 +13,11 @@ _LINE_WITH_ENTRY = re.compile(r"\n[ \t]{0,40}@\w+ ?[{(]")
 _OPENING = re.compile(r"%.*|@(?<!\w@)[ \t]*(\w+)\s*([{(])")
 _KEY = re.compile(r"\s*+([^,={}\n]*+)\s*+(?:,|(?=\}))|")
 _GAP = r"(?:[\s,]++|%.*+)*+"
-_PART = rf'(?:\{{({BALANCED})\}}|"((?:[^"{{}}\\]++|\\"?|\{{{BALANCED}\}})*+)"|([^\s,#{{}}")]++))\s*+(#\s*+)?'
-_FIELD = re.compile(rf'{_GAP}([^\s=,{{}}"]++(?: [^\s=,{{}}"]++){{0,3}})\s*+=\s*+(?:{_PART}|(?=[,}}]))')
+_QUOTED = rf'(?:[^"{{}}\\]++|\\"?|\{{{BALANCED}\}})*+'
+_BARE = r'[^\s,#{}")]++'
+_PART = rf'(?:\{{(?P<braced>{BALANCED})\}}|"(?P<quoted>{_QUOTED})"|(?P<word>{_BARE}))\s*+(?P<more>#\s*+)?'
+_NAME = r'[^\s=,{}"]++'
+_FIELD = re.compile(rf"{_GAP}(?P<name>{_NAME}(?: {_NAME}){{0,3}})\s*+=\s*+(?:{_PART}|(?=[,}}]))")
 _MORE = re.compile(_PART)
 _CLOSING = re.compile(rf"{_GAP}([}})])?")
 _GROUP = re.compile(BALANCED)
@@ -50,7 +53,8 @@ def _entries(line: int, text: str, macros: dict[str, str]) -> Iterator[RawEntry 
     while opening := _OPENING.search(text, position):
         position, kind = opening.end(), (opening[1] or "").lower()
         if kind in ("comment", "preamble"):
-            position = _end(_GROUP, text, position) if opening[2] == "{" else position
+            if opening[2] == "{" and (group := _GROUP.match(text, position)):
+                position = group.end()
         elif kind:
             line, counted = line + text.count("\n", counted, position), position
             key = _KEY.match(text, position)
@@ -70,10 +74,9 @@ def fields_at(text: str, position: int, macros: dict[str, str]) -> tuple[list[tu
     """The names and values up to the entry's closing brace, and the position after it."""
     pairs = []
     while field := _FIELD.match(text, position):
-        name, braced, quoted, word, more = field.groups()
-        value, position = _value(braced, quoted, word, macros), field.end()
+        name, value, position, more = field["name"], _value(field, macros), field.end(), field["more"]
         while more and (part := _MORE.match(text, position)):
-            value, position, more = value + _value(part[1], part[2], part[3], macros), part.end(), part[4]
+            value, position, more = value + _value(part, macros), part.end(), part["more"]
             if len(value) > len(text) + 10 * _LONGEST_MACRO:
                 raise ValueError(f"the macros in {name} expand to too long a text")
         pairs.append((name.lower(), value))
@@ -86,17 +89,12 @@ def fields_at(text: str, position: int, macros: dict[str, str]) -> tuple[list[tu
     return pairs, closing.end()
 
 
-def _value(braced: str | None, quoted: str | None, word: str | None, macros: dict[str, str]) -> str:
+def _value(part: re.Match[str], macros: dict[str, str]) -> str:
     """A macro that is defined in another file stands for itself."""
-    return macros.get(word.lower(), word) if word else braced or quoted or ""
+    return macros.get(word.lower(), word) if (word := part["word"]) else part["braced"] or part["quoted"] or ""
 
 
 def _macro(pair: tuple[str, str]) -> tuple[str, str]:
     if len(pair[1]) > _LONGEST_MACRO:
         raise ValueError(f"the macro {pair[0][:40]} is longer than {_LONGEST_MACRO:,} characters")
     return pair
-
-
-def _end(pattern: re.Pattern[str], text: str, position: int) -> int:
-    found = pattern.match(text, position)
-    return found.end() if found else position

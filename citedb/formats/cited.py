@@ -6,15 +6,19 @@ from citedb.formats.csl import clean
 from citedb.formats.entry import Entry
 from citedb.records import Name, Record
 from citedb.records.name_fields import name_of, names_of, person
+from citedb.records.text import filled_lines
 
-_WOS = re.compile(r"(?:(?P<author>[^,]*(?:, (?:[A-Z]\.? ?){1,3}|, Jr\.?)?), )??(?P<year>[12]\d{3})(?:, (?P<rest>.*))?")
-_WOS_PART = re.compile(r"(?:^|, )(?:V(?=[A-Z]{0,2}\d|[IVXLC]+\b)|[Pp](?=[A-Za-z]{0,3}\d)|ARTN |UNSP |PII |DOI )")
+_WOS_AUTHOR = r"[^,]*(?:, (?:[A-Z]\.? ?){1,3}|, Jr\.?)?"
+_WOS = re.compile(rf"(?:(?P<author>{_WOS_AUTHOR}), )??(?P<year>[12]\d{{3}})(?:, (?P<rest>.*))?")
+_VOLUME_CUE, _PAGE_CUE = r"V(?=[A-Z]{0,2}\d|[IVXLC]+\b)", r"[Pp](?=[A-Za-z]{0,3}\d)"
+_WOS_PART = re.compile(rf"(?:^|, )(?:{_VOLUME_CUE}|{_PAGE_CUE}|ARTN |UNSP |PII |DOI )")
 _WOS_FIELDS = {"V": "volume", "P": "page", "p": "page", "ARTN ": "page", "UNSP ": "page", "DOI ": "DOI"}
 _WOS_NAME = re.compile(r"([^,]+) ([A-Z]{1,4})")
 _UNPUBLISHED = re.compile(r"(IN PRESS|UNPUB(?:LISHED)?|(?:PRIVATE |PERSONAL )?COMMUNICATION$)\b ?(.*)")
 _YEAR_LAST = re.compile(r"\(\d{4}\)$")
 _STARTS_WITH_AUTHOR = re.compile(r"[^\W\d][^,;:.]{0,40},? (?:[^\W\da-z]\.[ -]?){1,4}(?:,|$)")
-_DIMENSIONS = re.compile(r"\[([^\]]*)\]\|\[[^\]]*\]\|([^|]*)\|(\d*)\|([^|]*)\|([^|]*)\|([^|]*)\|([^|]*)\|")
+_CELL = r"([^|]*)\|"
+_DIMENSIONS = re.compile(rf"\[(?P<authors>[^\]]*)\]\|\[[^\]]*\]\|{_CELL}(?P<year>\d*)\|{_CELL * 4}")
 _DIMENSIONS_FIELDS = ("container-title", "issued", "volume", "issue", "page", "DOI")
 
 
@@ -60,7 +64,7 @@ def packed_references(text: str) -> list[Entry]:
     """References parted by line ends or semicolons, which new Scopus exports also put between authors."""
     if _DIMENSIONS.match(text):
         return [_dimensions_reference(found) for found in _DIMENSIONS.finditer(text)]
-    lines = [line for line in map(str.strip, text.split("\n")) if line]
+    lines = filled_lines(text)
     if len(lines) > 1 and (";" not in text or all(line.endswith(";") for line in lines[:-1])):
         return [Entry(clean(line).removesuffix(";")) for line in lines]
     parts = [part for part in clean(text).removesuffix(";").split("; ") if part]
@@ -88,4 +92,4 @@ def _continues(before: str, part: str, year_last: bool) -> bool:
 
 def _dimensions_reference(found: re.Match[str]) -> Entry:
     record: Record = dict(zip(_DIMENSIONS_FIELDS, found.groups()[1:], strict=True))
-    return Entry(record={"author": names_of(found[1] + ";"), **record})
+    return Entry(record={"author": names_of(found["authors"] + ";"), **record})

@@ -9,6 +9,7 @@ from citedb.records.addresses import find_doi
 from citedb.records.identifiers import find_arxiv
 from citedb.records.name_fields import name_of, names_of
 from citedb.records.pages import clean_pages, plain_dashes
+from citedb.records.text import printable
 
 NAME_FIELDS = frozenset(
     """author chair collection-editor compiler composer container-author contributor curator director editor
@@ -52,6 +53,10 @@ def clean(text: str) -> str:
     if text.isprintable() and "  " not in text:
         return text.strip()
     return " ".join(_UNSTORABLE.sub("", text).split())
+
+
+def printable_line(value: object) -> str:
+    return printable(clean(str(value)))
 
 
 def text_of(value: object) -> str:

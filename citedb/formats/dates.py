@@ -1,15 +1,16 @@
-"""Dates as databases and spreadsheets write them."""
+"""Dates as databases and spreadsheets write them: in digits, in any order. `records.dates` reads those in words."""
 
 import re
 import unicodedata
 from functools import lru_cache
 from typing import Any
 
-from citedb.records.dates import read_date
+from citedb.records.dates import read_date, valid_parts
 
-_YEAR_FIRST = re.compile(r"(?<!\d)(1\d{3}|2[01]\d\d)(?:([-/.]?)(\d\d?)(?:\2(\d\d?))?)?(?!\d)", re.ASCII)
+_MONTH_AND_DAY = r"(?P<joint>[-/.]?)(?P<month>\d\d?)(?:(?P=joint)(?P<day>\d\d?))?"
+_YEAR_FIRST = re.compile(rf"(?<!\d)(?P<year>1\d{{3}}|2[01]\d\d)(?:{_MONTH_AND_DAY})?(?!\d)", re.ASCII)
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})\b", re.ASCII)
-_GROUPED_YEAR = re.compile(r"([12])[,. '’](\d{3})(?:[.,]0+|0*[Ee]\+?0?3)?", re.ASCII)
+_GROUPED_YEAR = re.compile(r"([12])[,. '’](\d{3})(?:[.,]0+|0*[Ee]\+?0?3)?", re.ASCII)  # 1,999.00 or 1.999E+03
 _INTEGER = re.compile(r"-?\d{1,4}(\.0)?", re.ASCII)
 
 
@@ -24,9 +25,9 @@ def date_parts(text: str) -> tuple[int, ...]:
         return _valid([year, min(first, second), max(first, second)] if max(first, second) > 12 else [year])
     if not (found := _YEAR_FIRST.search(text)):
         return ()
-    if not found[3] and (worded := read_date(text)):
+    if not found["month"] and (worded := read_date(text)):
         return worded.parts
-    return _valid([found[1], found[3], found[4]])
+    return _valid([found["year"], found["month"], found["day"]])
 
 
 def date_of(value: object) -> dict[str, Any]:
@@ -57,11 +58,8 @@ def dated(year: str | None, rest: str | None) -> str | None:
 
 
 def _valid(parts: list[Any]) -> tuple[int, ...]:
-    numbers: list[int] = []
-    for part, lowest, highest in zip(parts, (-9999, 1, 1), (9999, 12, 31), strict=False):
-        if type(part) is not int:
-            part = int(float(part)) if _INTEGER.fullmatch(str(part).strip()) else 0
-        if not part or not lowest <= part <= highest:
-            break
-        numbers.append(part)
-    return tuple(numbers)
+    return valid_parts(part if type(part) is int else _integer(str(part).strip()) for part in parts)
+
+
+def _integer(text: str) -> int:
+    return int(float(text)) if _INTEGER.fullmatch(text) else 0

@@ -8,7 +8,8 @@ from citedb.records.encoding import open_text
 from citedb.records.signatures import NOT_TEXT
 
 _HEAD = 1 << 16
-_XML_ROOT = re.compile(r"(?:\s++|<\?.*?\?>|<!--.*?-->|<![^\[>]*+(?:\[.*?\]\s*)?>)*+<(?:\w+:)?([\w-]+)", re.DOTALL)
+_XML_PROLOG = r"(?:\s++|<\?.*?\?>|<!--.*?-->|<![^\[>]*+(?:\[.*?\]\s*)?>)*+"
+_XML_ROOT = re.compile(rf"{_XML_PROLOG}<(?:\w+:)?([\w-]+)", re.DOTALL)
 _XML_ROOTS = {
     "OAI-PMH": "oai-pmh",
     "PubmedArticleSet": "pubmed-xml",
@@ -30,6 +31,7 @@ _SIGNS = {
     "bbl": r"^[ \t]*\\(?:begin *\{(?:mcite)?thebibliography\}|bibitem\b|entry\{.*\}\{|bib\{.*\}\{)",
 }
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_JSON_ROWS = re.compile(r"\s*\{.*\}[ \t]*\n\s*\{")
 _JSON_KEY = re.compile(r'"(?:title|author|issued|DOI|container-title|text|record)"\s*:')
 _SUFFIXES = {
     ".bib": "bibtex",
@@ -64,7 +66,7 @@ def detect(path: Path) -> str | None:
         return _xml_format(root[1], head)
     if _JSON.match(head) and _JSON_KEY.search(head):
         named_rows = _SUFFIXES.get(suffix) == "jsonl" and head.lstrip().startswith("{")
-        return "jsonl" if named_rows or _has_json_rows(head) else "csl-json"
+        return "jsonl" if named_rows or _JSON_ROWS.match(head) else "csl-json"
     return _text_format(head, suffix) or _SUFFIXES.get(suffix)
 
 
@@ -74,10 +76,6 @@ def _xml_format(root: str, head: str) -> str | None:
     if root in ("xml", "records") and "<record" in head:
         return "endnote-xml"
     return _XML_ROOTS.get(root)
-
-
-def _has_json_rows(head: str) -> bool:
-    return bool(re.match(r"\s*\{.*\}[ \t]*\n\s*\{", head))
 
 
 def _text_format(head: str, suffix: str) -> str | None:

@@ -12,7 +12,6 @@ from citedb.formats.tagged import Layout, Tags, read_tagged
 _LAYOUT = Layout(re.compile(r"\n%(\S) "), re.compile(r"%0(?<!\S%0) (?=[A-Z])"))
 _RIS_TAGS = "0TY AAU EED TTI JJF BT2 ST3 DPY 8DA VVL NIS PSP IPB CCY RDO UUR @SN XAB KKW GLA 7ET 9M3 ZN1 +AD FID MAN"
 _TO_RIS = {pair[0]: pair[1:] for pair in _RIS_TAGS.split()}
-_RIS_TYPES = {kind: code for code, kind in reversed(ris.TYPES.items())}
 
 
 def read(stream: TextIO) -> Iterator[Entry | Problem]:
@@ -21,4 +20,4 @@ def read(stream: TextIO) -> Iterator[Entry | Problem]:
 
 def entry_of(pairs: list[tuple[str, str]]) -> Entry:
     """Takes RIS tags, but with EndNote's name for the type."""
-    return ris.entry_of(Tags([(t, _RIS_TYPES.get(type_of(v) or "", "") if t == "TY" else v) for t, v in pairs]))
+    return ris.entry_of(Tags([(t, ris.CODES.get(type_of(v) or "", "") if t == "TY" else v) for t, v in pairs]))

@@ -10,8 +10,9 @@ from citedb.records.text import words
 
 _ISSN = re.compile(r"(?<![\d-])(\d{4})-?(\d{3}[\dXx])(?![\d-])")
 _ISBN = re.compile(r"(?<![\d-])(?:97[89]-?)?(?:\d-?){9}[\dXx](?![\d-])")
-_ITEM = re.compile(r"(?:\[[^\[\]]*\]|\((?:[^()]|\([^()]*\))*+\)|[^;\n])+")
-_AWARDS = re.compile(r"(?: \[([^\[\]]*)\]|, \(([^()]*)\)|[:,] ((?=[^,:]*\d)[^:]{1,200}))\.?$")
+_IN_BRACKETS, _IN_PARENTHESES = r"\[[^\[\]]*\]", r"\((?:[^()]|\([^()]*\))*+\)"
+_ITEM = re.compile(rf"(?:{_IN_BRACKETS}|{_IN_PARENTHESES}|[^;\n])+")
+_AWARDS = re.compile(r"(?: \[(?P<wos>[^\[\]]*)\]|, \((?P<scopus>[^()]*)\)|[:,] (?P<bare>(?=[^,:]*\d)[^:]{1,200}))\.?$")
 _ACRONYM = re.compile(r", [A-Z][A-Za-z&-]?[A-Z&-]{1,10}$")
 
 

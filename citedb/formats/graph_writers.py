@@ -7,8 +7,7 @@ from typing import NamedTuple, TextIO
 from urllib.parse import quote
 
 from citedb.formats.cells import as_text_cell
-from citedb.formats.csl import clean
-from citedb.records.text import printable
+from citedb.formats.csl import printable_line
 
 
 class Node(NamedTuple):
@@ -41,7 +40,7 @@ def write_graphml(graph: PaperGraph, stream: TextIO) -> None:
     stream.write(f'<graph edgedefault="{"directed" if graph.directed else "undirected"}">\n')
     for node in graph.nodes:
         known = ((name, value) for name, value in zip(Node._fields[1:], node[1:], strict=True) if value is not None)
-        data = "".join(f'<data key="{name}">{escape(_line(value))}</data>' for name, value in known)
+        data = "".join(f'<data key="{name}">{escape(printable_line(value))}</data>' for name, value in known)
         stream.write(f'<node id="{node.id}">{data}</node>\n')
     for source, target, weight in graph.edges:
         stream.write(f'<edge source="{source}" target="{target}"><data key="weight">{weight}</data></edge>\n')
@@ -70,14 +69,10 @@ def _map_row(node: Node) -> tuple[object, ...]:
     venue = None if node.venue == node.title else node.venue
     source = ", ".join(filter(None, (venue, node.volume, node.page)))
     # VOSviewer shows the description as HTML.
-    description = escape(_line(". ".join(filter(None, (node.authors, node.title, source)))))
+    description = escape(printable_line(". ".join(filter(None, (node.authors, node.title, source)))))
     url = f"https://doi.org/{quote(node.doi)}" if node.doi else ""
     return node.id, node.label, as_text_cell(description), url, node.n_citations, node.year
 
 
 def _write_table(rows: Iterable[Sequence[object]], stream: TextIO) -> None:
     csv.writer(stream, delimiter="\t", lineterminator="\n").writerows(rows)
-
-
-def _line(value: object) -> str:
-    return printable(clean(str(value)))

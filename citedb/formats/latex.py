@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from citedb.records.accents import LATEX_ACCENTS
+
 
 def _nested(depth: int) -> str:
     return rf"(?:[^{{}}]++|\{{{_nested(depth - 1)}\}})*+" if depth else "[^{}]*+"
@@ -26,13 +28,6 @@ _TOKEN = re.compile(
     | \$(?P<math>[^$]{{0,500}}[^$\s\\])\$(?!\d)
     | \\.|[{{}}]|(?<!/)~|---?|``|'')""",
     re.VERBOSE | re.DOTALL,
-)
-_ACCENTS = dict(
-    zip(
-        "`'^\"~=.uvHcdbkr",
-        "\u0300\u0301\u0302\u0308\u0303\u0304\u0307\u0306\u030c\u030b\u0327\u0323\u0331\u0328\u030a",
-        strict=True,
-    )
 )
 _SIGNS = {"{": "", "}": "", "~": " ", "--": "–", "---": "—", "``": "“", "''": "”"}
 _SIGNS |= {f"\\{sign}": " " for sign in "\\,;:\n"} | {f"\\{sign}": "" for sign in "-/!@()[]"}
@@ -92,7 +87,7 @@ def _replacement(token: re.Match[str]) -> str:
         return (word if names_something and token["argument"] is None else "") + token["gap"]
     if token["accent"]:
         letter = (token["braced"] or token["bare"]).strip().replace("\\o", "ø").replace("\\O", "Ø")[-1]
-        return unicodedata.normalize("NFC", letter + _ACCENTS[token["accent"]])
+        return unicodedata.normalize("NFC", letter + LATEX_ACCENTS[token["accent"]])
     if token["link"]:
         return ("doi:" if token["link"] == "doi" else "") + verbatim(token["address"])
     return to_text(re.sub(r"(?<!\\)[_^]", "{}", token["math"]))

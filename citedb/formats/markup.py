@@ -17,7 +17,8 @@ Element: TypeAlias = etree._Element
 _PREFIX = re.compile(r"(</?)[\w.-]++:")
 _DEFAULT_NAMESPACE = re.compile(r"""xmlns=(?:"[^"<]*"|'[^'<]*')""")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_AMPERSAND = re.compile(r"<!\[CDATA\[(?s:.*?)(?:\]\]>|$)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)(\w+;)?")
+_CDATA, _XML_ENTITY = r"<!\[CDATA\[(?s:.*?)(?:\]\]>|$)", r"(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);"
+_AMPERSAND = re.compile(rf"{_CDATA}|&(?!{_XML_ENTITY})(\w+;)?")
 
 
 def read_elements(

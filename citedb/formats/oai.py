@@ -15,15 +15,15 @@ from citedb.formats.markup import Element, read_elements, text_in, texts_in
 from citedb.formats.tagged import Tags
 from citedb.records import Name, Record
 from citedb.records.name_fields import name_of, person
+from citedb.records.patterns import DOI_RESOLVER
 
 _ERROR = re.compile(r"""<(?:\w+:)?error\s+code=["'](\w+)""")
 _DELETED = re.compile(r"""[^>]*>\s*<[\w:]+[^>]*status=["']deleted""")
 _HTML_TAG = re.compile(r"</?(?:p|br|div|h\d|ul|ol|li|a|b|i|em|strong|span|sub|sup|table|t[rdh]|code|pre)\b[^<>]*>")
-_DOI = re.compile(
-    r"(?:doi:\s*|https?://(?:dx\.)?doi\.org/|info:doi/|info:eu-repo/semantics/altIdentifier/doi/)?10\.\d{4}", re.I
-)
+_DOI = re.compile(rf"(?:doi:\s*|{DOI_RESOLVER}|info:doi/|info:eu-repo/semantics/altIdentifier/doi/)?10\.\d{{4}}", re.I)
 _ARXIV = re.compile(r"oai:arXiv\.org:(.+)")
-_OJS_SOURCE = re.compile(r"(.+?); (?:Vol\.? ?(\w+))?,? ?(?:No\.? ?(\w+))? ?\(\d{4}\)[^;]*(?:; (\w+ ?- ?\w+))?")
+_VOLUME, _ISSUE, _PAGES = r"Vol\.? ?(\w+)", r"No\.? ?(\w+)", r"(\w+ ?- ?\w+)"
+_OJS_SOURCE = re.compile(rf"(?P<journal>.+?); (?:{_VOLUME})?,? ?(?:{_ISSUE})? ?\(\d{{4}}\)[^;]*(?:; {_PAGES})?")
 
 
 def read(stream: TextIO) -> Iterator[Entry | Problem]:

@@ -21,7 +21,7 @@ def remainder_of(record: Record, shown: Record) -> str | None:
     if not rest:
         return None
     text = json.dumps({"citedb": _checksum(shown), "fields": rest}, separators=(",", ":"))
-    return _STRING.sub(lambda string: _UNSAFE.sub(lambda sign: f"\\u{ord(sign[0]):04x}", string[0]), text)
+    return _STRING.sub(lambda string: _UNSAFE.sub(json_escape, string[0]), text)
 
 
 def with_remainder(shown: Record, remainder: str | None) -> Record:
@@ -35,6 +35,10 @@ def with_remainder(shown: Record, remainder: str | None) -> Record:
         raise ValueError("the field of JSON that citedb added to this entry is damaged; delete that field") from None
     shown = well_formed(shown)
     return shown | rest if stored["citedb"] == _checksum(shown) else rest | shown
+
+
+def json_escape(sign: re.Match[str]) -> str:
+    return f"\\u{ord(sign[0]):04x}"
 
 
 def _checksum(record: Record) -> int:

@@ -44,6 +44,7 @@ TYPES = {
     "WEB": "webpage",
     "MANSCPT": "manuscript",
 }
+CODES = {kind: code for code, kind in reversed(TYPES.items())}
 FIELDS = {
     "title": ("TI", "T1", "CT"),
     "title-short": ("ST",),
@@ -65,6 +66,7 @@ FIELDS = {
 NAMES = {"author": ("AU", "A1"), "editor": ("ED", "A2"), "translator": ("A4",)}
 REMAINDER_TAG = "U5"
 _LAYOUT = Layout(re.compile(r"\n\ufeff?([A-Z][A-Z0-9]) {1,2}[-–—](?= |\n|$)"), re.compile(r"TY(?<!\wTY) {1,2}-"), "ER")
+_PMID_TAGS = {"scopus": "C2", "embase": "C5", "pubmed": "AN", "nlm": "AN", "medline": "AN"}
 _SCOPUS_NOTE = re.compile(r"(?:^|; )(References|Funding details): ")
 
 
@@ -106,15 +108,7 @@ def _identifiers(record: Record, tags: Tags) -> Record:
             (link for link in tags.every("L3", "M3", "L2", "UR") if re.search(r"(^|doi.{1,5})10\.\d{4}", link)), None
         )
     source = " ".join(tags.every("DB", "DP")).lower()
-    tag = (
-        "C2"
-        if "scopus" in source
-        else "C5"
-        if "embase" in source
-        else "AN"
-        if re.search("pubmed|nlm|medline", source)
-        else ""
-    )
+    tag = next((tag for database, tag in _PMID_TAGS.items() if database in source), "")
     if (number := tags.first(tag)) and number.isdigit():
         found["PMID"] = number
     if (number := tags.first("C2")) and number.startswith("PMC"):

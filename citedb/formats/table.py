@@ -17,8 +17,10 @@ from citedb.formats.csl import clean
 from citedb.formats.entry import Entry, Problem
 from citedb.formats.table_rows import entry_of
 from citedb.formats.window import bounded_lines
+from citedb.records.patterns import YEAR
 
-_REFERENCE = re.compile(r"(?=.*\b(?:1[5-9]|20)\d\d)(?:.*?[^\W\d]{2}\b){4}")
+_FOUR_WORDS = r"(?:.*?[^\W\d]{2}\b){4}"
+_REFERENCE = re.compile(rf"(?=.*\b{YEAR}){_FOUR_WORDS}")
 _NO_HEADER = (
     "no header names a column of titles, DOIs or references; call the columns title, author and year, or reference"
 )

@@ -7,6 +7,7 @@ from typing import NamedTuple, TextIO
 from citedb.formats.checked import TOO_LARGE, checked
 from citedb.formats.entry import Entry, Problem
 from citedb.formats.window import pieces
+from citedb.records.text import filled_lines
 
 
 class Tags:
@@ -29,7 +30,7 @@ class Tags:
         return [value for tag in tags for value in self.values.get(tag, ())]
 
     def lines(self, *tags: str) -> list[str]:
-        return [line for value in self.every(*tags) for line in map(str.strip, value.split("\n")) if line]
+        return [line for value in self.every(*tags) for line in filled_lines(value)]
 
 
 class Layout(NamedTuple):

@@ -11,9 +11,9 @@ import orjson
 from citedb.formats import bibtex, ris, table_rows
 from citedb.formats.bibtex_syntax import RawEntry
 from citedb.formats.cells import as_text_cell
-from citedb.formats.csl import clean
+from citedb.formats.csl import printable_line
 from citedb.formats.latex import to_latex
-from citedb.formats.remainder import remainder_of
+from citedb.formats.remainder import json_escape, remainder_of
 from citedb.formats.tagged import Tags
 from citedb.records import Name, Record, family_name, year_of
 from citedb.records.text import printable, words
@@ -22,7 +22,7 @@ _KEY = re.compile(r"[A-Za-z][\w:.-]*", re.ASCII)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _BIBTEX_TYPES = {kind: name for name, kind in reversed(bibtex.TYPES.items())}
 _BIBTEX_PUBLISHERS = {"thesis": "school", "report": "institution"}
-_RIS_TYPES = {kind: code for code, kind in reversed(ris.TYPES.items())}
+_OTHER_RIS_TAGS = {"ISSN": "SN", "ISBN": "SN", "genre": "M3", "number": "M1", "PMCID": "C2", "note": "N1"}
 _CAPITALISED = re.compile(r"(?<![\w\\])\w+[A-Z]\w*")
 _COLUMNS = ("type", "title", "author", "editor", "year", "date", "container-title", "volume", "issue", "page")
 _COLUMNS_OF_TEXT = ("publisher", "publisher-place", "DOI", "URL", "ISSN", "ISBN", "PMID", "keyword", "abstract")
@@ -59,7 +59,7 @@ def write_bibtex(records: Iterable[Record], stream: TextIO) -> None:
 
 def write_ris(records: Iterable[Record], stream: TextIO) -> None:
     for key, record in _keyed(records):
-        pairs = [(tag, _line(value)) for tag, value in _ris_pairs(record, key) if value]
+        pairs = [(tag, printable_line(value)) for tag, value in _ris_pairs(record, key) if value]
         if rest := remainder_of(record, ris.entry_of(Tags(pairs)).record or {}):
             pairs.append((ris.REMAINDER_TAG, rest))
         stream.write("".join(f"{tag}  - {value}\n" for tag, value in pairs) + "ER  - \n\n")
@@ -74,7 +74,7 @@ def write_csv(rows: Iterable[tuple[int, int, Record]], stream: TextIO) -> None:
         parts = _date_parts(record)
         shown = record | {role: "; ".join(map(inverted_name, record.get(role, ()))) for role in ("author", "editor")}
         shown |= {"year": _joined(parts[:1], "-"), "date": _joined(parts, "-") if parts[1:] else ""}
-        cells = {column: _line(shown.get(column, "")) for column in columns}
+        cells = {column: printable_line(shown.get(column, "")) for column in columns}
         rest = remainder_of(record, table_rows.entry_of({name: [cell] for name, cell in cells.items()}).record or {})
         writer.writerow((paper_id, *map(as_text_cell, cells.values()), citations, rest))
 
@@ -86,11 +86,7 @@ def write_jsonl(rows: Iterable[tuple[int, int, Record]], stream: TextIO) -> None
 
 def json_text(value: object) -> str:
     """JSON in which nothing can steer a terminal or be taken for a line end."""
-    return re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", _escaped, orjson.dumps(value).decode())
-
-
-def _escaped(found: re.Match[str]) -> str:
-    return f"\\u{ord(found[0]):04x}"
+    return re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", json_escape, orjson.dumps(value).decode())
 
 
 def _keyed(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
@@ -107,10 +103,6 @@ def _keyed(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
             while (key := f"{stem}-{uses[stem.lower()]}").lower() in uses:
                 uses[stem.lower()] += 1
         yield key, record
-
-
-def _line(text: str) -> str:
-    return printable(clean(text))
 
 
 def _date_parts(record: Record) -> list[int]:
@@ -155,19 +147,15 @@ def _bibtex_fields(record: Record) -> Iterator[tuple[str, str]]:
             # Styles lower the case of titles, except within braces.
             text = _CAPITALISED.sub(r"{\g<0>}", text) if field == "title" else text
             yield name, re.sub(r"(?<=\w)-(?=\w)", "--", text) if field == "page" else text
-    if parts := _date_parts(record):
-        yield from zip(
-            ("year", "month", "day"),
-            (str(parts[0]), *(_MONTHS[m - 1] for m in parts[1:2]), *map(str, parts[2:])),
-            strict=False,
-        )
+    for name, part in zip(("year", "month", "day"), _date_parts(record), strict=False):
+        yield name, _MONTHS[part - 1] if name == "month" else str(part)
     for name, address in (("doi", record.get("DOI")), ("url", record.get("URL")), ("eprint", custom.get("arxiv"))):
         yield name, re.sub(r"[{}\\]", lambda sign: f"%{ord(sign[0]):02X}", address or "")
     yield "archiveprefix", "arXiv" if custom.get("arxiv") else ""
 
 
 def _ris_pairs(record: Record, key: str) -> Iterator[tuple[str, Any]]:
-    code = _RIS_TYPES.get(record.get("type", ""), "GEN")
+    code = ris.CODES.get(record.get("type", ""), "GEN")
     yield from (("TY", code), ("ID", key))
     for role, tags in ris.NAMES.items():
         yield from ((tags[0], inverted_name(name)) for name in record.get(role, ()))
@@ -178,12 +166,4 @@ def _ris_pairs(record: Record, key: str) -> Iterator[tuple[str, Any]]:
     places = (place["name"] for name in record.get("author", ()) for place in name.get("affiliation", ()))
     yield from (("AD", place) for place in dict.fromkeys(places))
     yield from (("KW", keyword) for keyword in record.get("keyword", "").split(", "))
-    for tag, field in (
-        ("SN", "ISSN"),
-        ("SN", "ISBN"),
-        ("M3", "genre"),
-        ("M1", "number"),
-        ("C2", "PMCID"),
-        ("N1", "note"),
-    ):
-        yield tag, record.get(field)
+    yield from ((tag, record.get(field)) for field, tag in _OTHER_RIS_TAGS.items())

@@ -15,9 +15,9 @@ from citedb.crf.arrays import Floats, Ids, Mask, offsets_of
 from citedb.crf.features import Features, concatenate
 from citedb.crf.sums import marginals
 from citedb.crf.tagger import Tagger
+from citedb.extract.columns import FeatureTable, after, before, bucket
 from citedb.extract.labelling import ZONES
 from citedb.extract.labels.geometry import gaps, measure, usual_pitch
-from citedb.extract.labels.table import FeatureTable, after, before, bucket
 from citedb.extract.lines import BOLD, Indices, Lines
 from citedb.methods.factor_graph import FactorGraph, connect, joined, propagate, with_ends
 from citedb.methods.graph_training import Progress, Weights, fit, untied

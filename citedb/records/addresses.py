@@ -5,20 +5,22 @@ from itertools import islice
 from urllib.parse import unquote
 
 from citedb.records import Record
+from citedb.records.patterns import MODERN_YEAR
 
-_DOI_START = re.compile(r"10\s?\.\s?(\d{4,9}(?:\.\d+)*)\s?(?:/|%2[Ff])\s?(?=\S)")
+_DOI_START = re.compile(r"10\s?\.\s?(?P<registrant>\d{4,9}(?:\.\d+)*)\s?(?:/|%2[Ff])\s?(?=\S)")
 _URL_HINT = re.compile("tps? ?:|ww\\.|TPS? ?:|WW\\.")
 _URL_START = re.compile(r"(?:https?|ftp) ?:\s?/ ?/\s?(?=\w)|(?<![\w./])www\.\s?(?=\w)", re.IGNORECASE)
-_PIECE = re.compile(r"(\s*)([^\s\x00-\x1f\x7f-\x9f\ud800-\udfff\"“”«»，。；、）]+)")
+_NOT_IN_AN_ADDRESS = r"\s\x00-\x1f\x7f-\x9f\ud800-\udfff\"“”«»，。；、）"
+_PIECE = re.compile(rf"(?P<gap>\s*)(?P<piece>[^{_NOT_IN_AN_ADDRESS}]+)")
 _NEIGHBOUR = r"PMC?ID|PubMed|Epub|arXiv:|ISBN|ISSN|URL(?:\b|http)|Accessed|Retrieved|Available|Cited"
-_REMARK = r"\[[A-Za-z]{3}|\((?i:accessed|last|visited|in[a-z]{5})|\((?:19|20)\d\d\)?[.,;]?$"
+_REMARK = rf"\[[A-Za-z]{{3}}|\((?i:accessed|last|visited|in[a-z]{{5}})|\({MODERN_YEAR}\)?[.,;]?$"
 _GLUED_TO_DOI = re.compile(rf"{_NEIGHBOUR}|{_REMARK}|https?:|www\.|(?i:doi:|pmid:)|[?&]\w+=|,(?!\d)")
 _GLUED_TO_URL = re.compile(rf"(?<![/=_-])(?:{_NEIGHBOUR}|{_REMARK}|(?i:doi:))|[,;]https?:")
 _WITHOUT_SCHEME = re.compile(r"(?:\w+:/)?((?:[a-z\d-]+\.)+[a-z]{2,}(?:/\S*)?)")
-_NEW_FIELD = re.compile(
-    rf"{_NEIGHBOUR}|[\[<]|\(\D|(?i:https?:|www\.|doi\b|pmid|arxiv|accessed|retrieved|\(?(?:19|20)\d\d[a-z]?\)?[.,;]?$)"
-    r"|[^\W\d]\.$|p+\.|vol\.|(?:on|in|at|and|last)$"
-)
+_CUE = r"https?:|www\.|doi\b|pmid|arxiv|accessed|retrieved"
+_LONE_YEAR = rf"\(?{MODERN_YEAR}[a-z]?\)?[.,;]?$"
+_PROSE = r"[^\W\d]\.$|p+\.|vol\.|(?:on|in|at|and|last)$"
+_NEW_FIELD = re.compile(rf"{_NEIGHBOUR}|[\[<]|\(\D|(?i:{_CUE}|{_LONE_YEAR})|{_PROSE}")
 _LOOKS_LIKE_PATH = re.compile(r"\w[/=_]|\w\.\w|\w-\w+-\w|^(?:html?|pdf|php|aspx?|org|com|edu|gov|x)\b")
 _PAGE_OF_DOI = re.compile(r"(?:/(?:abstract|full|pdf|epdf|meta|html|fulltext)|\.pdf|\.full|\.abstract)+$")
 _RESOLVER = re.compile(r"(?:\w+://)?(?:dx\.|www\.)?doi\.org/", re.IGNORECASE)
@@ -39,7 +41,7 @@ def find_doi(text: str) -> str | None:
     if not start:
         return None
     suffix = _PAGE_OF_DOI.sub("", _trimmed(_read_on(text, start.end(), _GLUED_TO_DOI)).rstrip("/"))
-    return f"10.{start[1]}/{unquote(suffix)}" if suffix else None
+    return f"10.{start['registrant']}/{unquote(suffix)}" if suffix else None
 
 
 def find_url(text: str) -> str | None:

@@ -1,6 +1,7 @@
 """Dates, as references write them in many languages."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,10 +24,10 @@ _MONTH_STEMS = (
 )
 _MONTHS = {stem: number for number, stems in enumerate(_MONTH_STEMS, 1) for stem in stems.split()}
 _MONTH = re.compile(rf"(?<![^\W\d])({'|'.join(_MONTHS)})[^\W\d]*")
-_YEAR = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)(?!\d)(?: ?([a-z])\b(?![.'] ?\w))?")
-_SHORT_YEAR = re.compile(r"(?:['’]|^[^\W\d]+\.?,? (?=[4-9]))(\d\d)$")
-_NUMERIC = re.compile(r"\d{4} ?[-/.年년] ?(\d\d?)(?: ?[-/.月월] ?(\d\d?)(?!\d)| ?[月월])")
-_DAY_FIRST = re.compile(r"(\d\d?)\. ?(\d\d?)\. ?\d{4}")
+_YEAR = re.compile(r"(?<!\d)(?P<year>1[4-9]\d\d|20\d\d)(?!\d)(?: ?(?P<suffix>[a-z])\b(?![.'] ?\w))?")
+_SHORT_YEAR = re.compile(r"(?:['’]|^[^\W\d]+\.?,? (?=[4-9]))(?P<year>\d\d)$")  # '98, or March 98
+_NUMERIC = re.compile(r"\d{4} ?[-/.年년] ?(?P<month>\d\d?)(?: ?[-/.月월] ?(?P<day>\d\d?)(?!\d)| ?[月월])")
+_DAY_FIRST = re.compile(r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?\d{4}")
 _DAY = re.compile(r"(?<!\d)\d\d?(?!\d)")
 _STATUS = re.compile(r"in press|forthcoming|to appear|submitted|in preparation|im druck|sous presse|en prensa")
 _LONGEST = 80
@@ -44,22 +45,28 @@ def read_date(text: str) -> Date | None:
     """The first date in the text, if it has a year."""
     text = fold(text)
     if found := _YEAR.search(text):
-        year, suffix = int(found[1]), found[2] or ""
+        year, suffix = int(found["year"]), found["suffix"] or ""
     elif found := _SHORT_YEAR.search(text):
-        year, suffix = int(found[1]) + (1900 if found[1] >= "40" else 2000), ""
+        year, suffix = int(found["year"]) + (1900 if found["year"] >= "40" else 2000), ""
     else:
         return None
     month, day = _month_and_day(text, text[: found.start(1)] + " " + text[found.end(1) :])
-    if not 1 <= month <= 12:
-        return Date((year,), suffix)
-    return Date((year, month, day) if 1 <= day <= 31 else (year, month), suffix)
+    return Date(valid_parts((year, month, day)), suffix)
+
+
+def valid_parts(numbers: Iterable[int]) -> tuple[int, ...]:
+    """Year, month and day, up to the first that is impossible."""
+    parts: tuple[int, ...] = ()
+    for number, lowest, highest in zip(numbers, (-9999, 1, 1), (9999, 12, 31), strict=False):
+        if not number or not lowest <= number <= highest:
+            break
+        parts += (number,)
+    return parts
 
 
 def _month_and_day(text: str, without_year: str) -> tuple[int, int]:
-    if found := _NUMERIC.match(text):
-        return int(found[1]), int(found[2] or 0)
-    if found := _DAY_FIRST.match(text):
-        return int(found[2]), int(found[1])
+    if found := _NUMERIC.match(text) or _DAY_FIRST.match(text):
+        return int(found["month"]), int(found["day"] or 0)
     if found := _MONTH.search(without_year):
         day = _DAY.search(without_year)
         return _MONTHS[found[1]], int(day[0]) if day else 0

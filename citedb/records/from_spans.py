@@ -6,13 +6,13 @@ from functools import partial
 from citedb.records import Record, Span
 from citedb.records.addresses import set_bare_url
 from citedb.records.dates import set_date
-from citedb.records.fields import field_texts
 from citedb.records.genres import set_genre
 from citedb.records.identifiers import find_identifiers, set_uncued_identifier
 from citedb.records.margins import blank_margins
 from citedb.records.names import set_names
 from citedb.records.pages import set_pages
-from citedb.records.types import type_of
+from citedb.records.span_texts import field_texts
+from citedb.records.types import infer_type
 from citedb.records.volumes import set_issue, set_volume
 
 # A string names the field that takes the text as it is. Of two labels for one field, the earlier wins.
@@ -50,5 +50,5 @@ def to_record(text: str, spans: Iterable[Span]) -> Record:
                 record.setdefault(step, fields[label])
             else:
                 step(record, fields[label])
-    record["type"] = type_of(record, fields)
+    record["type"] = infer_type(record, fields)
     return record

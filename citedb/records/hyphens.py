@@ -7,9 +7,10 @@ from typing import Any
 from zlib import crc32
 
 from citedb import models
+from citedb.records.patterns import ALPHANUMERIC
 from citedb.records.text import fold
 
-_BREAK = re.compile(r"(?<![^\W_])([^\W_]+)- +(?=([^\W_]+))")
+_BREAK = re.compile(rf"(?<!{ALPHANUMERIC})({ALPHANUMERIC}+)- +(?=({ALPHANUMERIC}+))")
 _CONJUNCTIONS = frozenset({"and", "or", "to", "und", "oder", "bzw", "og", "och", "et", "ou", "versus", "vs"})
 
 

@@ -5,14 +5,15 @@ import re
 from citedb.records import Record
 from citedb.records.addresses import find_doi, find_url
 
-_NEW_ARXIV = r"(\d\d(?:0[1-9]|1[0-2]))\s?\.\s?(\d{4,5})(?!\d)"
+_YEAR_AND_MONTH = r"\d\d(?:0[1-9]|1[0-2])"
+_NEW_ARXIV = rf"({_YEAR_AND_MONTH})\s?\.\s?(\d{{4,5}})(?!\d)"
 _ARCHIVES = (
     r"astro-\s?ph|cond-\s?mat|gr-\s?qc|hep ?-?\s?(?:ex|lat|ph|th)|math-\s?ph|nucl-\s?(?:ex|th)|quant-\s?ph"
     r"|q- ?(?:alg|bio)|alg-geom|dg-ga|funct-an|chao-dyn|solv-int|patt-sol|adap-org|comp-gas|chem-ph"
     r"|cmp-lg|physics|math|nlin|cs"
 )
 _ARXIV = re.compile(rf"(?:ar[xχ]iv|abs/)\D{{0,30}}?{_NEW_ARXIV}")
-_OLD_ARXIV = re.compile(rf"({_ARCHIVES})(?:\.[a-z-]{{2,10}})?\s?/\s?(\d\d(?:0[1-9]|1[0-2])\d{{3}})(?!\d)")
+_OLD_ARXIV = re.compile(rf"({_ARCHIVES})(?:\.[a-z-]{{2,10}})?\s?/\s?({_YEAR_AND_MONTH}\d{{3}})(?!\d)")
 _OLD_ARXIV_NUMBER = re.compile(r"/\s?[09]\d{6}(?!\d)")
 _BARE_ARXIV = re.compile(rf"(?:[a-z-]+/)?{_NEW_ARXIV}(?:v\d+)?(?: ?\[.*)?")
 _PMID = re.compile(r"(?:pmid|pubmed(?: id)?|pubmed\.ncbi\.nlm\.nih\.gov)[\s:=/]{0,3}(\d{1,9})(?!\d)")

@@ -1,4 +1,8 @@
-"""Names from fields that hold one each, where a comma parts the family name from the given ones."""
+"""Names from fields that hold one each, where a comma parts the family name from the given ones.
+
+A field's own commas are trusted, so fewer words count as a suffix or mark a body here than in a printed list.
+Whatever they do not settle goes to `split_names`.
+"""
 
 import re
 
@@ -14,7 +18,7 @@ def person(family: str, given: str, suffix: str = "") -> Name:
     return {"family": family, "given": given, "suffix": suffix} if suffix else {"family": family, "given": given}
 
 
-def inverted_name(parts: list[str]) -> Name | None:
+def from_inverted(parts: list[str]) -> Name | None:
     """From `family, given`, with a suffix before or after the given names."""
     if len(parts) == 2:
         return person(*parts) if parts[1] else {"literal": parts[0]}
@@ -29,7 +33,7 @@ def name_of(text: str) -> Name:
         return {"literal": text[:-1]}
     if "," in text:
         parts = [part.strip() for part in text.split(",")]
-        return (None if _BODY.search(text) else inverted_name(parts)) or {"literal": text}
+        return (None if _BODY.search(text) else from_inverted(parts)) or {"literal": text}
     if " " not in text:
         found = _INITIALS_LAST.fullmatch(text)
         return person(found[1], found[2]) if found else {"family": text}

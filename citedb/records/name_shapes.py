@@ -49,12 +49,14 @@ _FORMS = (
     _LONE_FAMILY,
 )
 _WITH_MIDDLE_NAMES = tuple(form for form in _FORMS if form != _INITIALS_FIRST)
-_ONLY_FAMILIES = re.compile(r"(?:p*W,)+(?:p*W,?)?&p*W")
-_WITHOUT_COMMAS = re.compile(r"(?:W[IiC]*W){2,}&[WP][IiC]*W")
-_OTHER_AND = re.compile(r"(?<=[IiC,])y(?!W(?:,[WIi]W|,[Ii]+W|$))|y(?=[Ii]|[WU][WU]|W[Ii]+W)|(?<=,W)y(?=W,W)")
-_CAPITALS_FIRST = re.compile(r"(?:^|[,;&y])[pPQ]*[UD]W[WIi]*(?:[,;&ye]|$)")
-_INITIAL_LAST = re.compile(r"(?:^|[,;&])WW[Ii]+(?:[,;&e]|$)")
-_TWO_WORDS = re.compile(r"(?:^|[,;&])W[Ii]*W(?:[;&e]|$|,(?![IiC]+(?:[,;&e]|$)))")
+_ONLY_FAMILIES = re.compile(r"(?:p*W,)+(?:p*W,?)?&p*W")  # Doe, Roe and Lee
+_WITHOUT_COMMAS = re.compile(r"(?:W[IiC]*W){2,}&[WP][IiC]*W")  # Ann Lee Bo Chan and Jo Doe
+_AFTER_A_NAME = r"(?<=[IiC,])y(?!W(?:,[WIi]W|,[Ii]+W|$))"  # Doe, J. y Roe, A., but not Ortega y Gasset
+_BEFORE_A_NAME = r"y(?=[Ii]|[WU][WU]|W[Ii]+W)"  # y A. Roe
+_OTHER_AND = re.compile(rf"{_AFTER_A_NAME}|{_BEFORE_A_NAME}|(?<=,W)y(?=W,W)")
+_CAPITALS_FIRST = re.compile(r"(?:^|[,;&y])[pPQ]*[UD]W[WIi]*(?:[,;&ye]|$)")  # THACKERY Miriam
+_INITIAL_LAST = re.compile(r"(?:^|[,;&])WW[Ii]+(?:[,;&e]|$)")  # Thackery Miriam L.
+_TWO_WORDS = re.compile(r"(?:^|[,;&])W[Ii]*W(?:[;&e]|$|,(?![IiC]+(?:[,;&e]|$)))")  # Ann Lee
 _BARE_INITIALS = re.compile(r"[iC](?:[,;&e]|$)")
 _PLAIN_CLASSES = str.maketrans("UBQf", "WWPl")
 _BEFORE_BODY = re.compile(r"l?f")  # "on behalf of the"

@@ -11,6 +11,8 @@ x  no part of a name          g  in need of tidying          , ;  themselves
 
 import re
 
+from citedb.records.patterns import LETTER
+
 _PARTICLES = """van von vom der den de del della delle degli dei di da das do dos du des la le les los las lo ter ten te
     zu zur zum af av al el bin ibn ben abu 't ’t op st. mc mac d' d’"""
 _BODY_WORDS = """academy agence agencia agency akademie alliance american authority bundesamt bureau center centers
@@ -43,8 +45,10 @@ _EXACT = {
 }
 _PARTICLE_SET = frozenset(_PARTICLES.split())
 _DIGRAPHS = "Yu|Ya|Ye|Yo|Iu|Ia|Th|Ch|Sh|Zh|Kh|Ph|Ts|Dj|Gy|Sz|Zs|Cs|Chr|Wm|Md|Fr|Ju|Ja|YU|YA"
-_INITIALS = re.compile(rf"(?:(?:{_DIGRAPHS})\.-?|[^\W\d_](?:\.-?|-|$)|[A-Z](?=[A-Z]{{1,2}}[.-]|[A-Z]$)){{1,8}}")
-_UNTIDY = re.compile(r"[^\W\d_]\.[^\W\d_]{2}|[^\w.'’-]|\d|\.\.|^[-.]|[^\W\d_]{2}\.$")
+_RUN_TOGETHER = r"[A-Z](?=[A-Z]{1,2}[.-]|[A-Z]$)"  # The J of "JR."
+_INITIALS = re.compile(rf"(?:(?:{_DIGRAPHS})\.-?|{LETTER}(?:\.-?|-|$)|{_RUN_TOGETHER}){{1,8}}")
+_GLUED_INITIAL, _FINAL_STOP = rf"{LETTER}\.{LETTER}{{2}}", rf"{LETTER}{{2}}\.$"
+_UNTIDY = re.compile(rf"{_GLUED_INITIAL}|[^\w.'’-]|\d|\.\.|^[-.]|{_FINAL_STOP}")
 _PRONOUNCEABLE = re.compile(r".[AEIOUY].|..[AEIOU]|[AEIOU]..")
 _MOST_REMEMBERED = 200_000
 _LONGEST_REMEMBERED = 40

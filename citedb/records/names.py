@@ -6,20 +6,24 @@ from functools import lru_cache
 from citedb.records import Name, Record
 from citedb.records.name_shapes import Parts, parts_of
 from citedb.records.name_words import word_class
+from citedb.records.patterns import LETTER
 from citedb.records.repair import repair
 
-_OTHERS = re.compile(
-    r"(?i:\bet\.? ?al(?:ii|\b)\.?)|(?:and|&) (?:\d+ )?(?:others|co-?authors|colleagues)|\bet coll\b\.?|\bu\. ?a\b\.?"
-    r"|\be\. ?a\.?$|\bи др\b\.?|\by (?:otros|cols?\b\.?)|\be (?:outros|altri)|\bm\. ?fl\b\.?"
-    r"|(?:等人?|ほか|[ ,]他| 외)\.?$|\.\.\.+|\. \. \.( \.)?"
+_ET_AL = r"(?i:\bet\.? ?al(?:ii|\b)\.?)|(?:and|&) (?:\d+ )?(?:others|co-?authors|colleagues)"
+_ET_AL_TRANSLATED = (
+    r"\bet coll\b\.?|\bu\. ?a\b\.?|\be\. ?a\.?$|\bи др\b\.?|\by (?:otros|cols?\b\.?)|\be (?:outros|altri)"
+    r"|\bm\. ?fl\b\.?|(?:等人?|ほか|[ ,]他| 외)\.?$"
 )
+_ELLIPSIS = r"\.\.\.+|\. \. \.( \.)?"
+_OTHERS = re.compile(f"{_ET_AL}|{_ET_AL_TRANSLATED}|{_ELLIPSIS}")
 _ROLE = re.compile(r"\((?i:[eé]ds?|editors?|hrsg|hg|dirs?|coords?|orgs?)\.?\)?|(?<![\w-])(?:[eé]ds?|editors?|Eds)\b\.?")
 _SAME_AGAIN = re.compile(r"^(?i:idem|eadem|ibid\w*|ebd|(?:id|ead|ders|dies)(?=\.|$))(?!\w)\.?")
-_BRACKETED_INITIALS = re.compile(r"\(((?:[^\W\d_]\.[ -]?){1,4})\)")
-_SEPARATOR = re.compile(r"[()\[\]{}:‚，；、・]|(?<=[^\W\d_]{3})\.(?= [^\W\d_]\.)|(?<=[\w.]{2})[/·](?=\w)")
-_MARK = re.compile(r"(?<=[^\W\d_]{2})\d{1,2}(?=[ ,]|$)|[*†‡§¶#\"“”]")
-_UNGLUE = re.compile(r"(?<=[^\W\d_]\.)(?=[^\W\d_]{2})|(?<=[a-z.])(?=&)|(?<=[. ]&)(?=\w)")
-_GLUED_AND = re.compile(r"([A-Z]\. ?[A-Z][\w-]{2,30})and (?=(?:[A-Z]\.[ -]?){1,3}[A-Z][\w-]+$)")
+_BRACKETED_INITIALS = re.compile(rf"\(((?:{LETTER}\.[ -]?){{1,4}})\)")
+_STOP_BEFORE_AN_INITIAL = rf"(?<={LETTER}{{3}})\.(?= {LETTER}\.)"
+_SEPARATOR = re.compile(rf"[()\[\]{{}}:‚，；、・]|{_STOP_BEFORE_AN_INITIAL}|(?<=[\w.]{{2}})[/·](?=\w)")
+_MARK = re.compile(rf"(?<={LETTER}{{2}})\d{{1,2}}(?=[ ,]|$)|[*†‡§¶#\"“”]")
+_UNGLUE = re.compile(rf"(?<={LETTER}\.)(?={LETTER}{{2}})|(?<=[a-z.])(?=&)|(?<=[. ]&)(?=\w)")  # J.Doe&Roe
+_GLUED_AND = re.compile(r"([A-Z]\. ?[A-Z][\w-]{2,30})and (?=(?:[A-Z]\.[ -]?){1,3}[A-Z][\w-]+$)")  # J. Doeand A. Roe
 _LOOSE_DOT = re.compile(r"(?<=\w) (?=\.(?! ?\.))|(?<=\.) (?=-\w)|(?<=\.)\.")
 _UNTIDY = re.compile("[gxlH]|&[pPQ]|C[QI]|IWI|^W$")
 _BRANDED = re.compile(r"[^,;.()]{2,200} \([A-Z][\w&-]*[A-Z]\)|[A-Z][a-z]+[A-Z]{2,}")

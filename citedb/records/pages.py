@@ -5,7 +5,8 @@ import re
 from citedb.records import Record
 
 _DASH = r"(?:[-‐-―−~～〜_?=±\ufffd]+|to|à|bis|e)"
-_RANGE = re.compile(rf"([A-Za-z]{{0,3}})(\d{{1,9}})([A-Za-z]??)( ?{_DASH} ?| )([A-Za-z]{{0,3}})(\d{{1,9}})(?!\d)(.*)")
+_PAGE = r"([A-Za-z]{0,3})(\d{1,9})"
+_RANGE = re.compile(rf"{_PAGE}(?P<letter>[A-Za-z]??)(?P<dash> ?{_DASH} ?| ){_PAGE}(?!\d)(?P<rest>.*)")
 _CUE = re.compile(r"(?:pp?|pages?|pgs?|[Ss]|[Сс])\. ?|(?:pp|pages?) ?(?=\d)", re.IGNORECASE)
 _LENGTH = re.compile(r" ?\(\d+ ?pp?\.?\)?$|(?<=\d) ?(?:ff?\.?|\+)$")
 _DASHES = re.compile(r" ?[-‐-―−]+ ?")

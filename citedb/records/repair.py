@@ -4,23 +4,24 @@ import html
 import re
 import unicodedata
 
+from citedb.records.accents import SPACING_ACCENTS
 from citedb.records.hyphens import is_word, join_broken_words
+from citedb.records.patterns import LETTER
 
-_UTF8_READ_AS_LATIN = re.compile("[Â-ÅÎ-Ñ][\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘-„†-•…‰‹›€™]|[â-í][\x80-\xbf€]|‚Ä|√[°-º]")
+_CONTINUATION_BYTE = "[\x80-\xbfŒœŠšŸŽžƒˆ˜–—‘-„†-•…‰‹›€™]"
+_READ_AS_MAC_ROMAN = "‚Ä|√[°-º]"
+_UTF8_READ_AS_LATIN = re.compile(f"[Â-ÅÎ-Ñ]{_CONTINUATION_BYTE}|[â-í][\x80-\xbf€]|{_READ_AS_MAC_ROMAN}")
 _ENTITY = re.compile(r"&(?:#\d{2,5}|#x[0-9a-fA-F]{2,4}|[a-zA-Z]{2,8});")
 _MARKUP = re.compile(r"</?(?:i|b|em|strong|sub|sup|scp|italic)>")
 
-_ACCENTS = dict(
-    zip("´`¨ˆ˜ˇ˘˙˚˝¯¸˛", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u0307\u030a\u030b\u0304\u0327\u0328", strict=True)
-)
 _BEARERS = {"´": "aeiouycnszı", "`": "aeiouı", "¨": "aeiouyı", "¸": "cst", "˛": "ae", "˜": "ano", "˚": "au"}
 # A middle dot is the accent of "ż" inside a word, or before a surname after its initials. Elsewhere it parts names.
 _DOT_ACCENT = re.compile(r"·(?= ?z)|(?<=\b[A-Z]\. )·(?= ?Z[a-z])")
 _TILDE_ACCENT = re.compile(r"(?<=[aeiou])~(?=n[aeiou])|(?<=[aeiou] )~(?= n[aeiou])")
 _TEX_SPACE = re.compile(r"(?<=[A-Z]\.)~(?=[A-Z])")
-_LETTERS = re.compile(r"[^\W\d_]+")
-_ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
-_DETACHED = re.compile(f"([^\\W\\d_]?)( ?)([{''.join(_ACCENTS)}])( ?)([^\\W\\d_]?)")
+_LETTERS = re.compile(f"{LETTER}+")
+_ACCENT = re.compile(f"[{''.join(SPACING_ACCENTS)}]")
+_DETACHED = re.compile(f"(?P<before>{LETTER}?)( ?)(?P<accent>{_ACCENT.pattern})( ?)(?P<after>{LETTER}?)")
 
 _PLAIN: dict[str, str] = {
     **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆĲĳ"},
@@ -29,7 +30,7 @@ _PLAIN: dict[str, str] = {
 }
 _NOT_PLAIN = re.compile(f"[{''.join(_PLAIN)}\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff]")
 _SOFT_BREAK = re.compile("[\xad\x02\ufffe]\\s*")
-_SIGN_OF_DAMAGE = re.compile(f"[{''.join([*_ACCENTS, *_PLAIN])}·Â-ÅÎ-Ñ€‚√¼-¿\u0300-\u036f]")
+_SIGN_OF_DAMAGE = re.compile(f"[{''.join([*SPACING_ACCENTS, *_PLAIN])}·Â-ÅÎ-Ñ€‚√¼-¿\u0300-\u036f]")
 
 
 def is_clean(text: str) -> bool:
@@ -83,25 +84,25 @@ def _attach_accent(found: re.Match[str]) -> str:
     fits_before, fits_after = _bears(before, accent), _bears(after, accent)
     if fits_after and not (fits_before and accent in "¸˛"):
         gap = gap_before if gap_before and (not before or (not gap_after and _starts_a_word(found))) else ""
-        return before + gap + after.replace("ı", "i") + _ACCENTS[accent]
+        return before + gap + after.replace("ı", "i") + SPACING_ACCENTS[accent]
     if fits_before:
         gap = gap_after if after.isupper() or not after else ""
-        return before.replace("ı", "i") + _ACCENTS[accent] + gap + after
+        return before.replace("ı", "i") + SPACING_ACCENTS[accent] + gap + after
     return found[0]
 
 
 def _starts_a_word(found: re.Match[str]) -> bool:
     """The gap is real in "des ´equations", but not in "Gonz ´alez"."""
-    if found[5].isupper():
-        return not found[1].isupper()
-    text, start = found.string, found.start(5)
+    if found["after"].isupper():
+        return not found["before"].isupper()
+    text, start = found.string, found.start("after")
     first = _LETTERS.findall(text, max(start - 30, 0), start - 2)[-1]
     second = _LETTERS.findall(text, start, start + 30)[0]
     return len(first) > 1 and len(second) > 4 and is_word(second) and not is_word(first + second)
 
 
 def _is_quotation_mark(found: re.Match[str]) -> bool:
-    text, place = found.string, found.start(3)
+    text, place = found.string, found.start("accent")
     opens = not text[place - 1 : place].isalpha() and "'" in text[place : place + 200]
     return opens or "``" in text[max(place - 1, 0) : place + 2]
 
@@ -110,7 +111,7 @@ def _bears(letter: str, accent: str) -> bool:
     bearers = _BEARERS.get(accent)
     if not letter or (bearers and letter.lower() not in bearers):
         return False
-    return len(unicodedata.normalize("NFC", letter.replace("ı", "i") + _ACCENTS[accent])) == 1
+    return len(unicodedata.normalize("NFC", letter.replace("ı", "i") + SPACING_ACCENTS[accent])) == 1
 
 
 def _is_apostrophe(found: re.Match[str]) -> bool:

@@ -6,30 +6,46 @@ from collections.abc import Callable, Sequence
 from citedb.records import Record
 
 _MARKER = r"\s*+(?:\[[^\]]{1,20}\]|\(?\d{1,4}+[.)]?+)?+\s*+"
-_DASH = r"[-_–—―─⸺⸻](?: ?[-_–—―─]){1,30}(?!\w{2})|[—―⸺⸻–-](?= ?[.,:]| ?\(?\d{4}[a-z]?[).,]| and | & )|_{3}"
+_RULE = r"[-_–—―─⸺⸻](?: ?[-_–—―─]){1,30}(?!\w{2})"
+_AFTER_AUTHORS = r" ?[.,:]| ?\(?\d{4}[a-z]?[).,]| and | & "
+_DASH = rf"{_RULE}|[—―⸺⸻–-](?={_AFTER_AUTHORS})|_{{3}}"
 _IDEM = r"(?:idem|eadem|iidem|он же|она же)\b|(?:id|ead|ders|dies)\."
 _IBID = r"\b(?:ibid(?:em)?|ibíd(?:em)?|ebd|ebenda|там же)\b|\bivi,|同上"
 _SAME_AUTHORS = re.compile(rf"{_MARKER}(?:{_DASH}|{_IDEM})", re.IGNORECASE)
 _SAME_WORK = re.compile(rf"{_MARKER}(?:see |cf\. |vgl\. )?(?:{_IBID}|id\.(?:,? at \d|$))", re.IGNORECASE)
 _SAME_CONTAINER = re.compile(_IBID, re.IGNORECASE)
 _ONLY_IBID = re.compile(rf"(?:{_IBID}|ivi)\W*", re.IGNORECASE)
+# A volume, a page and a year.
 _ANOTHER_ARTICLE = re.compile(r"\W{1,4}(?:vol\. ?)?[A-E]? ?\d+\W{1,3}\d+\W{1,3}\d+", re.IGNORECASE)
+_OPEN_LISTS = 2000
 _OF_A_BOOK = ("editor", "publisher", "publisher-place", "issued", "collection-title")
+
+
+class Antecedents:
+    """The last whole record of each list. Lists may interleave: the one that is silent longest is forgotten first."""
+
+    def __init__(self) -> None:
+        self._last: dict[str, Record] = {}
+
+    def follow(self, source: str, text: str, readings: Sequence[Record]) -> list[Record]:
+        """The fields that each reading of a list's next entry inherits. The first reading is the one that counts."""
+        previous = self._last.pop(source, None)
+        taken = [_taken(previous, text, own) for own in readings] if previous and _refers_back(text) else []
+        self._last[source] = readings[0] | taken[0] if taken else readings[0]
+        if len(self._last) > _OPEN_LISTS:
+            del self._last[next(iter(self._last))]
+        return taken or [{} for _ in readings]
 
 
 def inherited_fields(texts: Sequence[str], parse: Callable[[Sequence[str]], Sequence[Record]]) -> list[Record | None]:
     """For each entry of one list, in order, the fields that it takes from earlier ones: `record | fields` is whole."""
-    inherited: list[Record | None] = [None] * len(texts)
-    if not any(map(refers_back, texts[1:])):
-        return inherited
-    previous: Record = {}
-    for index, (text, record) in enumerate(zip(texts, parse(texts), strict=True)):
-        fields = inherited[index] = taken_from(previous, text, record)
-        previous = record | fields if fields else record
-    return inherited
+    if not any(map(_refers_back, texts[1:])):
+        return [None] * len(texts)
+    follow = Antecedents().follow
+    return [follow("", text, [record])[0] or None for text, record in zip(texts, parse(texts), strict=True)]
 
 
-def refers_back(text: str) -> bool:
+def _refers_back(text: str) -> bool:
     if _SAME_AUTHORS.match(text):
         return True
     lower = text.lower()
@@ -43,10 +59,8 @@ def is_ibid(value: str) -> bool:
     return bool(_ONLY_IBID.fullmatch(value))
 
 
-def taken_from(previous: Record, text: str, record: Record) -> Record | None:
+def _taken(previous: Record, text: str, record: Record) -> Record:
     """What one entry takes from the whole record of the entry before it."""
-    if not previous or not refers_back(text):
-        return None
     same_work = _SAME_WORK.match(text)
     if same_work and not _ANOTHER_ARTICLE.match(text, same_work.end()):
         return dict(previous)
@@ -57,7 +71,7 @@ def taken_from(previous: Record, text: str, record: Record) -> Record | None:
         fields |= {"container-title": previous["container-title"], "type": previous["type"]}
         if previous["type"] != "article-journal":
             fields |= {key: previous[key] for key in _OF_A_BOOK if key in previous and key not in record}
-    return fields or None
+    return fields
 
 
 def _same_authors(previous: Record, text: str, record: Record) -> Record:

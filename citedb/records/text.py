@@ -5,8 +5,10 @@ import re
 import unicodedata
 from string import ascii_letters, ascii_lowercase, ascii_uppercase, digits
 
-_COMBINING = re.compile("[\u0300-\u036f]")
-_WORD = re.compile(r"[^\W_]+")
+from citedb.records.patterns import ALPHANUMERIC, COMBINING_ACCENT
+
+_COMBINING = re.compile(COMBINING_ACCENT)
+_WORD = re.compile(f"{ALPHANUMERIC}+")
 _MARKS = bytes(set(range(256)) - set((ascii_letters + digits).encode()))
 _LOWER = bytes.maketrans(ascii_uppercase.encode() + _MARKS, ascii_lowercase.encode() + b" " * len(_MARKS))
 _WITHOUT_DECOMPOSITION = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
@@ -27,6 +29,10 @@ def words(text: str) -> list[str]:
 def letters(text: str) -> str:
     """The folded letters and digits alone."""
     return text.encode().translate(_LOWER, _MARKS).decode() if text.isascii() else "".join(words(text))
+
+
+def filled_lines(text: str) -> list[str]:
+    return [line for line in map(str.strip, text.split("\n")) if line]
 
 
 def printable(text: str) -> str:

@@ -27,7 +27,7 @@ _WORDINGS = {
 _TYPES = {name: re.compile(wording) for name, wording in _WORDINGS.items()}
 
 
-def type_of(record: Record, fields: dict[str, str]) -> str:
+def infer_type(record: Record, fields: dict[str, str]) -> str:
     """`fields` holds the text of each label."""
     if "journal" in fields:
         return "article" if _is_preprint_server(fields["journal"][:20]) else "article-journal"

@@ -8,7 +8,7 @@ from citedb.records.pages import plain_dashes
 
 _CUE = re.compile(r"(?:vol(?:ume)?|no|nr|n°|issue|bd|jg|heft)\b\.? ?", re.IGNORECASE)
 _SECTION = re.compile(r"([A-E]) ?(\d+)|(\d+) ?([A-E])")
-_WITH_NEIGHBOURS = re.compile(r"(?:(\d{4}) ?; ?)?(\d+)(?: ?\(([^()]+)\)?)?")
+_WITH_NEIGHBOURS = re.compile(r"(?:(?P<year>\d{4}) ?; ?)?(?P<volume>\d+)(?: ?\((?P<issue>[^()]+)\)?)?")
 
 
 def set_volume(record: Record, text: str) -> None:

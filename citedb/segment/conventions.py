@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from citedb.records import Span
+from citedb.records.patterns import ALPHANUMERIC
 
 _EDITING = r"eds?|editors?|edited(?: by)?|hrsg|hgg?|dir|éds?|a cura di"
 _TRANSLATING = r"trans|tr|trad|translated(?: by)?|translators?"
@@ -19,7 +20,7 @@ _CUES = {
 }
 _LEADING = {label: re.compile(cue, re.I) for label, (cue, _) in _CUES.items() if cue}
 _TRAILING = {label: re.compile(rf"(?:{cue})$", re.I) for label, (_, cue) in _CUES.items() if cue}
-_VALUE = re.compile(r"[^\W_](?:.*[^\W_])?", re.S)
+_VALUE = re.compile(f"{ALPHANUMERIC}(?:.*{ALPHANUMERIC})?", re.S)
 _NUMBERING = re.compile(
     r"(?P<issue>\b(?:nos?|nr|n|number|issue|heft)\b)|(?P<volume>\b(?:vols?|v|volume|bd|band|jg|tome)\b)"
     r"|\w*\d\w*(?:[-–/]\d+)?|(?-i:\b[IVXLC]+\b)",

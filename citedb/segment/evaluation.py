@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from citedb.records import Span
+from citedb.records.patterns import YEAR
 from citedb.records.text import words
 from citedb.segment.labels import CORE_FIELD_OF, Example
 
 CORE_FIELDS = tuple(dict.fromkeys(CORE_FIELD_OF.values()))
 
-_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d")
+_YEAR = re.compile(rf"(?<!\d){YEAR}")
 # Labelled sets differ on whether a span takes these in, so they never make a field wrong.
 _CUES = {
     "author": "and und et al",

@@ -6,22 +6,22 @@ from random import Random
 
 from citedb.segment.labels import Example
 
-Kind = tuple[str, bool, bool]
+ValueKind = tuple[str, bool, bool]
 """Values can change places if they have the same label, script and use of full stops."""
 
 _SWAPPED = frozenset(("author", "title", "journal", "booktitle", "series", "publisher", "location", "institution"))
 
 
-def kind_of(label: str, value: str) -> Kind:
+def kind_of(label: str, value: str) -> ValueKind:
     dotted = "." in value if label == "journal" else label == "author" and value.endswith(".")
     return label, max(value, default="") < "\u2e80", dotted
 
 
-def values_in(examples: Iterable[Example]) -> dict[Kind, list[str]]:
+def values_in(examples: Iterable[Example]) -> dict[ValueKind, list[str]]:
     return by_kind((label, text[start:end]) for text, spans in examples for start, end, label in spans)
 
 
-def by_kind(labelled: Iterable[tuple[str, str]]) -> dict[Kind, list[str]]:
+def by_kind(labelled: Iterable[tuple[str, str]]) -> dict[ValueKind, list[str]]:
     values = defaultdict(list)
     for label, value in labelled:
         if label in _SWAPPED:
@@ -29,7 +29,7 @@ def by_kind(labelled: Iterable[tuple[str, str]]) -> dict[Kind, list[str]]:
     return dict(values)
 
 
-def varied(example: Example, values: Mapping[Kind, Sequence[str]], rng: Random, share: float = 0.5) -> Example:
+def varied(example: Example, values: Mapping[ValueKind, Sequence[str]], rng: Random, share: float = 0.5) -> Example:
     text, spans, done = "", [], 0
     for start, end, label in example.spans:
         text += example.text[done:start]

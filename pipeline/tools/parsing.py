@@ -5,16 +5,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from citedb.records import Record
 from citedb.records.from_spans import to_record
-from citedb.records.repeats import refers_back, taken_from
+from citedb.records.repeats import Antecedents
 from citedb.segment.parser import LONGEST_TEXT, Parser, load_parser
 from citedb.segment.parses import Parses
 
 Row: TypeAlias = dict[str, Any]
 
 _BATCH_ROWS = 1000
-_OPEN_LISTS = 2000
 _KEPT_OF_A_LONG_TEXT = 200
 
 
@@ -32,17 +30,14 @@ def parse_rows(rows: Iterable[str | Mapping[str, Any]], nbest: int = 1, model: P
 def parse_batches(batches: Iterable[Sequence[Row]], nbest: int = 1, model: Path | None = None) -> Iterator[list[Row]]:
     """The same for rows that all have an `id`. A row that comes with an `error` is passed on as a failure."""
     parser = load_parser(model)
-    last_of_list: dict[str, Record] = {}
+    antecedents = Antecedents()
     size = max(_BATCH_ROWS // nbest, 1)
     for batch in batches:
         for start in range(0, len(batch), size):
-            rows = batch[start : start + size]
-            results = _results(rows, parser, nbest)
-            _resolve_repeats(rows, results, last_of_list)
-            yield results
+            yield _results(batch[start : start + size], parser, nbest, antecedents)
 
 
-def _results(rows: Sequence[Row], parser: Parser, nbest: int) -> list[Row]:
+def _results(rows: Sequence[Row], parser: Parser, nbest: int, antecedents: Antecedents) -> list[Row]:
     faults = list(map(_fault, rows))
     texts = ["" if fault else row["text"] for row, fault in zip(rows, faults, strict=True)]
     lists = [None if row.get("source") is None else str(row["source"]) for row in rows]
@@ -60,11 +55,13 @@ def _results(rows: Sequence[Row], parser: Parser, nbest: int) -> list[Row]:
         }
         for row, text, spans, confidence, field_confidence in zip(*columns, strict=True)
     ]
-    for index, fault in enumerate(faults):
+    for index, (fault, source) in enumerate(zip(faults, lists, strict=True)):
         if fault:
             results[index] |= {"text": _echo(rows[index].get("text")), "record": {}, "confidence": 0.0, "error": fault}
         elif nbest > 1:
             results[index]["alternatives"] = _alternatives(parses, index)
+        if source is not None:
+            _inherit(results[index], source, antecedents)
     return results
 
 
@@ -89,16 +86,7 @@ def _alternatives(parses: Parses, index: int) -> list[Row]:
     ]
 
 
-def _resolve_repeats(rows: Sequence[Row], results: Sequence[Row], last_of_list: dict[str, Record]) -> None:
-    """Lists may interleave. The one that has been silent longest is forgotten first."""
-    for row, result in zip(rows, results, strict=True):
-        if row.get("source") is None:
-            continue
-        source = str(row["source"])
-        previous = last_of_list.pop(source, {})
-        if refers_back(result["text"]):
-            for reading in (result, *result["alternatives"]):
-                reading["record"] |= taken_from(previous, result["text"], reading["record"]) or {}
-        last_of_list[source] = result["record"]
-        if len(last_of_list) > _OPEN_LISTS:
-            del last_of_list[next(iter(last_of_list))]
+def _inherit(result: Row, source: str, antecedents: Antecedents) -> None:
+    records = [reading["record"] for reading in (result, *result["alternatives"])]
+    for record, fields in zip(records, antecedents.follow(source, result["text"], records), strict=True):
+        record |= fields

@@ -7,9 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from citedb.extract.front.affiliations import (
+    CONTACT,
+    DOWN,
+    SYMBOL,
+    UP,
+    Affiliation,
+    affiliations_in,
+    listed_at_the_end,
+    marked_text,
+)
 from citedb.extract.front.byline_names import split_byline
 from citedb.extract.front.fields import Fields
-from citedb.extract.front.places import CONTACT, DOWN, SYMBOL, UP, Place, listed_at_the_end, marked_text, places_in
 from citedb.extract.front.roles import Front, Role
 from citedb.extract.lines import RAISED, Lines
 from citedb.records import Name, full_name
@@ -36,7 +45,7 @@ class _Group(NamedTuple):
 def read_authors(lines: Lines, front: Front, fields: Fields, title: list[int]) -> list[Name]:
     authors: dict[str, tuple[Name, set[str], list[str]]] = {}
     waiting: list[list[str]] = []
-    places: list[Place] = []
+    places: list[Affiliation] = []
     has_been_placed = False
     groups = _groups(front, fields, title)
     for group in groups:
@@ -51,19 +60,19 @@ def read_authors(lines: Lines, front: Front, fields: Fields, title: list[int]) -
                     key += str(sorted(marks))
                 waiting.append(authors.setdefault(key, (name, marks, []))[2])
         else:
-            found = places_in(group.text, {mark for _, marks, _ in authors.values() for mark in marks})
+            found = affiliations_in(group.text, {mark for _, marks, _ in authors.values() for mark in marks})
             places += found
             for below in waiting if not has_been_placed else ():
                 below += [place.name for place in found if not place.mark and not place.whose]
             has_been_placed = bool(waiting)
     marks = {mark for _, own, _ in authors.values() for mark in own}
     if (first := next((mark for mark in "1a" if mark in marks), None)) and marks - {place.mark for place in places}:
-        listed = places_in(listed_at_the_end(lines, first), marks)
+        listed = affiliations_in(listed_at_the_end(lines, first), marks)
         places = listed + [place for place in places if place.mark not in {other.mark for other in listed}]
     return [_with_affiliations(*author, places) for author in authors.values()]
 
 
-def _with_affiliations(name: Name, marks: set[str], below: list[str], places: list[Place]) -> Name:
+def _with_affiliations(name: Name, marks: set[str], below: list[str], places: list[Affiliation]) -> Name:
     family = fold(name.get("family", "\0"))
     own = [place.name for place in places if place.mark in marks or family in fold(place.whose)]
     names = own or below or [place.name for place in places if len(places) == 1]
@@ -107,7 +116,7 @@ def _byline_rows(front: Front, title: list[int]) -> list[int]:
     found = sorted([*found, *_set_like(front, found)])
     if (row := found[-1] + 1) < len(lines) and front.roles[row] == Role.OTHER and lines.font[row] == lines.font[first]:
         ends_open = re.search(r"(?:,|\band|&|-)$", lines.line(row - 1)) or lines.share(RAISED)[row] > 0
-        if ends_open and abs(lines.size[row] - lines.size[first]) < 0.2 and "@" not in lines.line(row):
+        if ends_open and lines.same_size(row, first) and "@" not in lines.line(row):
             found.append(row)
     return found
 
@@ -118,9 +127,7 @@ def _set_like(front: Front, authors: list[int]) -> Iterator[int]:
     for row in range(authors[0] + 1, len(lines) - 1):
         if roles[row] >= Role.ABSTRACT:
             break
-        is_alike = any(
-            lines.font[row] == lines.font[other] and abs(lines.size[row] - lines.size[other]) < 0.2 for other in authors
-        )
+        is_alike = any(lines.font[row] == lines.font[other] and lines.same_size(row, other) for other in authors)
         is_doubtful = roles[row] == Role.OTHER and front.chances[row, Role.AUTHOR] > 0.02
         if is_alike and is_doubtful and roles[row + 1] == Role.AFFILIATION:
             yield row

@@ -1,4 +1,7 @@
-"""The names in a paper's byline, where marks, degrees and missing separators are too much for rules."""
+"""The names in a paper's byline, where marks, degrees and missing separators are too much for rules.
+
+The tagger sees the same classes of words as the rules of `records.names` do.
+"""
 
 import re
 from functools import lru_cache
@@ -29,8 +32,10 @@ PARTS = {
 }
 
 _LEANINGS = {str(GIVEN_NAME): 1, "i": 1, str(FAMILY_NAME): -1}
-_NICKNAME = re.compile(r"(?<=[a-z] )[(“\"]([A-Z][a-z]+)[)”\"] ?(?=[A-Z][a-z]+ ?(?:[,\d*]|$|and ))")
-_WORD = re.compile(r"[^\W\d_ªº¹²³⁰-⁹ᵃ-ᶻ]+(?:(?:[-'’]| -(?=[A-Z]))[^\W\d_ªº¹²³⁰-⁹ᵃ-ᶻ]+)*")
+_LAST_WORD = r"[A-Z][a-z]+ ?(?:[,\d*]|$|and )"
+_NICKNAME = re.compile(rf"(?<=[a-z] )[(“\"]([A-Z][a-z]+)[)”\"] ?(?={_LAST_WORD})")
+_UNRAISED_LETTERS = r"[^\W\d_ªº¹²³⁰-⁹ᵃ-ᶻ]+"
+_WORD = re.compile(rf"{_UNRAISED_LETTERS}(?:(?:[-'’]| -(?=[A-Z])){_UNRAISED_LETTERS})*")
 _NUMBER = re.compile(r"[\d¹²³⁰-⁹]+(?:[ ,]+[\d¹²³⁰-⁹]+)*")
 _SYMBOLS = re.compile(r"[^\s\d.,;&()\-]+")
 _SMALL_ICON = re.compile(r"(?<=[a-z]{2})(?:ID|iD)\b")

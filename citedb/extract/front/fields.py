@@ -6,7 +6,7 @@ import numpy as np
 
 from citedb.crf.paths import viterbi
 from citedb.extract.front.roles import Front, Role
-from citedb.extract.lines import Label, Lines
+from citedb.extract.lines import REFERENCE, Lines
 from citedb.extract.spans.features import token_features
 from citedb.extract.spans.tagging import shipped_tagger, spans_of
 from citedb.extract.spans.tokens import tokenise
@@ -27,7 +27,7 @@ class Fields(NamedTuple):
 
 def read_fields(front: Front) -> Fields:
     is_note = (front.roles == Role.OTHER) & (front.lines.page <= front.lines.page[0] + 1)
-    is_note[front.lines.having(Label.REFERENCE_START, Label.REFERENCE_MORE)] = False
+    is_note[front.lines.having(*REFERENCE)] = False
     notes = np.flatnonzero(is_note)[:_MOST_NOTES]
     rows = np.union1d(notes, np.flatnonzero(np.isin(front.roles, list(_FAVOURED))))
     lines, tagger = front.lines.take(rows), shipped_tagger("header_spans")

@@ -9,12 +9,13 @@ import numpy as np
 
 from citedb.extract.front.fields import Fields
 from citedb.extract.front.roles import Front, Role
-from citedb.extract.lines import RAISED, TOP, Label, Lines
+from citedb.extract.lines import REFERENCE, TOP, Label, Lines
 from citedb.extract.spans.tagging import find_spans, shipped_tagger
 from citedb.records import Record, family_name
 from citedb.records.addresses import find_doi
 from citedb.records.dates import read_date
 from citedb.records.identifiers import find_arxiv
+from citedb.records.patterns import DOI_RESOLVER, MODERN_YEAR
 from citedb.records.repair import repair
 from citedb.records.text import fold, words
 from citedb.segment.parser import load_parser
@@ -26,16 +27,15 @@ _OF_ANOTHER_WORK = re.compile(
 )
 _CITES = re.compile(r"\bet al\b|\b[A-Z][a-z]+,? [A-Z]\.?[A-Z]?\.?[,(]|\b[A-Z]\. [A-Z][a-z]+,")
 _ARXIV_STAMP = re.compile(r"arXiv:\S+v\d+\s+(?:\[[\w.-]+\]\s+)?(\d\d? \w{3} \d{4})")
-_PUBLISHED = re.compile(
-    r"(?i)\b(?:published(?: online)?|available online|publication date|dated?)\W{1,3}(?:on )?"
-    r"([^;|\n]{0,20}?\d{4}[^;|/\n]{0,12})"
-)
-_COPYRIGHT = re.compile(r"(?i)(?:©|copyright|\(c\))[^\d\n]{0,30}((?:19|20)\d\d)\b")
-_HISTORY = re.compile(r"(?i)\b(?:accepted|revised|received)\b[^;|\n]{0,25}?((?:19|20)\d\d)\b")
-_NOT_OF_THE_VENUE = re.compile(
-    r"(?i)^.{0,40}\bet al\b[.,:/ ]*|^(?:cite this|citation|to appear in|appear\w+ in|published (?:as|in))\W*"
-    r"|(?:https?:|www\.|\bdoi\b|\bissn\b|©|\bcopyright|\bpage \d+ of).*|^\d+\t|\t\d+$"
-)
+_DATE_CUE = r"published(?: online)?|available online|publication date|dated?"
+_PUBLISHED = re.compile(rf"(?i)\b(?:{_DATE_CUE})\W{{1,3}}(?:on )?(?P<date>[^;|\n]{{0,20}}?\d{{4}}[^;|/\n]{{0,12}})")
+_COPYRIGHT = re.compile(rf"(?i)(?:©|copyright|\(c\))[^\d\n]{{0,30}}({MODERN_YEAR})\b")
+_HISTORY = re.compile(rf"(?i)\b(?:accepted|revised|received)\b[^;|\n]{{0,25}}?({MODERN_YEAR})\b")
+_LEAD_IN = r"^.{0,40}\bet al\b[.,:/ ]*|^(?:cite this|citation|to appear in|appear\w+ in|published (?:as|in))\W*"
+_TRAILER = r"(?:https?:|www\.|\bdoi\b|\bissn\b|©|\bcopyright|\bpage \d+ of).*"
+_PAGE_NUMBER = r"^\d+\t|\t\d+$"
+_NOT_OF_THE_VENUE = re.compile(f"(?i){_LEAD_IN}|{_TRAILER}|{_PAGE_NUMBER}")
+_BARE_DOI = re.compile(rf"(?i)(?:doi\W{{1,3}}|{DOI_RESOLVER})+10\.\S+")
 _NAMES_A_VENUE = re.compile(r"(?i)\b(?:journal|proceedings|conference|workshop|symposium|transactions|zeitschrift)\b")
 _SERIES = re.compile(
     r"(?i)workshop and conference proceedings|proceedings of machine learning research|lecture notes in|ceur workshop"
@@ -43,7 +43,6 @@ _SERIES = re.compile(
 )
 _PAGES = re.compile(r"\w?\d+(?:-\w?\d+)?")
 _STAND_IN = "A study of some things"
-_REFERENCE = (Label.REFERENCE_START, Label.REFERENCE_MORE)
 _MOST_HEADS = 16
 
 
@@ -73,7 +72,7 @@ def _heads(lines: Lines, first_page: int) -> list[str]:
     rows = np.flatnonzero((lines.page == first_page) & ~is_head)
     *others, lowest = rows[np.argsort(lines.box[rows, TOP])][-2:]
     is_apart = lines.box[lowest, TOP] > lines.box[others, TOP] + 2 * lines.size[lowest]
-    is_note = lines.style[lines.starts[lowest]] & RAISED or lines.labels[lowest] in _REFERENCE
+    is_note = lines.opens_raised(lowest) or lines.labels[lowest] in REFERENCE
     is_head[lowest] = lines.typeset and is_apart.all() and not is_note
     texts = (re.sub(r"(?<=\.) \d+$", "", lines.line(row)[:300]) for row in np.flatnonzero(is_head).tolist())
     return list(dict.fromkeys(texts))[:_MOST_HEADS]
@@ -86,17 +85,17 @@ def _identifying_notes(front: Front, header: Record) -> Iterator[tuple[str, bool
     author = fold(family_name(header["author"][0])) if header.get("author") else "\0"
     for row in np.flatnonzero(lines.page <= lines.page[0] + 1).tolist():
         text = lines.line(row)
-        if ("10." not in text and "arXiv" not in text) or lines.labels[row] in _REFERENCE:
+        if ("10." not in text and "arXiv" not in text) or lines.labels[row] in REFERENCE:
             continue
-        is_bare = bool(re.fullmatch(r"(?i)(?:doi\W{1,3}|https?://(?:dx\.)?doi\.org/)+10\.\S+", text))
+        is_bare = bool(_BARE_DOI.fullmatch(text))
         if front.roles[row] != Role.OTHER and not (is_bare and front.roles[row] != Role.BODY):
             continue
         first = row
-        while first > max(row - 8, 0) and _goes_on(lines, first) and not lines.style[lines.starts[first]] & RAISED:
+        while first > max(row - 8, 0) and _goes_on(lines, first) and not lines.opens_raised(first):
             first -= 1
         before = " ".join(map(lines.line, range(first, row + 1)))
         cites_itself = (title and title in " ".join(words(before))) or author in fold(before)
-        is_a_note = lines.style[lines.starts[first]] & RAISED and lines.line(first)[0].isdigit()
+        is_a_note = lines.opens_raised(first) and lines.line(first)[0].isdigit()
         near = fold(
             " ".join(map(lines.line, range(row if is_bare and text[:3] == "DOI" else max(first, row - 1), row + 1)))
         )
@@ -110,7 +109,7 @@ def _identifying_notes(front: Front, header: Record) -> Iterator[tuple[str, bool
 
 def _goes_on(lines: Lines, row: int) -> bool:
     drop = (lines.box[row, TOP] - lines.box[row - 1, TOP]) / lines.size[row]
-    return bool(0 < drop < 1.6 and abs(lines.size[row] - lines.size[row - 1]) < 0.2)
+    return bool(0 < drop < 1.6 and lines.same_size(row, row - 1))
 
 
 def _venue(heads: list[str], fields: Fields, header: Record, parser: Path | None) -> Record:

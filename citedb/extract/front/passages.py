@@ -60,7 +60,7 @@ def _without_masthead(front: Front, rows: list[int]) -> list[int]:
     size = front.lines.size
     grows = [place for place in range(1, len(rows)) if size[rows[place]] > 1.3 * size[rows[place - 1]]]
     first = rows[grows[0]] if grows else rows[0]
-    return [row for row in rows if row >= first or abs(size[row] - size[first]) < 0.2]
+    return [row for row in rows if row >= first or front.lines.same_size(row, first)]
 
 
 def _is_main_title(front: Front, row: int, subtitle: int) -> bool:
@@ -79,7 +79,7 @@ def _runs_on(front: Front, row: int) -> bool:
         return False
     drop = (lines.box[after, TOP] - lines.box[row, TOP]) / lines.size[row]
     stands_out = lines.size[row] > 1.25 * np.median(lines.size) and front.roles[after] != Role.AUTHOR
-    is_alike = abs(lines.size[after] - lines.size[row]) < 0.2 and 0 < drop < 2.2
+    is_alike = lines.same_size(after, row) and 0 < drop < 2.2
     return bool(is_alike and (_ENDS_OPEN.search(lines.line(row)) or (stands_out and drop < 1.5)))
 
 
@@ -125,7 +125,7 @@ def _before_the_introduction(front: Front) -> list[int]:
 
 def _resumes(front: Front, last: int, row: int) -> bool:
     lines = front.lines
-    is_alike = abs(lines.size[row] - lines.size[last]) < 0.2
+    is_alike = lines.same_size(row, last)
     has_ended = lines.line(last).endswith(".")
     opens_a_part = cue_of(re.split(r"\W", lines.line(row), maxsplit=1)[0]) == Cue.SECTION
     return bool(is_alike and (not has_ended or opens_a_part or not (front.roles[last:row] >= Role.KEYWORDS).any()))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from citedb.extract.labels.table import Column, after, before, bucket, run_extreme
+from citedb.extract.columns import Column, after, before, bucket, run_extreme
 from citedb.extract.lines import BOTTOM, LEFT, RIGHT, Flags, Indices, Lines
 
 UNKNOWN = -1

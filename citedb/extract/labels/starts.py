@@ -7,8 +7,7 @@ first chain's opinion, though often wrong on one line, shows over a whole list w
 import numpy as np
 
 from citedb.crf.features import Features
-from citedb.extract.labels.geometry import Geometry, gaps, measure, shifts_around, usual_pitch
-from citedb.extract.labels.table import (
+from citedb.extract.columns import (
     Column,
     FeatureTable,
     before,
@@ -19,6 +18,7 @@ from citedb.extract.labels.table import (
     run_extreme,
     window_mean,
 )
+from citedb.extract.labels.geometry import Geometry, gaps, measure, shifts_around, usual_pitch
 from citedb.extract.labels.tokens import YEAR
 from citedb.extract.labels.wording import Wording
 from citedb.extract.lines import LEFT, RIGHT, Flags, Indices, Lines

@@ -1,20 +1,22 @@
 """The words and punctuation of every line, as hashes and shapes."""
 
 import unicodedata
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from citedb.extract.lines import Codes, Indices, Lines
+from citedb.crf.arrays import Ids
+from citedb.extract.lines import Codes, Indices, Lines, codes_of
 from citedb.jit import kernel
+from citedb.records.characters import CharacterTable
 
 LOWER, SHORT_LOWER, CAPITALISED, INITIAL, SHORT_CAPITALS, CAPITALS, CASELESS, YEAR, DIGIT, NUMBER, LONG = range(10, 21)
 """Shapes. Punctuation and the tab are their own shapes, by ASCII code."""
 
 SYMBOL = 127
 _SPACE, _MARK = 0, 1
-_TABLE_SIZE = 0x2400
+_KIND_BITS = SYMBOL.bit_length()
+_FIRST_PICTURE, _FIRST_KANA, _FIRST_SURROGATE = "\u2400", "\u3040", "\ud800"
 _ALIKE = {"Pd": "-", "Pi": '"', "Pf": '"'}
 
 
@@ -48,35 +50,33 @@ class LineTokens(NamedTuple):
 
 
 def tokenise(lines: Lines) -> LineTokens:
-    starts, table = _tokenise(lines.codes(), len(lines), _characters())
+    codes = codes_of(lines.text)
+    characters = _TABLE.look_up(codes)
+    starts, table = _tokenise(codes, characters & SYMBOL, characters >> _KIND_BITS, len(lines))
     return LineTokens(starts, *table)
 
 
-@cache
-def _characters() -> Indices:
-    """(characters, 2) each character's kind, and its plain lower-case letter."""
-    kinds, plain = [], []
-    for character in map(chr, range(_TABLE_SIZE)):
-        category = unicodedata.category(character)
-        if category[0] == "L":
-            kinds.append({"Lu": INITIAL, "Ll": LOWER}.get(category, CASELESS))
-        elif character.isascii():
-            kinds.append(
-                DIGIT if category == "Nd" else ord(character) if character > " " or character == "\t" else _SPACE
-            )
-        else:
-            kinds.append({"M": _MARK, "Z": _SPACE}.get(category[0], ord(_ALIKE.get(category, chr(SYMBOL)))))
-        plain.append(ord(unicodedata.normalize("NFD", character.lower())[0]))
-    return np.array([kinds, plain], np.int64).T.copy()
+def _describe(character: str) -> tuple[str, int]:
+    """Its plain lower-case letter, and its kind."""
+    if character >= _FIRST_PICTURE:
+        return character, CASELESS if _FIRST_KANA <= character < _FIRST_SURROGATE else SYMBOL
+    category, plain = unicodedata.category(character), unicodedata.normalize("NFD", character.lower())[0]
+    if category[0] == "L":
+        return plain, {"Lu": INITIAL, "Ll": LOWER}.get(category, CASELESS)
+    if character.isascii():
+        return plain, DIGIT if category == "Nd" else ord(character) if character > " " or character == "\t" else _SPACE
+    return plain, {"M": _MARK, "Z": _SPACE}.get(category[0], ord(_ALIKE.get(category, chr(SYMBOL))))
+
+
+_TABLE = CharacterTable(_describe, _KIND_BITS)
 
 
 @kernel
-def _tokenise(codes: Codes, line_count: int, characters: Indices) -> tuple[Indices, Indices]:
+def _tokenise(codes: Codes, kinds: Ids, plain: Ids, line_count: int) -> tuple[Indices, Indices]:
     starts, table = np.zeros(line_count + 1, np.int64), np.empty((4, len(codes)), np.int64)
     at = count = line = 0
     while at < len(codes):
-        code, begin = codes[at], at
-        kind = characters[code, 0] if code < _TABLE_SIZE else CASELESS if 0x3040 <= code < 0xD800 else SYMBOL
+        code, kind, begin = codes[at], kinds[at], at
         word = value = letters = capitals = 0
         if kind == DIGIT:
             while 48 <= codes[at] <= 57:
@@ -84,12 +84,11 @@ def _tokenise(codes: Codes, line_count: int, characters: Indices) -> tuple[Indic
             is_year = at - begin == 4 and 1700 <= value <= 2050
             shape = word = YEAR if is_year else DIGIT if at - begin == 1 else NUMBER if at - begin < 4 else LONG
         elif kind in (LOWER, INITIAL):
-            while codes[at] < _TABLE_SIZE and characters[codes[at], 0] in (LOWER, INITIAL, _MARK):
-                if characters[codes[at], 0] != _MARK:
-                    plain = characters[codes[at], 1]
-                    word = (word * 1_000_003 + plain) & 0xFFFFFFFF
-                    value += plain << 14 * (3 - letters) if letters < 4 else 0
-                    letters, capitals = letters + 1, capitals + (characters[codes[at], 0] == INITIAL)
+            while kinds[at] in (LOWER, INITIAL, _MARK):
+                if kinds[at] != _MARK:
+                    word = (word * 1_000_003 + plain[at]) & 0xFFFFFFFF
+                    value += int(plain[at]) << 14 * (3 - letters) if letters < 4 else 0
+                    letters, capitals = letters + 1, capitals + (kinds[at] == INITIAL)
                 at += 1
             if capitals == letters:
                 shape = INITIAL if letters == 1 else SHORT_CAPITALS if letters <= 3 else CAPITALS

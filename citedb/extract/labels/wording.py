@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from citedb.crf.features import Features
+from citedb.extract.columns import FeatureTable, after, before, bucket, window_mean
 from citedb.extract.labels.headings import known_headings
 from citedb.extract.labels.markers import sequence_lengths
-from citedb.extract.labels.table import FeatureTable, after, before, bucket, window_mean
 from citedb.extract.labels.tokens import (
     CAPITALISED,
     DIGIT,

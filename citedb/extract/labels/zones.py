@@ -3,9 +3,7 @@
 import numpy as np
 
 from citedb.crf.features import Features
-from citedb.extract.labels.geometry import Geometry, gaps, measure, shifts_around, usual_pitch
-from citedb.extract.labels.headings import Heading
-from citedb.extract.labels.table import (
+from citedb.extract.columns import (
     Column,
     FeatureTable,
     after,
@@ -18,10 +16,24 @@ from citedb.extract.labels.table import (
     run_extreme,
     window_mean,
 )
+from citedb.extract.labels.geometry import Geometry, gaps, measure, shifts_around, usual_pitch
+from citedb.extract.labels.headings import Heading
 from citedb.extract.labels.wording import Wording, add_own_wording
-from citedb.extract.lines import BOLD, BOTTOM, ITALIC, LEFT, RAISED, RIGHT, Flags, Floats, Indices, Label, Lines
+from citedb.extract.lines import (
+    BOLD,
+    BOTTOM,
+    ITALIC,
+    LEFT,
+    RAISED,
+    REFERENCE,
+    RIGHT,
+    Flags,
+    Floats,
+    Indices,
+    Label,
+    Lines,
+)
 
-_REFERENCE = [Label.REFERENCE_START, Label.REFERENCE_MORE]
 _ODDS = (-7, -4, -2, 0, 2, 4, 7)
 _LIKENESS = (-0.8, -0.55, -0.3, -0.1, 0.1, 0.3, 0.55)
 _SHARES = (0.03, 0.15, 0.4, 0.7, 0.9)
@@ -30,8 +42,8 @@ _SHARES = (0.03, 0.15, 0.4, 0.7, 0.9)
 def zone_features(lines: Lines, wording: Wording, scores: Floats, chances: Floats) -> Features:
     """`scores` and `chances` are the first chain's state scores and marginals."""
     table, geometry = FeatureTable(len(lines)), measure(lines)
-    reference = chances[:, _REFERENCE].sum(axis=1)
-    likeness = np.tanh((scores[:, _REFERENCE].max(axis=1) - scores[:, Label.BODY]) / 3)
+    reference = chances[:, REFERENCE].sum(axis=1)
+    likeness = np.tanh((scores[:, REFERENCE].max(axis=1) - scores[:, Label.BODY]) / 3)
     gap = gaps(geometry, usual_pitch(geometry, 0.35))
     resized = bucket(lines.size / before(lines.size, lines.size[0]), (0.85, 0.97, 1.03, 1.18))
     parting = _partings(geometry, gap)

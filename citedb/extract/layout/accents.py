@@ -5,26 +5,12 @@ import numpy as np
 from citedb.extract.glyphs import ACCENT, BASELINE, CODE, END, SIZE, SPACED, START, Glyphs
 from citedb.extract.lines import Floats, Indices
 from citedb.jit import kernel
+from citedb.records.accents import LATEX_ACCENTS, SPACING_ACCENTS
 
-_SPACING = [ord(accent) for accent in "`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛"]
-_COMBINING = np.zeros(max(_SPACING) + 1, np.int64)
-_COMBINING[_SPACING] = [
-    0x300,
-    0x301,
-    0x302,
-    0x302,
-    0x303,
-    0x303,
-    0x304,
-    0x306,
-    0x307,
-    0x308,
-    0x30A,
-    0x30B,
-    0x30C,
-    0x327,
-    0x328,
-]
+# Over a letter, a caret or a tilde is an accent too.
+_ACCENTS = SPACING_ACCENTS | {sign: LATEX_ACCENTS[sign] for sign in "^~"}
+_COMBINING = np.zeros(ord(max(_ACCENTS)) + 1, np.int64)
+_COMBINING[list(map(ord, _ACCENTS))] = list(map(ord, _ACCENTS.values()))
 _REACH = 200
 
 

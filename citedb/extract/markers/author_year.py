@@ -7,33 +7,21 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from citedb.extract.markers.labelled import Citation
+from citedb.records.patterns import ACCENTED_WORD
 from citedb.records.text import fold, words
 
-_YEAR = re.compile(r"([12][0789]\d\d)(?!\d)((?:[a-h](?:\s?[,;/]\s?[a-h])*(?![^\W\d]))?)")
+_SUFFIXES = r"[a-h](?:\s?[,;/]\s?[a-h])*(?![^\W\d])"
+_YEAR = re.compile(rf"(?P<year>[12][0789]\d\d)(?!\d)(?P<suffixes>(?:{_SUFFIXES})?)")
 _BROKEN_WORD = re.compile(r"-\n(?=[a-zß-ÿ])")
 _LEADING_LABEL = re.compile(r"\s*(?:\[[^\]]*\]|\d{1,3}\.?)?\s*")
 _END_OF_FIRST_NAME = re.compile(r"[,;:/&(\d]|\s(?:and|und|et)\s|(?<=[a-z]{3})\.")
 _END_OF_NAMES = re.compile(r"\d{4}|[“\"„]|(?<=[a-z]{3})\.\s")
-_NAME_JOINT = re.compile(r"[;/&]|\b(?:and|und)\b|(?<=[a-z]{2}),\s(?=[^,]*[a-z]{2})|(?<=[A-Z.]),\s(?!&|and|und)(?=\w)")
-_PIECE = re.compile(r"[^\W\d_][^\W\d_]*(?:[\u0300-\u036f]+[^\W\d_]*)*|\d+|[;)\]\f]")
+_COMMA_AFTER_A_WORD, _COMMA_AFTER_INITIALS = r"(?<=[a-z]{2}),\s(?=[^,]*[a-z]{2})", r"(?<=[A-Z.]),\s(?!&|and|und)(?=\w)"
+_NAME_JOINT = re.compile(rf"[;/&]|\b(?:and|und)\b|{_COMMA_AFTER_A_WORD}|{_COMMA_AFTER_INITIALS}")
+_PIECE = re.compile(rf"{ACCENTED_WORD}|\d+|[;)\]\f]")
 _OTHERS = {"et", "al", "u", "others", "colleagues", "coworkers"}
-_BETWEEN_NAMES = _OTHERS | {
-    "and",
-    "und",
-    "y",
-    "e",
-    "s",
-    "de",
-    "van",
-    "von",
-    "der",
-    "den",
-    "du",
-    "la",
-    "of",
-    "for",
-    "on",
-}
+_PARTICLES = {"de", "van", "von", "der", "den", "du", "la"}
+_BETWEEN_NAMES = _OTHERS | _PARTICLES | {"and", "und", "y", "e", "s", "of", "for", "on"}
 _LOOK_BACK = 90
 
 
@@ -50,11 +38,11 @@ def author_year_citations(text: str, entries: Sequence[str]) -> Iterator[Citatio
     works = _works_by_year(entries)
     for year in _YEAR.finditer(text):
         start = year.start()
-        if year[1] not in works or text[start - 1 : start].isdigit():
+        if year["year"] not in works or text[start - 1 : start].isdigit():
             continue
         names, has_others = _names_before(text[max(start - _LOOK_BACK, 0) : start])
-        suffixes = re.findall("[a-h]", year[2]) or [""]
-        found = [_best(works[year[1]], names, has_others, suffix) for suffix in suffixes] if names else []
+        suffixes = re.findall("[a-h]", year["suffixes"]) or [""]
+        found = [_best(works[year["year"]], names, has_others, suffix) for suffix in suffixes] if names else []
         yield Citation(start, year.end(), [work.entry for work in found if work])
 
 

@@ -15,10 +15,10 @@ class Citation(NamedTuple):
     entries: list[int]
 
 
-Labels: TypeAlias = dict[str, list[int]]
-"""From a label to its entries: several if the file has several lists."""
+EntriesByLabel: TypeAlias = dict[str, list[int]]
+"""A label has several entries if the file has several lists."""
 
-_LABEL = re.compile(r"\s*(?:\[([^\]]{1,24})\]|\(?(\d{1,4})(?:[.)]|\s|(?=[^\W\d])))")
+_LABEL = re.compile(r"\s*(?:\[(?P<bracketed>[^\]]{1,24})\]|\(?(?P<number>\d{1,4})(?:[.)]|\s|(?=[^\W\d])))")
 _DASH = r"[-‐‑–—−~e]"
 _ITEM = re.compile(rf"(\d{{1,4}})[a-d]?(?:\s*{_DASH}{{1,2}}\s*(\d{{1,4}}))?")
 _BRACKETS = re.compile(r"\[([^\[\]]{1,150})\](?:\s?[-–—]{1,2}\s?\[(\d{1,4})\])?")
@@ -27,32 +27,31 @@ _SPELT_OUT = re.compile(r"[Rr]ef(?:s?\.|erences?)\s?(\d{1,3}(?:(?:\s?[-–,]\s?|
 _SEPARATOR = re.compile(r"[,;·]|\band\b")
 _LEAD_IN = re.compile(r"^\s*(?:see|cf\.|e\.g\.|refs?\.)\s*(?:also)?", re.IGNORECASE)
 _BEFORE_AN_EQUATION = re.compile(r"(?:\b(?:[Ee]qs?\.|[Ee]quations?|[Ff]ormula|[Cc]ompounds?)\s?|\t|\d|\b[^\W\d])$")
-_BEFORE_A_POWER = re.compile(
-    r"(?:(?<![^\W\d])(?:[^\W\d]|[cmkdnμµ]m|sp|log|sin|cos)\s?|(?<![\w-])\d{1,3}|[=+×/<>−]\s?|\f)$"
-)
+_VARIABLE_OR_UNIT = r"(?<![^\W\d])(?:[^\W\d]|[cmkdnμµ]m|sp|log|sin|cos)\s?"
+_BEFORE_A_POWER = re.compile(rf"(?:{_VARIABLE_OR_UNIT}|(?<![\w-])\d{{1,3}}|[=+×/<>−]\s?|\f)$")
 _LONGEST_RANGE = 60
 
 
-def labels_of(texts: Sequence[str]) -> Labels:
-    labels: Labels = {}
+def labels_of(texts: Sequence[str]) -> EntriesByLabel:
+    labels: EntriesByLabel = {}
     for entry, text in enumerate(texts):
         if found := _LABEL.match(text):
-            labels.setdefault(_plain(found[1] or found[2]), []).append(entry)
+            labels.setdefault(_plain(found["bracketed"] or found["number"]), []).append(entry)
     return labels if sum(map(len, labels.values())) >= len(texts) / 2 else {}
 
 
-def labelled_citations(body: Lines, labels: Labels) -> list[Citation]:
+def labelled_citations(body: Lines, labels: EntriesByLabel) -> list[Citation]:
     """A paper keeps to one style. What looks like the others is equations, powers and counts."""
     bracketed = list(_bracketed(body.text, labels))
     styles = [bracketed]
-    if _reach(bracketed) < 0.7 * len(labels):
+    if count_entries(bracketed) < 0.7 * len(labels):
         styles += [list(_parenthesised(body.text, labels)), list(raised_citations(body, labels))]
-    best = max(styles, key=lambda style: _reach(style) * (1.5 if style is bracketed else 1))
+    best = max(styles, key=lambda style: count_entries(style) * (1.5 if style is bracketed else 1))
     spelt = (Citation(*found.span(), _entries(found[1], labels)) for found in _SPELT_OUT.finditer(body.text))
     return sorted([*best, *spelt])
 
 
-def raised_citations(body: Lines, labels: Labels) -> Iterator[Citation]:
+def raised_citations(body: Lines, labels: EntriesByLabel) -> Iterator[Citation]:
     text = body.text
     edges = np.flatnonzero(np.diff(body.style & RAISED > 0, prepend=False, append=False)).tolist()
     runs: list[list[int]] = []
@@ -69,24 +68,24 @@ def raised_citations(body: Lines, labels: Labels) -> Iterator[Citation]:
             yield Citation(start, end, _entries(mark, labels, strict=True))
 
 
-def _reach(citations: list[Citation]) -> int:
+def count_entries(citations: list[Citation]) -> int:
     return len({entry for citation in citations for entry in citation.entries})
 
 
-def _bracketed(text: str, labels: Labels) -> Iterator[Citation]:
+def _bracketed(text: str, labels: EntriesByLabel) -> Iterator[Citation]:
     for found in _BRACKETS.finditer(text):
         is_index = text[max(found.start() - 2, 0) : found.start()].strip() in ("∈", "=", "×")
         if not is_index:
             yield Citation(*found.span(), _entries(f"{found[1]}-{found[2]}" if found[2] else found[1], labels))
 
 
-def _parenthesised(text: str, labels: Labels) -> Iterator[Citation]:
+def _parenthesised(text: str, labels: EntriesByLabel) -> Iterator[Citation]:
     for found in _PARENTHESES.finditer(text):
         if not _BEFORE_AN_EQUATION.search(text, max(found.start() - 12, 0), found.start()) or "," in found[1]:
             yield Citation(*found.span(), _entries(found[1], labels, strict=True))
 
 
-def _entries(marker: str, labels: Labels, strict: bool = False) -> list[int]:
+def _entries(marker: str, labels: EntriesByLabel, strict: bool = False) -> list[int]:
     """Unless `strict`, words may follow the labels, as in [3, p. 12]. A number that is no label spoils the marker."""
     if whole := labels.get(_plain(marker)):
         return whole

@@ -1,13 +1,15 @@
-"""Features as matrices of hashed keys, a row for each token or run of tokens. A key of 0 is no feature."""
+"""Features as matrices of hashed keys, a row for each token or run of tokens. A key of 0 is no feature.
+
+The hash is not that of `columns.FeatureTable`, and the shipped weights of each depend on their own.
+"""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from citedb.crf.arrays import Keys, Offsets, offsets_of
 from citedb.crf.features import Features, key_of
+from citedb.extract.columns import Column, bucket, last_nonzero, latest, shifted
 from citedb.extract.spans.cues import Cue
 from citedb.extract.spans.tokens import (
     CASE,
@@ -22,13 +24,11 @@ from citedb.extract.spans.tokens import (
     SpanTokens,
 )
 
-Column = NDArray[Any]
-
 _CUE_BITS = np.array([int(cue) for cue in Cue], np.uint32)
 _COMMA = key_of(",")
 _SEPARATORS = np.array([key_of(mark) for mark in ",;:()"], np.uint32)
 _HEADINGS = int(Cue.ABSTRACT | Cue.KEYWORDS | Cue.INTRODUCTION)
-_COUNTS = np.array([1, 2, 3, 4, 5, 7, 10, 14, 20, 30])
+_COUNTS = (1, 2, 3, 4, 5, 7, 10, 14, 20, 30)
 
 
 def pair(first: Column, second: Column) -> Keys:
@@ -42,21 +42,6 @@ def keyed(columns: Sequence[Column], family: str) -> Keys:
     """[rows, columns]: one key for each value of each column."""
     values = np.column_stack(columns).astype(np.uint32)
     return pair(np.arange(values.shape[1], dtype=np.uint32) + np.uint32(key_of(family) >> 1), values * np.uint32(40503))
-
-
-def shifted(values: Column, by: int) -> Column:
-    """Row i gets row i + by, or zeros."""
-    moved = np.zeros_like(values)
-    if by > 0:
-        moved[:-by] = values[by:]
-    else:
-        moved[-by:] = values[:by]
-    return moved
-
-
-def latest(values: Column) -> Column:
-    """For each row, the last value so far that is not 0."""
-    return np.asarray(values[np.maximum.accumulate(np.where(values != 0, np.arange(len(values)), 0))])
 
 
 def cue_keys(cues: Keys, family: str) -> Keys:
@@ -81,7 +66,7 @@ class Runs:
         counts = np.add.reduceat(
             np.column_stack((*counted, case == Case.NUMBER, traits[:, WORD] == _COMMA)).astype(np.int64), starts
         )
-        self.words = np.searchsorted(_COUNTS, counts[:, 0], "right")
+        self.words = bucket(counts[:, 0], _COUNTS)
         shares = np.ceil(counts[:, 1:6] * 4.99 / np.maximum(counts[:, :1], 1) - 0.01).astype(np.int64)
         self.lower, self.capitals, self.names, self.common, self.places = shares.T
         self.numbers, self.commas = np.minimum(counts[:, 6:], 4).T
@@ -118,9 +103,9 @@ class Runs:
 
     def order_keys(self) -> Keys:
         """Where each line stands among the headings."""
-        place = np.searchsorted(_COUNTS, np.arange(len(self.starts)), "right")
-        heading, has_abstract = latest(self.heading), (self.heading == Cue.ABSTRACT).any()
-        since = np.minimum(np.arange(len(heading)) - latest(np.arange(len(heading)) * (self.heading != 0)), 4)
+        place = bucket(np.arange(len(self.starts)), _COUNTS)
+        heading, has_abstract = last_nonzero(self.heading), (self.heading == Cue.ABSTRACT).any()
+        since = np.minimum(np.arange(len(heading)) - np.maximum(latest(self.heading != 0), 0), 4)
         seen = np.bitwise_or.accumulate(self.cues) & int(Cue.INSTITUTION | Cue.UNIT | Cue.EMAIL)
         return keyed((place, pair(heading, since), heading + has_abstract, shifted(seen, -1)), "order")
 
@@ -137,7 +122,7 @@ def token_features(tokens: SpanTokens) -> Features:
         *(traits, before, after, shifted(near[:, :3], -2), shifted(near[:, :3], 2), shifted(word, -3)),
         *(pair(before[:, 0], word), pair(word, after[:, 0]), pair(pair(before[:, 1], outline), after[:, 1])),
         *(pair(outline, gap * 3 + gap_after), pair(case, traits[:, NAME_KIND] * 8 + traits[:, COMMON_KIND])),
-        pair(latest(traits[:, CUE]), case),
+        pair(last_nonzero(traits[:, CUE]), case),
     )
     separates = np.isin(word, _SEPARATORS)
     lines = Runs(tokens, np.flatnonzero(gap == Gap.LINE))

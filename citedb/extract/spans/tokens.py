@@ -12,11 +12,11 @@ from citedb.crf.arrays import Keys, Offsets
 from citedb.crf.features import key_of
 from citedb.extract.spans.cues import cue_of
 from citedb.extract.spans.word_kinds import kinds_of
+from citedb.records.patterns import ACCENTED_WORD
 from citedb.records.text import fold
 
-_TOKEN = re.compile(
-    r"(\s*)((?:https?:|www\.)[^\s,;()]*[^\s,;().]|[\w.+-]{0,40}@[\w.-]*\w|[^\W\d_][^\W\d_]*(?:[\u0300-\u036f]+[^\W\d_]*)*|\d+|\S)"
-)
+_URL, _EMAIL = r"(?:https?:|www\.)[^\s,;()]*[^\s,;().]", r"[\w.+-]{0,40}@[\w.-]*\w"
+_TOKEN = re.compile(rf"(?P<gap>\s*)(?P<token>{_URL}|{_EMAIL}|{ACCENTED_WORD}|\d+|\S)")
 _RUN = re.compile(r"(.)\1+")
 
 WORD, SHAPE, OUTLINE, PREFIX, SUFFIX, LONG_SUFFIX, CUE, CASE, NAME_KIND, PLACE_KIND, COMMON_KIND = range(11)
@@ -51,7 +51,7 @@ def tokenise(text: str) -> SpanTokens:
     found = _TOKEN.findall(text.rstrip())
     edges = np.fromiter(accumulate(len(part) for pair in found for part in pair), np.int64, 2 * len(found))
     traits = np.frombuffer(b"".join([_traits(word) for _, word in found]), np.uint32).reshape(-1, COMMON_KIND + 1)
-    gaps = np.array([2 if "\n" in gap else gap != "" for gap, _ in found], np.uint32)
+    gaps = np.array([Gap.LINE if "\n" in gap else gap != "" for gap, _ in found], np.uint32)
     gaps[:1] = Gap.LINE
     return SpanTokens(traits, edges[::2], edges[1::2], gaps)
 

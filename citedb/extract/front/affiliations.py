@@ -14,16 +14,18 @@ from citedb.records.text import fold, words
 # Raised text is put between these two private-use characters.
 UP, DOWN = "\ue000", "\ue001"
 SYMBOL = r"[*∗]+|[†‡§¶#◦♯♭♮♣♠♦♥⋆]+"
-CONTACT = re.compile(r"\(?\b(?:[Ee]-?[Mm]ails?|Tel|Phone|Fax)\b.*|\{[^}]*\}\S*|\S*@\S*|(?<=;)\s*\([A-Z.-]+\)")
-_OPENING_MARK = re.compile(
-    rf"{UP}([^{DOWN}]{{1,5}}){DOWN}(?=[\s.)]*[^\W\d_a-z])|^\(?(\d\d?|[a-z]|{SYMBOL})[.)]? ?(?=[^\W\d_a-z])", re.M
-)
+_CONTACT_CUE, _MAIL_ADDRESS = r"[Ee]-?[Mm]ails?|Tel|Phone|Fax", r"\{[^}]*\}\S*|\S*@\S*"
+CONTACT = re.compile(rf"\(?\b(?:{_CONTACT_CUE})\b.*|{_MAIL_ADDRESS}|(?<=;)\s*\([A-Z.-]+\)")
+_CAPITAL = r"[^\W\d_a-z]"
+_RAISED_MARK = rf"{UP}(?P<raised>[^{DOWN}]{{1,5}}){DOWN}(?=[\s.)]*{_CAPITAL})"
+_OPENING_MARK = re.compile(rf"{_RAISED_MARK}|^\(?(?P<plain>\d\d?|[a-z]|{SYMBOL})[.)]? ?(?={_CAPITAL})", re.M)
+_BEFORE_IS_WITH = re.compile(r"(?<=\.)\s(?=(?:[A-Z]\.[ -])+[A-Z]\w+[^.]{0,80} (?:is|are) with )")
 _MARK_IN_A_LINE = re.compile(r"(?<=[^\W\d])[.,;]? (\d\d?) (?=[A-Z])")
 _IS_WITH = re.compile(r"^(.{3,120}?) (?:is|are|was|were) (?:also |currently )?(?:with|at) (?:the )?")
 _BODIES = int(Cue.INSTITUTION | Cue.UNIT)
 
 
-class Place(NamedTuple):
+class Affiliation(NamedTuple):
     mark: str
     name: str
     whose: str
@@ -40,12 +42,12 @@ def marked_text(lines: Lines, line: int, kept: list[bool] | None = None) -> str:
     return "".join(f"{UP}{text}{DOWN}" if raised else text for raised, text in texts)
 
 
-def places_in(text: str, marks: set[str]) -> list[Place]:
+def affiliations_in(text: str, marks: set[str]) -> list[Affiliation]:
     """A plain number that opens a line is a mark only if an author has it; otherwise it is a house number."""
     starts = [(0, 0, "")]
     for found in _OPENING_MARK.finditer(text):
-        mark = fold(found[1] or found[2]).strip(" ().,").replace("∗", "*")
-        if mark in marks or (found[1] and mark not in ("st", "nd", "rd", "th")):
+        mark = fold(found["raised"] or found["plain"]).strip(" ().,").replace("∗", "*")
+        if mark in marks or (found["raised"] and mark not in ("st", "nd", "rd", "th")):
             starts.append((*found.span(), mark))
     for found in _MARK_IN_A_LINE.finditer(text) if len(starts) > 1 else ():
         taken = [mark for start, _, mark in sorted(starts) if start < found.start()]
@@ -54,11 +56,11 @@ def places_in(text: str, marks: set[str]) -> list[Place]:
     starts.sort()
     places = []
     for (_, start, mark), (end, _, _) in pairwise([*starts, (len(text), 0, "")]):
-        for name in re.split(r"(?<=\.)\s(?=(?:[A-Z]\.[ -])+[A-Z]\w+[^.]{0,80} (?:is|are) with )", text[start:end]):
+        for name in _BEFORE_IS_WITH.split(text[start:end]):
             name = _one_line(name)
             whose = _IS_WITH.match(name)
             if len(name) > 2:
-                places.append(Place(mark, name[whose.end() if whose else 0 :], whose[1] if whose else ""))
+                places.append(Affiliation(mark, name[whose.end() if whose else 0 :], whose[1] if whose else ""))
     return places
 
 

@@ -11,7 +11,7 @@ from citedb.crf.features import Features, key_of
 from citedb.extract.lines import Flags, Floats, Indices
 
 Column: TypeAlias = NDArray[Any]
-"""One value for each line."""
+"""One value for each line or token."""
 
 
 class FeatureTable:
@@ -47,14 +47,10 @@ class FeatureTable:
             amounts[:, place] = column
         parts = [(items.ravel(), np.full(self._length, width), amounts.ravel()), *self._bags]
         starts = offsets_of(np.sum([counts for _, counts, _ in parts], axis=0))
-        order, _ = (
-            select(
-                offsets_of(np.concatenate([counts for _, counts, _ in parts])),
-                np.arange(len(parts) * self._length).reshape(len(parts), -1).T.ravel(),
-            )
-            if self._bags
-            else (slice(None), None)
-        )
+        order: Indices | slice = slice(None)
+        if self._bags:
+            line_by_line = np.arange(len(parts) * self._length).reshape(len(parts), -1).T.ravel()
+            order, _ = select(offsets_of(np.concatenate([counts for _, counts, _ in parts])), line_by_line)
         keys = _hashed(np.concatenate([part[0] for part in parts]))[order]
         values = np.concatenate([part[2] for part in parts], dtype=np.float32)[order]
         return Features(keys, starts, np.array([0, self._length]), values)
@@ -77,6 +73,16 @@ def after(values: Column, missing: float = -1) -> Column:
     return np.concatenate((values[1:], [missing]))
 
 
+def shifted(values: Column, by: int) -> Column:
+    """Row i gets row i + by, or zeros."""
+    moved = np.zeros_like(values)
+    if by > 0:
+        moved[:-by] = values[by:]
+    else:
+        moved[-by:] = values[:by]
+    return moved
+
+
 def window_mean(values: Column, back: int, ahead: int) -> Column:
     """The mean over each line, the `back` lines before it and the `ahead` lines after it."""
     sums, lines = np.concatenate(([0], np.cumsum(values, dtype=np.float64))), np.arange(len(values))
@@ -88,6 +94,11 @@ def window_mean(values: Column, back: int, ahead: int) -> Column:
 def latest(marked: Flags) -> Indices:
     """The last marked line up to and including each line, or -1."""
     return np.maximum.accumulate(np.where(marked, np.arange(len(marked)), -1))
+
+
+def last_nonzero(values: Column) -> Column:
+    """For each row, the last value so far that is not 0."""
+    return np.asarray(values[np.maximum(latest(values != 0), 0)])
 
 
 def groups_of(keys: Column) -> Indices:

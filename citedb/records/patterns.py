@@ -1,0 +1,10 @@
+"""Parts of regular expressions that several stages use."""
+
+LETTER = r"[^\W\d_]"
+ALPHANUMERIC = r"[^\W_]"
+COMBINING_ACCENT = r"[\u0300-\u036f]"
+ACCENTED_WORD = rf"{LETTER}{LETTER}*(?:{COMBINING_ACCENT}+{LETTER}*)*"
+MODERN_YEAR = r"(?:19|20)\d\d"
+YEAR = r"(?:1[5-9]|20)\d\d"
+DOI_PREFIX = r"10\.\d{4,9}/"
+DOI_RESOLVER = r"https?://(?:dx\.)?doi\.org/"
