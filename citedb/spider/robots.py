@@ -1,6 +1,7 @@
-"""Policy: robots.txt, as RFC 9309 has it, with Crawl-delay and Sitemap."""
+"""Policy: robots.txt, as RFC 9309 has it, with Crawl-delay and Sitemap; and the robots tags of pages."""
 
 import asyncio
+import re
 from collections.abc import Callable
 
 from protego import Protego
@@ -11,6 +12,38 @@ from citedb.spider.urls import absolute, origin_of
 
 AGENT = "citedb"
 _MAX_BYTES = 512 * 1024
+_USER_AGENT = re.compile(r"\s*user[ -]?agent[\s:]+(?P<star>\*?)(?P<token>[\w-]*)", re.IGNORECASE)
+_TAG_WORD = re.compile(
+    r"""(?<![\w-]) (?:
+        (?:max-[\w-]+ | unavailable_after) \s*:\s* [^\s,;]*  # a setting, whose value may be "none"
+        | (?P<agent>[a-z][\w-]*+) (?:/[\w.]*+)? \s*+:        # the crawler that the rest is meant for
+        | (?P<directive>[a-z][\w-]*)
+    )""",
+    re.VERBOSE,
+)
+
+
+def says_nofollow(tag: str) -> bool:
+    """Whether a robots meta tag or an X-Robots-Tag header asks that of citedb."""
+    agent = AGENT
+    for word in _TAG_WORD.finditer(tag.lower()):
+        agent = word["agent"] or agent
+        if agent == AGENT and word["directive"] in ("nofollow", "none"):
+            return True
+    return False
+
+
+def parse_rules(body: bytes) -> Protego:
+    lines = body[:_MAX_BYTES].decode("utf-8-sig", "replace").splitlines()
+    return Protego.parse("\n".join(map(_with_plain_agent, lines)))
+
+
+def _with_plain_agent(line: str) -> str:
+    """A group is ours if its product token is, whatever follows that. Protego would match any start of our name."""
+    if not (named := _USER_AGENT.match(line)):
+        return line
+    agent = named["token"].lower() or named["star"]
+    return f"User-agent: {agent if agent in (AGENT, '*') else 'another'}"
 
 
 class Robots:
@@ -47,4 +80,4 @@ class Robots:
             if dropped.reason in TRANSIENT or dropped.reason is Reason.SIZE:
                 return Dropped(dropped.reason, f"the site's robots.txt cannot be read: {dropped.cause}")
             return Protego.parse("")
-        return Protego.parse(reply.body[:_MAX_BYTES].decode("utf-8-sig", "replace"))
+        return parse_rules(reply.body)

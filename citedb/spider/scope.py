@@ -1,4 +1,4 @@
-"""Policy: which links are followed. The crawl stays on the seeds' sites, but for direct links to documents."""
+"""Policy: which links are followed. The crawl stays on the seeds' sites, but for documents and sitemaps."""
 
 import re
 from collections.abc import Iterable
@@ -31,7 +31,7 @@ class Scope:
 
     def objection(self, url: str, role: Role, depth: int) -> Reason | None:
         if not names_a_document(url):
-            if not self.is_on_site(url):
+            if not self.is_on_site(url) and role is not Role.SITEMAP:
                 return Reason.OFF_SITE
             if _MEDIA.search(url.partition("?")[0]):
                 return Reason.MEDIA

@@ -61,10 +61,11 @@ class Throttle:
                 site.wait = min(self._settings.delay_seconds * 2**faults, self._settings.max_wait_seconds)
 
     async def _pause(self, site: _Site) -> None:
-        if site.wait > self._settings.max_wait_seconds:
-            cause = f"the site asks for a wait of {site.wait:.0f} s, which is over spider.max_wait_seconds"
-            raise Dropped(Reason.SERVER_ERROR, cause)
         pause = max(self._settings.delay_seconds, site.crawl_delay, site.wait)
+        if pause > max(self._settings.delay_seconds, self._settings.max_wait_seconds):
+            asker = "Retry-After" if pause == site.wait else "Crawl-delay"
+            cause = f"the site's {asker} asks for a wait of {pause:.0f} s, which is over spider.max_wait_seconds"
+            raise Dropped(Reason.SERVER_ERROR, cause)
         await asyncio.sleep(max(0, site.last_request + pause - monotonic()))
         site.wait = 0
 

@@ -44,6 +44,8 @@ class Walk:
         self._started: set[str] = set(seeds)
         self._waiting: dict[str, tuple[int, str]] = {}
         """The depth and the sitemap date of each URL."""
+        self._sitemaps: set[str] = set()
+        """Those that robots.txt or an index names, which may be on any host."""
 
     async def run(self) -> None:
         for seed in self.seeds:
@@ -94,7 +96,7 @@ class Walk:
         with suppress(Dropped):
             page = await self._visitor.arrive(f"{origin_of(url)}/sitemap.xml", "", self.visited)
             if page.kind is Kind.SITEMAP:
-                await self._take(page, 0)
+                await self._take(page, 0, as_sitemap=True)
 
     def _next_batch(self) -> list[str]:
         """The waiting URLs of least depth, documents first. A URL stays waiting until it has been dealt with."""
@@ -114,18 +116,21 @@ class Walk:
         for url in queue:
             depth, lastmod = self._waiting[url]
             try:
-                await self._take(await self._visitor.arrive(url, lastmod, self.visited), depth)
+                await self._take(await self._visitor.arrive(url, lastmod, self.visited), depth, url in self._sitemaps)
             except Dropped as dropped:
                 self._tally.drop(url, dropped)
                 # What lies beneath a page that is down tonight may still be up.
                 if dropped.reason in TRANSIENT and (known := self._visitor.memory.recall(url)):
-                    self._add(known.links if self._scope.is_on_site(url) else (), depth)
+                    self._add(known.links if self._may_lead_on(known, url in self._sitemaps) else (), depth)
             del self._waiting[url]
 
-    async def _take(self, page: Page, depth: int) -> None:
+    def _may_lead_on(self, page: Page, as_sitemap: bool) -> bool:
+        return self._scope.is_on_site(page.url) or (as_sitemap and page.kind is Kind.SITEMAP)
+
+    async def _take(self, page: Page, depth: int, as_sitemap: bool = False) -> None:
         if page.kind is Kind.DOCUMENT:
             return
-        if not self._scope.is_on_site(page.url):
+        if not self._may_lead_on(page, as_sitemap):
             raise Dropped(Reason.OFF_SITE, f"leads to {page.url} on another host; give that as a seed to crawl it")
         if page.kind in (Kind.OTHER, Kind.REPOSITORY):
             raise Dropped(Reason.NOT_A_DOCUMENT, "neither a document nor a page with links")
@@ -147,6 +152,8 @@ class Walk:
         for url, role, lastmod in links:
             if url in self._started or role is Role.FULL_TEXT:
                 continue
+            if role is Role.SITEMAP:
+                self._sitemaps.add(url)
             depth = parent_depth + (role is not Role.SITEMAP)
             if reason := self._objection(url, role, depth):
                 self._tally.skip(url, reason)
