@@ -12,30 +12,16 @@ from citedb.extract.lines import BOLD, RAISED, Label, Lines
 from citedb.extract.meta_tags import declared_header, declared_references
 from citedb.extract.plain import text_lines
 from citedb.records import Record
+from citedb.records.html import parse_html
 
 Element: TypeAlias = Any
 
 _UNSEEN = ("script", "style", "noscript", "template", "svg", "nav", "button", "select", "head")
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
-_BLOCKS = _HEADINGS | {
-    *(
-        "p",
-        "div",
-        "li",
-        "ol",
-        "ul",
-        "dl",
-        "dt",
-        "section",
-        "article",
-        "header",
-        "footer",
-        "aside",
-        "main",
-        "table",
-        "tr",
-    ),
-    *("blockquote", "figure", "figcaption", "caption", "br", "hr", "body", "address", "pre"),
+_BLOCKS = {
+    *_HEADINGS,
+    *("p", "div", "li", "ol", "ul", "dl", "dt", "table", "tr", "br", "hr", "pre", "address", "blockquote"),
+    *("body", "main", "section", "article", "header", "footer", "aside", "figure", "figcaption", "caption"),
 }
 _LIST_HEADING = re.compile(
     r"(?i)[\d.\s]*(?:references?(?: and notes| cited)?|bibliogra\w+|(?:literature|works) cited|literatur\w*"
@@ -60,15 +46,11 @@ class _Block(NamedTuple):
 
 
 def read_html(source: str) -> tuple[Lines, Record]:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True)
-    root = etree.fromstring(source.encode(errors="replace"), parser)
-    if any("depth" in error.message for error in parser.error_log):
+    root, tags, too_deep = parse_html(source)
+    if too_deep:
         raise InputError("its HTML elements are nested too deep")
     if root is None:
         raise InputError("the file holds no text")
-    tags = [
-        ((tag.get("name") or tag.get("property") or "").lower(), tag.get("content") or "") for tag in root.iter("meta")
-    ]
     etree.strip_elements(root, *_UNSEEN, with_tail=False)
     blocks = list(_blocks(root))
     if not any(block.label == Label.REFERENCE_START for block in blocks):

@@ -1,26 +1,24 @@
-"""The `citation_*` meta tags, by which publishers and repositories describe an article to search engines."""
+"""A page's meta tags -> the header and the references that they declare."""
 
 import re
-from collections.abc import Sequence
-from typing import TypeAlias
 
 from citedb.formats.csl import clean
+from citedb.formats.dates import date_parts
+from citedb.formats.fields import standard_numbers
+from citedb.formats.kinds import type_of
 from citedb.records import Name, Record
 from citedb.records.addresses import find_doi
 from citedb.records.dates import set_date
+from citedb.records.html import Tags, citation_tags
 from citedb.records.identifiers import find_arxiv
 from citedb.records.names import split_names
 from citedb.records.repair import repair
 
-Tags: TypeAlias = Sequence[tuple[str, str]]
-"""Names in lower case and contents, in the order of the page."""
-
 _FIELDS = {
     "title": "title",
     "abstract": "abstract",
-    "journal_title": "container-title",
-    "conference_title": "container-title",
-    "inbook_title": "container-title",
+    "journal_abbrev": "container-title-short",
+    "pages": "page",
     "volume": "volume",
     "issue": "issue",
     "publisher": "publisher",
@@ -32,9 +30,12 @@ _TYPES = {
     "inbook_title": "chapter",
     "dissertation_institution": "thesis",
     "technical_report_institution": "report",
+    "book_title": "chapter",
+    "journal_abbrev": "article-journal",
 }
+_CONTAINERS = ("inbook_title", "conference_title", "journal_title", "book_title", "journal_abbrev")
 _DATES = ("publication_date", "date", "cover_date", "year", "online_date")
-_PREFIX = re.compile(r"(?:bepress_)?citation_")
+_FIELD_OF_REFERENCE = re.compile(r"(?P<name>\w+)=(?P<value>.*?)(?:;\s*(?=\w+=)|;?$)")
 
 
 def declared_header(tags: Tags) -> Record:
@@ -43,14 +44,26 @@ def declared_header(tags: Tags) -> Record:
     first = dict(reversed(own))
     if "title" not in first:
         return {}
+    # EPrints calls its reports and working papers monographs.
+    genres = [type_of("report" if text == "monograph" else text) for name, text in own if name == "genre"]
+    if first.get("book_title") == first["title"]:
+        del first["book_title"]
+        genres.append("book")
+    numbers = standard_numbers(" ".join(text for name, text in own if name in ("issn", "eissn", "isbn")))
     record: Record = {field: first[name] for name, field in _FIELDS.items() if name in first}
-    set_date(record, next((first[name] for name in _DATES if name in first), ""))
+    date = next((first[name] for name in _DATES if name in first), "")
+    if parts := date_parts(date):
+        record["issued"] = {"date-parts": [list(parts)]}
+    else:
+        set_date(record, date)
     arxiv = find_arxiv(f"arXiv:{first.get('arxiv_id', '')}")
     more = {
-        "type": next((kind for name, kind in _TYPES.items() if name in first), None),
+        "type": next(filter(None, genres + [kind for name, kind in _TYPES.items() if name in first]), None),
+        "container-title": next((first[name] for name in _CONTAINERS if name in first), None),
         "author": _authors(own),
         "page": "-".join(dict.fromkeys(first[name] for name in ("firstpage", "lastpage") if name in first)),
-        "DOI": find_doi(first.get("doi", "")),
+        "DOI": next(filter(None, (find_doi(text) for name, text in own if name == "doi")), None),
+        **{scheme: ", ".join(dict.fromkeys(found)) for scheme, found in numbers.items()},
         "keyword": ", ".join(
             word.strip() for name, text in own if name in ("keyword", "keywords") for word in text.split(";")
         ),
@@ -64,8 +77,8 @@ def declared_references(tags: Tags) -> list[str]:
     return list(filter(None, (_printed(text) for name, text in _citation_tags(tags) if name == "reference")))
 
 
-def _citation_tags(tags: Tags) -> list[tuple[str, str]]:
-    return [(_PREFIX.sub("", name), repair(clean(text))) for name, text in tags if _PREFIX.match(name) and clean(text)]
+def _citation_tags(tags: Tags) -> Tags:
+    return [(name, repair(clean(text))) for name, text in citation_tags(tags) if clean(text)]
 
 
 def _authors(tags: Tags) -> list[Name]:
@@ -86,15 +99,17 @@ def _one_name(text: str) -> list[Name]:
 
 
 def _printed(text: str) -> str:
-    tags = _citation_tags(
-        [(name.lower(), value) for name, value in re.findall(r"(\w+)=(.*?)(?:;\s*(?=\w+=)|;?$)", text)]
-    )
+    tags = _citation_tags([(name.lower(), value) for name, value in _FIELD_OF_REFERENCE.findall(text)])
     if not tags:
         return text
     get = dict(tags).get
     authors = ", ".join(value for name, value in tags if name == "author")
     year = next((get(name, "")[:4] for name in _DATES if get(name)), "")
-    venue = get("journal_title") or get("conference_title") or get("inbook_title") or get("publisher")
+    venue = (
+        get("journal_title")
+        or get("conference_title")
+        or next(filter(None, map(get, (*_CONTAINERS, "publisher"))), None)
+    )
     pages = get("pages") or "-".join(filter(None, (get("firstpage"), get("lastpage"))))
     where = ", ".join(filter(None, (venue, get("volume"), pages)))
     parts = f"{authors} ({year})" if year else authors, get("title"), where, get("doi") and f"doi:{get('doi')}"

@@ -27,7 +27,8 @@ def read_page(reply: Reply, max_bytes: int, is_readable: IsReadable) -> Page:
     if (tag := first_tag(body)) == "oai-pmh":
         return Page(reply.url, Kind.REPOSITORY)
     reply.require_success()
-    if body.startswith(GZIP) and is_sitemap(gunzipped(body, _HEAD)):
+    # The head of a list of URLs may end in the middle of "https://".
+    if body.startswith(GZIP) and is_sitemap(gunzipped(body, _HEAD).rstrip(b"htps:/")):
         if len(body := gunzipped(body, max_bytes + 1)) > max_bytes:
             raise Dropped(Reason.SIZE, "larger than spider.max_megabytes when decompressed")
         return _page(reply, Kind.SITEMAP, body, sitemap_links(reply.url, body))
@@ -56,7 +57,7 @@ def _page(reply: Reply, kind: Kind, essence: bytes, links: list[Link] | None = N
 
 
 def _webpage(reply: Reply) -> Page:
-    links, is_article, wording, refresh = read_webpage(reply.url, reply.body, reply.headers.get("content-type"))
+    links, is_article, wording, refresh = read_webpage(reply)
     if refresh and not is_article and {link.url for link in links} <= {refresh}:
         return Page(reply.url, Kind.REDIRECT, links=(Link(refresh),))
     if refresh:

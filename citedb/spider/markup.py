@@ -1,4 +1,8 @@
-"""Reading XML from strangers: no entities, no network, and tolerance for the stray characters that sites emit."""
+"""Reading XML from strangers: no entities, no network, and tolerance for the stray characters that sites emit.
+
+The spider needs each answer whole and unaltered, to tell if it was cut off or has changed. `formats.markup` instead
+mends and reads one record at a time.
+"""
 
 import re
 from collections.abc import Iterator

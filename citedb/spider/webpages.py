@@ -7,14 +7,16 @@ from typing import NamedTuple
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
+from citedb.records.html import citation_tags, parse_html
 from citedb.spider.markup import Element
 from citedb.spider.memory import Link, Role
+from citedb.spider.reply import Reply
+from citedb.spider.robots import AGENT, says_nofollow
 from citedb.spider.urls import absolute
 
-_FULL_TEXT_TAGS = ("citation_pdf_url", "bepress_citation_pdf_url", "eprints.document_url")
 _MAX_FULL_TEXTS = 5
 _TARGETS = {"a": "href", "area": "href", "frame": "src", "iframe": "src", "embed": "src", "object": "data"}
-_REFRESH = re.compile(r"""\s*[\d.]+\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
+_REFRESH = re.compile(r"""\s*(?P<seconds>[\d.]+)\s*[;,]\s*(?:url\s*=\s*)?["']?(?P<url>[^"']+)""", re.IGNORECASE)
 
 
 class Webpage(NamedTuple):
@@ -25,30 +27,22 @@ class Webpage(NamedTuple):
     refresh: str | None = None
 
 
-def read_webpage(url: str, body: bytes, content_type: str | None) -> Webpage:
-    text = html_to_unicode(content_type, body)[1]
-    root = etree.fromstring(text.encode("utf-8", "replace"), etree.HTMLParser(encoding="utf-8", huge_tree=True))
+def read_webpage(reply: Reply) -> Webpage:
+    # Decoded as a browser would, so that links are the same. Extraction has no Content-Type, and goes by the bytes.
+    root, tags, _ = parse_html(html_to_unicode(reply.headers.get("content-type"), reply.body)[1])
     if root is None:
         return Webpage([])
-    base = next((absolute(url, href) for tag in root.iter("base") if (href := tag.get("href"))), url)
-    tags = [(_name_of(tag), tag.get("content", "").strip()) for tag in root.iter("meta")]
-    full_texts = dict.fromkeys(value for name, value in tags if name in _FULL_TEXT_TAGS and value)
-    nofollow = any(name in ("robots", "citedb") and re.search("(?i)nofollow|none", value) for name, value in tags)
-    links = [Link(absolute(base, value), Role.FULL_TEXT) for value in full_texts][:_MAX_FULL_TEXTS]
-    links += _links(root, base, nofollow)
-    refresh = next((match[1] for name, value in tags if name == "refresh" and (match := _REFRESH.match(value))), None)
-    etree.strip_elements(root, "script", "style", etree.Comment, with_tail=False)
-    citation = [value for name, value in tags if "citation_" in name]
-    return Webpage(
-        links,
-        is_article=any(name.endswith("citation_title") and value for name, value in tags),
-        wording=" ".join([*citation, *etree.tostring(root, method="text", encoding="unicode").split()]),
-        refresh=refresh and absolute(base, refresh),
-    )
-
-
-def _name_of(tag: Element) -> str:
-    return (tag.get("name") or tag.get("property") or tag.get("http-equiv") or "").strip().lower()
+    base = next((absolute(reply.url, href) for tag in root.iter("base") if (href := tag.get("href"))), reply.url)
+    citation = citation_tags(tags)
+    full_texts = dict.fromkeys(text for name, text in citation if name == "pdf_url")
+    robots_tags = [*reply.robots_tags, *(text for name, text in tags if name in ("robots", AGENT))]
+    links = [Link(absolute(base, url), Role.FULL_TEXT) for url in full_texts][:_MAX_FULL_TEXTS]
+    links += _links(root, base, nofollow=any(map(says_nofollow, robots_tags)))
+    refresh = next((match["url"] for name, text in tags if name == "refresh" and (match := _REFRESH.match(text))), None)
+    etree.strip_elements(root, "script", "style", with_tail=False)
+    words = etree.tostring(root, method="text", encoding="unicode").split()
+    wording = " ".join([*(text for _, text in citation), *words])
+    return Webpage(links, "title" in dict(citation), wording, refresh and absolute(base, refresh))
 
 
 def _links(root: Element, base: str, nofollow: bool) -> Iterator[Link]:

@@ -82,6 +82,38 @@ def test_robots_txt_is_obeyed_and_requests_are_spaced(site, new_site, crawl):
     }
 
 
+def test_a_site_that_asks_for_a_day_between_requests_is_left(site, crawl):
+    site["/robots.txt"] = b"User-agent: *\nCrawl-delay: 86400"
+    (failure,) = crawl(site.url()).failures
+    assert failure.cause == "the site's Crawl-delay asks for a wait of 86400 s, which is over spider.max_wait_seconds"
+    assert site.paths() == ["/robots.txt"]
+
+
+def test_nofollow_is_read_from_every_robots_header_and_tag(site, crawl):
+    site["/"] = page("preview", "header", "tag")
+    site["/preview"] = page("wanted", head='<meta name="robots" content="max-image-preview:none">')
+    site["/header"] = Answer(page("a"), headers={"X-Robots-Tag": "nofollow", "x-robots-tag": "otherbot: noindex"})
+    site["/tag"] = page("b", head='<meta name="CiteDB" content="none">')
+    site["/wanted"] = pdf("wanted")
+    assert crawl(site.url()).dropped == {"nofollow": 2}
+    assert list(crawl.files(site)) == ["/wanted"]
+
+
+def test_a_sites_sitemaps_may_be_on_another_host_but_its_pages_may_not(site, new_site, crawl, monkeypatch):
+    monkeypatch.setattr("citedb.spider.addresses.is_public", lambda address: address.is_loopback)
+    other = new_site()
+    site["/"], site["/listed"] = page(other.url("/false.pdf")), pdf("listed")
+    site["/robots.txt"] = f"Sitemap: {other.url('/index.xml')}\nSitemap: {other.url('/page.xml')}".encode()
+    other["/index.xml"] = sitemap({other.url("/map.xml"): None}, index=True)
+    other["/map.xml"] = sitemap({site.url("/listed"): None, other.url("/elsewhere"): None})
+    other["/page.xml"], other["/false.pdf"] = page(site.url("/unasked")), sitemap({site.url("/unasked"): None})
+
+    report = crawl(site.url())
+
+    assert (list(crawl.files(site)), report.dropped) == (["/listed"], {"other host": 3})
+    assert not {"/elsewhere", "/unasked"} & {*site.paths(), *other.paths()}
+
+
 def test_endless_sites_end_at_the_depth_and_page_limits(site, new_site, crawl):
     site.fallback = lambda request: Answer(page("deeper/"))(request)
     wide = new_site()

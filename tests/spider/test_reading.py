@@ -7,13 +7,23 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from citedb.spider.content import read_page
+from citedb.spider.memory import Kind, Role
 from citedb.spider.oai import read_listing
 from citedb.spider.reply import Reply, next_hop
 from citedb.spider.report import Dropped
+from citedb.spider.robots import AGENT, parse_rules, says_nofollow
 from citedb.spider.urls import normalised
 from tests.spider.site import article, page, sitemap
 
+FEEDS = [
+    b"""<rss><channel><link>/home</link><item><link> /a </link><enclosure url="/a.pdf"/></item></channel></rss>""",
+    b"""<rdf:RDF xmlns:rdf="r" xmlns="http://purl.org/rss/1.0/"><item><link>/a</link></item>
+    <item><link>/a.pdf</link></item></rdf:RDF>""",
+    b"""<feed xmlns="http://www.w3.org/2005/Atom"><link href="/home"/><entry xml:base="/"><link href="a"/><link/>
+    <link rel="edit" href="b"/><link rel="related" href="a.pdf"/><updated>2020-01-01</updated></entry></feed>""",
+]
 SAMPLES = [
+    *FEEDS,
     article("A title", "a.pdf", head='<base href="/x/"><meta http-equiv=refresh content="1;url=b">'),
     sitemap({"http://a.example/": "2020-01-01"}),
     gzip.compress(sitemap({"http://a.example/": None})),
@@ -69,6 +79,53 @@ def test_links_are_read_in_any_encoding(encoding):
 @pytest.mark.parametrize("start", [b"%!PS-Adobe-3.0", b"\x1b%-12345X@PJL\n%!PS", b"\xc5\xd0\xd3\xc6\x20\0\0\0"])
 def test_every_form_of_postscript_is_a_document(start):
     assert read(Reply("http://a.example/", 200, start + b"\nshowpage")).ingest
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize(("feed", "date"), list(zip(FEEDS, ["", "", "2020-01-01"], strict=True)))
+def test_feeds_are_sitemaps(feed, date, pack):
+    found = read(Reply("http://a.example/feeds/new", 200, pack(feed)))
+    assert found.kind is Kind.SITEMAP
+    assert found.links == (("http://a.example/a", Role.LINK, date), ("http://a.example/a.pdf", Role.LINK, date))
+
+
+def test_a_packed_list_of_urls_is_known_wherever_its_head_ends():
+    for shift in range(20):
+        body = b"\n" * shift + b"https://a.example/\n" * 1000
+        assert read(Reply("http://a.example/", 200, gzip.compress(body))).kind is Kind.SITEMAP
+
+
+@pytest.mark.parametrize(
+    ("agent", "binds"),
+    [(agent, True) for agent in ("citedb", "CiteDB/0.1", "citedb (+me)", "citedb*", "*", "* # all")]
+    + [(agent, False) for agent in ("cite", "c", "db", "citedb-images", "citedb2", "*bot", "", "other # citedb")],
+)
+def test_a_group_in_robots_txt_binds_by_its_whole_product_token(agent, binds):
+    rules = parse_rules(f"User-Agent: {agent}\rUser-agent: other\rDisallow: /".encode())
+    assert rules.can_fetch("http://a.example/a", AGENT) != binds
+
+
+def test_all_groups_for_citedb_count_and_the_general_one_then_does_not():
+    groups = {"citedb/1": "/a", "*": "/b", "CITEDB": "/c"}
+    rules = parse_rules("".join(f"User-agent: {agent}\nDisallow: {path}\n" for agent, path in groups.items()).encode())
+    assert [rules.can_fetch(f"http://a.example{path}", AGENT) for path in groups.values()] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("tag", "nofollow"),
+    [
+        ("NONE", True),
+        ("noindex nofollow", True),
+        ("max-snippet:-1,nofollow", True),
+        ("unavailable_after: Friday, 25-Jun-30 15:00:00 GMT, nofollow", True),
+        ("otherbot: noindex, citedb/0.1: nofollow", True),
+        ("index, follow, max-image-preview: none", False),
+        ("otherbot: noindex, nofollow", False),
+        ("nonesuch", False),
+    ],
+)
+def test_robots_tags(tag, nofollow):
+    assert says_nofollow(tag) == nofollow
 
 
 def test_the_longest_url():
