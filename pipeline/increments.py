@@ -40,10 +40,12 @@ def resolve_increment(
     reopened: set[int],
     keep_clusters: bool = False,
     settled: Table | None = None,
+    by_decision: bool = False,
 ) -> None:
     """Every mention of the `reopened` papers is resolved again. With `keep_clusters` they are only refined, and with
     `settled` names they are segmented again first. `new` is emptied, to make room for the later stages."""
     changes = _resolve_papers(session, connection, new, reopened, keep_clusters, settled)
+    changes.by_decision = by_decision
     session.report.new_mentions += len(new)
     new.clear()
     release_freed_memory()
@@ -54,7 +56,7 @@ def resolve_increment(
         update_index(connection, changes)
     session.report.count(changes)
     if changes.outgrown:
-        resolve_increment(session, connection, [], changes.outgrown, keep_clusters=True)
+        resolve_increment(session, connection, [], changes.outgrown, keep_clusters=True, by_decision=by_decision)
 
 
 def _resolve_papers(

@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 
 from citedb.coref.canopies import Indexes, candidate_pairs, canopies_of
-from citedb.coref.clustering import APART, Weights, connected, correlation_clusters
+from citedb.coref.clustering import Weights, connected, correlation_clusters
 from citedb.entities.abbreviations import cost
 from citedb.entities.people import pairs_within
 from citedb.entities.title_likeness import title_keys, title_weight
@@ -103,18 +103,13 @@ def name_keys(kind: str, forms: Sequence[Any]) -> tuple[Indexes, Indexes]:
 
 
 def cluster_names(
-    kind: str,
-    forms: Sequence[Any],
-    keys: tuple[Indexes, Indexes],
-    apart: Sequence[tuple[int, int]] = (),
-    uses: Sequence[int] | None = None,
+    kind: str, forms: Sequence[Any], keys: tuple[Indexes, Indexes], uses: Sequence[int] | None = None
 ) -> Indexes:
     """Labels each form with the lowest one of its cluster. `uses` counts the papers of each."""
-    naming, barred = NAMINGS[kind], {frozenset(pair) for pair in apart}
+    weight = NAMINGS[kind].weight
 
     def weigh(first: Indexes, second: Indexes) -> Weights:
-        pairs = list(zip(first.tolist(), second.tolist(), strict=True))
-        return np.array([APART if barred and {a, b} in barred else naming.weight(forms[a], forms[b]) for a, b in pairs])
+        return np.array([weight(forms[a], forms[b]) for a, b in zip(first.tolist(), second.tolist(), strict=True)])
 
     first, second = candidate_pairs(canopies_of(*keys, len(forms)))
     weights = weigh(first, second)
@@ -126,8 +121,7 @@ def cluster_names(
     size = np.bincount(label, uses, len(label)).astype(np.float64)
     joins = _clear_favourites(label[ends[0]], label[ends[1]], weights[doubtful], size)
     joined: Indexes = connected(len(forms), *joins)[label]
-    rejoined = [joined[a] for a, b in apart if joined[a] == joined[b]]
-    return np.where(np.isin(joined, rejoined), label, joined)
+    return joined
 
 
 def _clear_favourites(shorter: Indexes, fuller: Indexes, weights: Weights, size: Weights) -> tuple[Indexes, Indexes]:
@@ -154,5 +148,5 @@ def _clusters(count: int, first: Indexes, second: Indexes, weigh: Callable[[Inde
     first, second = pairs_within(group + part * count)
     weights = weigh(first, second)
     # Sharpened, so that a name goes with its best match and not with the larger number of fair ones.
-    sharpened = np.where(weights > 0, (weights.clip(0) / 4) ** 8, np.where(weights > APART, -1.0, APART))
+    sharpened = np.where(weights > 0, (weights.clip(0) / 4) ** 8, -1.0)
     return correlation_clusters(count, first, second, sharpened)

@@ -1,5 +1,6 @@
 """What is known of an author: the coauthors, affiliations, venues and title words of one paper or of many."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -110,12 +111,12 @@ def profiles_of(papers: Iterable[tuple[int, Record, Sequence[PersonName], Sequen
         span = (1, year, year) if year and 0 < year < _NO_YEAR[0] else (1, *_NO_YEAR)
         coauthors = [name_clues(name) for name in authors[:_MOST_COAUTHORS]]
         blocks = [name.block for name in authors]
-        has_namesakes = len(set(blocks)) < len(blocks)
+        namesakes = Counter(blocks) if len(set(blocks)) < len(blocks) else None
         for place in chosen:
             own = [*shared, *chain.from_iterable(coauthors[:place]), *chain.from_iterable(coauthors[place + 1 :])]
             if "affiliation" in record["author"][place]:
                 own += affiliation_clues(record["author"][place])
-            if has_namesakes and blocks.count(blocks[place]) > 1:
+            if namesakes and namesakes[blocks[place]] > 1:
                 own.append(clue(Clue.RIVAL, f"paper {paper_id}"))
             names.append(authors[place])
             facts.append(span)
@@ -126,26 +127,17 @@ def profiles_of(papers: Iterable[tuple[int, Record, Sequence[PersonName], Sequen
     return _named(names, np.array(facts, np.int64).reshape(-1, 3), entries, offsets)
 
 
-def from_bytes(names: Sequence[PersonName], stored: Sequence[bytes], rivalries: Sequence[tuple[int, int]]) -> Profiles:
-    """`rivalries` are places among the profiles, each with a number that its rivals have too."""
+def from_bytes(names: Sequence[PersonName], stored: Sequence[bytes]) -> Profiles:
     facts = np.frombuffer(b"".join(data[:12] for data in stored), "<u4").astype(np.int64).reshape(-1, 3)
     entries = np.frombuffer(b"".join(data[12:] for data in stored), "<u4").astype(np.uint32)
-    offsets = offsets_of(len(data) // 4 - 3 for data in stored)
-    if rivalries:
-        owners = np.r_[np.repeat(np.arange(len(names)), np.diff(offsets)), [place for place, _ in rivalries]]
-        # With a count of 0, the tag is not stored again, and so it ends with the decision.
-        tags = [clue(Clue.RIVAL, f"decision {number}") << COUNT_BITS for _, number in rivalries]
-        entries, offsets = _gathered(owners, np.r_[entries.astype(np.int64), tags], len(names), MOST_COUNT)
-    return _named(names, facts, entries, offsets)
+    return _named(names, facts, entries, offsets_of(len(data) // 4 - 3 for data in stored))
 
 
 def to_bytes(profiles: Profiles) -> list[bytes]:
-    kept = profiles.entries & MOST_COUNT > 0
-    ends = np.r_[0, np.cumsum(kept)][profiles.offsets].tolist()
-    entries, facts = profiles.entries[kept].astype("<u4"), profiles.facts.astype("<u4").tobytes()
+    entries, facts = profiles.entries.astype("<u4"), profiles.facts.astype("<u4").tobytes()
     return [
         facts[12 * i : 12 * i + 12] + _commonest(entries[start:end]).tobytes()
-        for i, (start, end) in enumerate(pairwise(ends))
+        for i, (start, end) in enumerate(pairwise(profiles.offsets.tolist()))
     ]
 
 

@@ -11,10 +11,10 @@ from sqlalchemy import Connection, column, delete, func, literal_column, select,
 from citedb.records import Record, full_name, year_of
 from citedb.records.text import words
 from citedb.store.bulk import Query, among, insert_rows
+from citedb.store.read.links import paper_records
 from citedb.store.schema.core import Id
 from citedb.store.schema.views import papers
 from citedb.store.write.changes import Changes
-from citedb.store.write.links import paper_records
 
 _index: Any = table(
     "search_index", column("rowid", Id), column("title"), column("names"), column("about"), column("words")

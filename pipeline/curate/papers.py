@@ -103,5 +103,5 @@ def carry_out(session: Session, connection: Connection, decision: Decision) -> l
     if decision.subject in ("document", "mention"):
         reopened |= apply_removals(connection)
     if reopened:
-        resolve_increment(session, connection, [], reopened, keep_clusters=decision.action in ("correct", "remove"))
+        resolve_increment(session, connection, [], reopened, decision.action in ("correct", "remove"), by_decision=True)
     return sorted(papers_of(connection, held))

@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 from citedb.entities.names import NAMINGS, cluster_names, name_keys
@@ -68,10 +67,3 @@ def test_institutions_go_by_name_and_country():
 def test_a_long_grant_number_is_enough_and_a_short_one_needs_its_funder():
     long = ("IIS-0326249", "NSF"), ("No. 0326249", "National Science Foundation")
     assert clustered("grant", *long, ("1234", "Royal Society"), ("1234", "Leverhulme Trust")) == [0, 0, 2, 3]
-
-
-def test_a_pair_that_a_curator_parted_is_not_bridged():
-    forms = [NAMINGS["venue"].form(name, "") for name in ("Urban Ecosystems", "Urban Ecosyst.", "URBAN ECOSYSTEMS")]
-    labels = cluster_names("venue", forms, name_keys("venue", forms), [(0, 1)])
-    assert labels[0] != labels[1]
-    assert len(np.unique(labels)) == 2

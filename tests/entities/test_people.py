@@ -103,7 +103,7 @@ def test_overlaps_match_the_obvious_sums():
 def test_profiles_survive_storage():
     made = profiles_for(*map(paper, range(5)))
     names = [person_name(*name_parts(paper(i)["author"][0])) for i in range(5)]
-    read = profiles.from_bytes(names, profiles.to_bytes(made), [])
+    read = profiles.from_bytes(names, profiles.to_bytes(made))
     for field in ("blocks", "facts", "entries", "offsets"):
         np.testing.assert_array_equal(getattr(read, field), getattr(made, field))
 

@@ -9,6 +9,7 @@ from citedb.records.text import words
 from citedb.store.bulk import Query
 from citedb.store.read.details import BRIEF, Details, rows_of
 from citedb.store.read.ids import NotFoundError
+from citedb.store.read.links import MODEL_PAPERS
 from citedb.store.schema import entities as e
 from citedb.store.schema.views import papers
 from citedb.store.search_index import papers_with
@@ -53,23 +54,34 @@ def find_entity(connection: Connection, name: str | int) -> Entity:
     raise NotFoundError(f"there is no {name}")
 
 
-def entity_named(connection: Connection, kind: str, text: str) -> int:
-    """A person or venue by id or by words of a name. Of several that fit, one must have most of the papers."""
+def shown_name(connection: Connection, entity: Entity) -> str | None:
+    """None if it was removed, or has no papers left."""
+    view = KINDS[entity.kind].view
+    name = view.c.award if entity.kind == "grant" else view.c.name
+    return connection.scalars(select(name).where(view.c.id == entity.id)).first()
+
+
+def entity_named(connection: Connection, kind: str, text: str, besides: int = 0) -> int:
+    """A person or venue by id or by words of a name. Of several that fit, one must have most of the papers.
+    A name means `besides` only if it fits no other."""
     if text.strip().isdecimal() or is_entity(text):
         return find_entity(connection, f"{kind}:{text.strip().rpartition(':')[2]}").id
     wanted, view = set(words(text)), KINDS[kind].view
-    names: Query = select(view.c.id, view.c.name, view.c.n_papers, view.c.name)
-    if kind != "person":
-        written = e.entity_names.join(e.entities, e.entities.c.id == e.entity_names.c.entity_id)
-        names = names.with_only_columns(*names.selected_columns[:3], e.entity_names.c.name)
-        names = names.join_from(written, view, view.c.id == e.entities.c.public_id)
+    shown: Query = select(view.c.id, view.c.name, view.c.n_papers, view.c.name)
 
     def fit(query: Query) -> list[tuple[Any, set[str]]]:
         return [(row[:3], found) for row in connection.execute(query) if wanted <= (found := set(words(row[3])))]
 
-    # People are many, so those of the papers with these words come first. Only a corrected name needs the rest.
-    authors = select(e.authorships.c.person_id).where(e.authorships.c.paper_id.in_(papers_with(connection, text)))
-    fitting = (kind == "person" and fit(names.where(view.c.id.in_(authors)))) or fit(names)
+    fitting = fit(shown.where(view.c.id.in_(select(e.entities.c.id).where(e.entities.c.corrected_name.is_not(None)))))
+    if kind == "person":
+        # People are many, so those of the papers with these words come first.
+        authors = select(e.authorships.c.person_id).where(e.authorships.c.paper_id.in_(papers_with(connection, text)))
+        fitting = fitting + fit(shown.where(view.c.id.in_(authors))) or fit(shown)
+    else:
+        written = e.entity_names.join(e.entities, e.entities.c.id == e.entity_names.c.entity_id)
+        spellings = shown.with_only_columns(*shown.selected_columns[:3], e.entity_names.c.name)
+        fitting += fit(spellings.join_from(written, view, view.c.id == e.entities.c.public_id))
+    fitting = [(choice, found) for choice, found in fitting if choice[0] != besides] or fitting
     choices = {choice for choice, found in fitting if found == wanted} or {choice for choice, _ in fitting}
     ranked = sorted(choices, key=lambda choice: (-choice[2], choice[0]))
     if not wanted or not ranked:
@@ -117,6 +129,6 @@ def settled_names(connection: Connection, limit: int = 200_000) -> tuple[list[st
     row, names = e.entities.c, e.entity_names.c
     uses = select(func.count()).where(e.name_uses.c.name_id == names.id).scalar_subquery()
     venues = select(names.name).where(names.kind == "venue", uses >= _SETTLED_PAPERS).order_by(names.id)
-    people = select(row.compared_name).where(row.kind == "person", row.n_papers >= _SETTLED_PAPERS, row.qualifier != "")
-    families = people.order_by(row.n_papers.desc(), row.id)
+    people = select(row.compared_name).where(row.kind == "person", row.merged_into.is_(None), row.qualifier != "")
+    families = people.where(MODEL_PAPERS >= _SETTLED_PAPERS).order_by(MODEL_PAPERS.desc(), row.id)
     return list(connection.scalars(venues.limit(limit))), list(connection.scalars(families.limit(limit)))

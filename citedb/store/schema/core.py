@@ -14,6 +14,9 @@ metadata = MetaData()
 Id = BigInteger().with_variant(Integer, "sqlite")
 """Only a primary key declared INTEGER is SQLite's own row id."""
 
+DECIDED_IDS = 1_000_000_000
+"""What a decision makes has an id from here up, so that decisions never shift the ids that nights hand out."""
+
 
 def id_column() -> Column[int]:
     """The one writer hands out ids itself, so they do not depend on what was rolled back."""

@@ -9,6 +9,12 @@ from citedb.store.schema.views import views
 
 KINDS = ("person", "venue", "institution", "grant")
 
+
+def _where_set(name: str, column: str) -> Index:
+    is_set = text(f"{column} IS NOT NULL")
+    return Index(f"{name}_by_{column}", column, sqlite_where=is_set, postgresql_where=is_set)
+
+
 entities = Table(
     "entities",
     metadata,
@@ -26,6 +32,10 @@ entities = Table(
     Column("qualifier", Text, nullable=False),
     Column("block", BigInteger),
     Column("profile", LargeBinary),
+    Column("corrected_qualifier", Text),
+    Column("model_papers", Integer),
+    _where_set("entities", "merged_into"),
+    _where_set("entities", "corrected_name"),
     Index("entities_by_public_id", "public_id"),
     Index("entities_by_block", "block"),
     # One index that began with `kind` would draw SQLite's planner away from look-ups by id.
@@ -36,9 +46,22 @@ entities = Table(
         for kind in KINDS
     ),
 )
-"""`merged_into` is the model's doing and final. Curators' merges only set `public_id`: each side goes on drawing its
-own new papers, and undoing is exact. `qualifier` is a person's given names, an institution's country or a grant's
-funder."""
+"""The model never sees a decision. `merged_into` is its doing and final, and `model_papers` is its count where
+decisions bear on `n_papers`. Decisions set only `public_id`, `removed`, the corrected columns and the links' holders.
+`qualifier` is a person's given names, an institution's country or a grant's funder. The row that a split makes has an
+empty `compared_name`."""
+
+entity_joins = Table(
+    "entity_joins",
+    metadata,
+    id_column(),
+    Column("gone_id", Id, nullable=False),
+    Column("heir_id", Id, nullable=False),
+    Column("after_decision", Id, nullable=False),
+    Column("annuls", Boolean, nullable=False),
+    Index("joins_by_gone", "gone_id"),
+)
+"""The model's merges, in their place among the decisions. One that `annuls` took back a split that 0.1.0 stored."""
 
 all_authorships = Table(
     "all_authorships",
@@ -47,9 +70,21 @@ all_authorships = Table(
     Column("position", Integer, primary_key=True, autoincrement=False),
     Column("entity_id", Id, nullable=False),
     Column("name", Text, nullable=False),
+    Column("moved_from", Id),
+    _where_set("all_authorships", "moved_from"),
     Index("authorships_by_entity", "entity_id"),
     sqlite_with_rowid=False,
 )
+"""`moved_from` is the entity that the model chose, while a split gives the link to another."""
+
+former_bylines = Table(
+    "former_bylines",
+    metadata,
+    Column("paper_id", Id, primary_key=True, autoincrement=False),
+    Column("bylines", Text, nullable=False),
+    Column("is_decided", Boolean, nullable=False),
+)
+"""The authorships that a paper had, latest first, and whether a decision gave it its present ones."""
 
 entity_names = Table(
     "entity_names",
@@ -59,6 +94,8 @@ entity_names = Table(
     Column("name", Text, nullable=False),
     Column("qualifier", Text, nullable=False),
     Column("entity_id", Id, nullable=False),
+    Column("moved_from", Id),
+    _where_set("entity_names", "moved_from"),
     Index("names_by_name", "name", postgresql_using="hash"),
     Index("names_by_entity", "entity_id"),
 )

@@ -21,3 +21,5 @@ class Changes:
     moved_mentions: int = 0
     is_large: bool = False
     """Whether the database grew by enough to outdate its statistics."""
+    by_decision: bool = False
+    """Whether a decision is being carried out or undone."""

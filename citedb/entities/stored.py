@@ -1,0 +1,54 @@
+"""Entities as they are stored, and what clustering makes of them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+Written: TypeAlias = tuple[str, str]
+"""A name and its qualifier."""
+
+
+class Description(NamedTuple):
+    name: str
+    compared_name: str
+    qualifier: str
+    block: int | None = None
+    profile: bytes | None = None
+
+
+class Stored(NamedTuple):
+    id: int
+    n_papers: int
+    is_provisional: bool
+    """Made by a decision. A later night's entity takes it in, but owes it neither its id nor its description."""
+    description: Description
+
+
+class Grouping(NamedTuple):
+    clusters: Sequence[int]
+    """Of each newcomer: an author or a name."""
+    held: Sequence[tuple[Stored, int]]
+    """The stored entities that are in a described cluster, the one whose id should last first."""
+    descriptions: dict[int, Description]
+    """Of each cluster that changed."""
+
+
+def by_seniority(held: Sequence[tuple[Stored, int]]) -> list[tuple[Stored, int]]:
+    return sorted(held, key=lambda pair: (-pair[0].n_papers, pair[0].id))
+
+
+class Authorship(NamedTuple):
+    position: int
+    entity_id: int
+    name: str
+
+
+class Link(NamedTuple):
+    """What a split can move: an authorship, or a spelling of a venue, institution or grant."""
+
+    key: int
+    """The id of the paper, or of the spelling."""
+    position: int
+    origin: int
+    """The entity that the model chose."""
+    name: str
+    qualifier: str
