@@ -13,6 +13,7 @@ from citedb.coref.cues import CUE_WORDS, FILLER, NUMBER, PLAIN, SAME_NUMBER
 from citedb.jit import kernel
 from citedb.records import Name, Record
 from citedb.records.names import split_names
+from citedb.records.patterns import DOI_PREFIX
 from citedb.records.repair import repair
 from citedb.records.text import fold
 
@@ -35,7 +36,7 @@ _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _MOJIBAKE = re.compile("[ÃÂÅÄÎÐâ´¨]")
 _INDEX_NOTES = re.compile(r"(?<=.{10})(?: \[(?:[A-Za-z]{4,12}|\d+ refs|in [A-Za-z]{4,12})\]\.?){1,4}$")
 _PREPRINT_SERVER = re.compile(r"arxiv|corr\b", re.IGNORECASE)
-_DOI_START = re.compile(r"10\.\d{4,9}/")
+_DOI_START = re.compile(DOI_PREFIX)
 _OTHER_FIELDS = ("publisher-place", "collection-title", "note", "container-title-short", "URL")
 
 Bounds = NDArray[np.int32]

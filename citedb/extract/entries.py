@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from citedb.extract.footnotes import citations_in_notes
-from citedb.extract.lines import RAISED, REFERENCE, Indices, Label, Lines
+from citedb.extract.lines import REFERENCE, Indices, Label, Lines
 from citedb.records.patterns import COMBINING_ACCENT
 
 _NUMBER = re.compile(r"(?P<opener>\[|\(|)(?P<number>\d{1,4})(?P<closer>\]|\)|\.)\s")
@@ -51,7 +51,7 @@ def entries_of(lines: Lines, rows: Indices) -> Iterator[PrintedEntry]:
     texts = [lines.text[start:end] for start, end in zip(starts, ends, strict=True)]
     for first, end in pairwise([0, *opens.tolist(), len(rows)] if len(rows) else []):
         text = "\n".join(texts[first:end])
-        if lines.typeset and lines.style[starts[first]] & RAISED and (marker := _RAISED_MARKER.match(text)):
+        if lines.typeset and lines.opens_raised(members[first]) and (marker := _RAISED_MARKER.match(text)):
             text = f"{marker[0]} {text[marker.end() :]}"
         yield PrintedEntry(_clean(text), members[first:end])
 

@@ -9,6 +9,7 @@ from citedb.records.addresses import find_doi
 from citedb.records.identifiers import find_arxiv
 from citedb.records.name_fields import name_of, names_of
 from citedb.records.pages import clean_pages, plain_dashes
+from citedb.records.patterns import DOI_PREFIX
 from citedb.records.text import printable
 
 NAME_FIELDS = frozenset(
@@ -43,7 +44,7 @@ _CROSSREF_TYPES = {
     "posted-content": "article",
 }
 _UNSTORABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
-_DOI = re.compile(r"10\.\d{4,9}/[\w./()-]*\w")
+_DOI = re.compile(rf"{DOI_PREFIX}[\w./()-]*\w")
 _FORMATTING = re.compile(r"</?(?:i|em|su[bp]|inf|scp?|span|jats:[\w-]+|mml:\w+)(?: [^<>]*)?>|(?<=&)amp;")
 _DEEPEST = 32
 

@@ -16,6 +16,7 @@ from citedb.formats.latex import to_latex
 from citedb.formats.remainder import json_escape, remainder_of
 from citedb.formats.tagged import Tags
 from citedb.records import Name, Record, family_name, year_of
+from citedb.records.display import date_text, family_first, given_names
 from citedb.records.text import printable, words
 
 _KEY = re.compile(r"[A-Za-z][\w:.-]*", re.ASCII)
@@ -73,7 +74,7 @@ def write_csv(rows: Iterable[tuple[int, int, Record]], stream: TextIO) -> None:
     for paper_id, citations, record in rows:
         parts = _date_parts(record)
         shown = record | {role: "; ".join(map(inverted_name, record.get(role, ()))) for role in ("author", "editor")}
-        shown |= {"year": _joined(parts[:1], "-"), "date": _joined(parts, "-") if parts[1:] else ""}
+        shown |= {"year": date_text(parts[:1]), "date": date_text(parts) if parts[1:] else ""}
         cells = {column: printable_line(shown.get(column, "")) for column in columns}
         rest = remainder_of(record, table_rows.entry_of({name: [cell] for name, cell in cells.items()}).record or {})
         writer.writerow((paper_id, *map(as_text_cell, cells.values()), citations, rest))
@@ -110,23 +111,14 @@ def _date_parts(record: Record) -> list[int]:
     return parts
 
 
-def _joined(parts: list[int], separator: str) -> str:
-    return separator.join(f"{part:02}" for part in parts)
-
-
-def _given(name: Name) -> str:
-    return " ".join(filter(None, (name.get("given"), name.get("dropping-particle"))))
-
-
 def inverted_name(name: Name) -> str:
-    if "family" not in name:
-        return f"{name['literal']},"
-    return ", ".join(filter(None, (family_name(name), _given(name), name.get("suffix"))))
+    """As in EndNote, a final comma marks a body."""
+    return family_first(name) if "family" in name else f"{name['literal']},"
 
 
 def _bibtex_name(name: Name) -> str:
-    parts = [to_latex(part) for part in (family_name(name), name.get("suffix", ""), _given(name)) if part]
-    if not _given(name):
+    parts = [to_latex(part) for part in (family_name(name), name.get("suffix", ""), given_names(name)) if part]
+    if not given_names(name):
         return "{" + " ".join(parts) + "}" if "family" not in name or not parts[0].isalpha() else parts[0]
     return ", ".join(f"{{{part}}}" if re.search(r"(?i),|\band\b|^-|-$", part) else part for part in parts)
 
@@ -161,7 +153,7 @@ def _ris_pairs(record: Record, key: str) -> Iterator[tuple[str, Any]]:
         yield from ((tags[0], inverted_name(name)) for name in record.get(role, ()))
     yield from ((tags[0], record.get(field)) for field, tags in ris.FIELDS.items())
     parts = _date_parts(record)
-    yield from (("PY", _joined(parts[:1], "/")), ("DA", parts[1:] and _joined(parts, "/")))
+    yield from (("PY", date_text(parts[:1], "/")), ("DA", parts[1:] and date_text(parts, "/")))
     yield from zip(("SP", "EP"), record.get("page", "").split("-", 1), strict=False)
     places = (place["name"] for name in record.get("author", ()) for place in name.get("affiliation", ()))
     yield from (("AD", place) for place in dict.fromkeys(places))

@@ -1,8 +1,9 @@
 """Records and their values as people read them."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from citedb.records import Record, full_name
+from citedb.records import Name, Record, family_name, full_name
 
 _FIRST_FIELDS = ("title", "author", "editor", "container-title", "issued", "volume", "issue", "page", "DOI")
 
@@ -20,8 +21,20 @@ def value_text(value: Any) -> str:
     if not isinstance(value, dict):
         return str(value)
     if "date-parts" in value:
-        return "-".join(str(part).zfill(2) for parts in value["date-parts"][:1] for part in parts)
+        return date_text(part for parts in value["date-parts"][:1] for part in parts)
     return full_name(value) or ", ".join(f"{key}: {value_text(item)}" for key, item in value.items() if item)
+
+
+def date_text(parts: Iterable[int], separator: str = "-") -> str:
+    return separator.join(str(part).zfill(2) for part in parts)
+
+
+def given_names(name: Name) -> str:
+    return " ".join(filter(None, (name.get("given"), name.get("dropping-particle"))))
+
+
+def family_first(name: Name) -> str:
+    return ", ".join(filter(None, (family_name(name), given_names(name), name.get("suffix"))))
 
 
 def field_rows(record: Record) -> list[tuple[str, str]]:

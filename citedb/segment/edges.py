@@ -6,6 +6,7 @@ from citedb.crf.arrays import Ids, Offsets
 from citedb.jit import kernel
 from citedb.segment.characters import ACCENT, DIGIT, KIND, KIND_BITS, MARK, NEWLINE, UPPER
 from citedb.segment.labels import LABEL_IDS, OUTSIDE
+from citedb.segment.tokens import ReferenceTokens
 
 _LAST_PERSON = LABEL_IDS["translator"]
 _TITLE, _LAST_TITLE, _URL, _MARKER = (LABEL_IDS[label] for label in ("title", "booktitle", "url", "marker"))
@@ -16,17 +17,9 @@ _STOP, _QUOTE, _GRAVE = map(ord, '."`')
 
 
 @kernel
-def path_spans(
-    characters: Ids,
-    text_offsets: Offsets,
-    offsets: Offsets,
-    starts: Offsets,
-    ends: Offsets,
-    states: Ids,
-    texts: Offsets,
-    ranks: Offsets,
-) -> tuple[Ids, Offsets]:
+def path_spans(tokens: ReferenceTokens, states: Ids, texts: Offsets, ranks: Offsets) -> tuple[Ids, Offsets]:
     """Rows of start, end and label for the paths `states[rank]` of `texts`, and where each path's rows start."""
+    characters, text_offsets, offsets, starts, ends, _ = tokens
     most = 0
     for text in texts:
         most += offsets[text + 1] - offsets[text]

@@ -42,25 +42,18 @@ class Encoded(NamedTuple):
 
 
 def encode(tokens: ReferenceTokens, roles: Table, names: Sequence[Table]) -> Encoded:
-    identities, bounds = _identify(*tokens, name_marks(tokens, names))
+    identities, bounds = _identify(tokens, name_marks(tokens, names))
     parts, firsts = _distinct(identities.ravel())
     known = roles.get(tokens.words[firsts // PARTS])
-    hashes, families, starts = _describe(tokens.characters, tokens.words, identities, bounds, firsts, known)
+    hashes, families, starts = _describe(tokens, identities, bounds, firsts, known)
     keys = (key_of(hashes) >> FAMILY_BITS << FAMILY_BITS | families).astype(np.uint32)
     return Encoded(parts.reshape(-1, PARTS), tokens.offsets, keys, starts)
 
 
 @kernel
-def _identify(
-    characters: Ids,
-    text_offsets: Offsets,
-    offsets: Offsets,
-    starts: Offsets,
-    ends: Offsets,
-    words: NDArray[np.int64],
-    marks: Ids,
-) -> tuple[NDArray[np.int64], Offsets]:
+def _identify(tokens: ReferenceTokens, marks: Ids) -> tuple[NDArray[np.int64], Offsets]:
     """A hash of each part (a setting is its own), and the four edges of each token's gaps and word."""
+    characters, text_offsets, offsets, starts, ends, words = tokens
     identities, bounds = np.empty((len(words), PARTS), np.int64), np.empty((len(words), 4), np.int64)
     for text in range(len(offsets) - 1):
         first, last = offsets[text], offsets[text + 1] - 1
@@ -117,13 +110,9 @@ def _distinct(values: NDArray[np.int64]) -> tuple[Ids, Offsets]:
 
 @kernel
 def _describe(
-    characters: Ids,
-    words: NDArray[np.int64],
-    identities: NDArray[np.int64],
-    bounds: Offsets,
-    firsts: Offsets,
-    known: Ids,
+    tokens: ReferenceTokens, identities: NDArray[np.int64], bounds: Offsets, firsts: Offsets, known: Ids
 ) -> tuple[NDArray[np.int64], NDArray[np.uint8], Offsets]:
+    characters, words = tokens.characters, tokens.words
     found = np.empty((len(firsts) * _MOST_KEYS, 2), np.int64)
     starts = np.zeros(len(firsts) + 1, np.int64)
     letters = np.empty(64, np.int64)

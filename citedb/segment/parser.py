@@ -70,7 +70,7 @@ class Parser:
     def parses(self, texts: Sequence[str], tokens: ReferenceTokens, decoded: Decoded, nbest: int) -> Parses:
         listed = decoded.probabilities[:nbest].T > 0
         owners, ranks = (np.ascontiguousarray(axis) for axis in np.nonzero(listed))
-        spans, span_offsets = path_spans(*tokens[:5], decoded.states, owners, ranks)
+        spans, span_offsets = path_spans(tokens, decoded.states, owners, ranks)
         confidence = confidences(decoded, tokens.offsets, self.model.calibration)
         return Parses(
             texts,

@@ -9,7 +9,8 @@ from typing import Any
 
 import orjson
 
-from citedb.records import Record, family_name
+from citedb.records import Record
+from citedb.records.display import family_first, value_text
 
 from .output import note, print_json, say
 
@@ -71,7 +72,4 @@ def _cells(record: Record) -> dict[str, str]:
 
 
 def _cell(value: Any) -> str:
-    if isinstance(value, list):
-        names = ((family_name(name), name.get("given"), name.get("suffix")) for name in value)
-        return "; ".join(", ".join(filter(None, parts)) for parts in names)
-    return "-".join(f"{part:02}" for part in value["date-parts"][0]) if isinstance(value, dict) else str(value)
+    return "; ".join(map(family_first, value)) if isinstance(value, list) else value_text(value)
