@@ -24,6 +24,8 @@ from citedb.spider.seeds import Credentials
 from citedb.spider.urls import origin_of
 
 _CONNECTIONS = 16
+_IDLE_SECONDS = 4
+"""Less than servers commonly keep a connection, so that no request crosses with its closing."""
 _SECONDS_BEFORE_NEXT_ADDRESS = 5
 
 
@@ -40,7 +42,11 @@ class Downloader:
         # A wait for the pool would count against the download's time, so requests queue here instead.
         self._slots = asyncio.Semaphore(_CONNECTIONS)
         self._pool = httpcore.AsyncConnectionPool(
-            tls, max_connections=None, max_keepalive_connections=_CONNECTIONS, network_backend=_GuardedNetwork(guard)
+            tls,
+            max_connections=None,
+            max_keepalive_connections=_CONNECTIONS,
+            keepalive_expiry=_IDLE_SECONDS,
+            network_backend=_GuardedNetwork(guard),
         )
 
     async def aclose(self) -> None:
@@ -60,8 +66,8 @@ class Downloader:
         address, login = self._credentials.added_to(url)
         # Left to itself, httpcore drops a path's ;parameters and the brackets of an IPv6 host.
         sent = {"Host": urlsplit(url).netloc, **self._headers, **headers, **login}
-        target = {"target": address.removeprefix(origin_of(url)).encode()}
-        async with self._pool.stream("GET", origin_of(url), headers=list(sent.items()), extensions=target) as response:
+        extras = {"target": address.removeprefix(origin_of(url)).encode(), "trace": _Handshake().watch}
+        async with self._pool.stream("GET", origin_of(url), headers=list(sent.items()), extensions=extras) as response:
             fields = [(name.decode().lower(), value.decode(errors="replace")) for name, value in response.headers]
             received, body = dict(fields), bytearray()
             if response.status != 304:
@@ -105,6 +111,18 @@ class Downloader:
         if getattr(inner, "error_status_hint", None) == HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE:
             return Dropped(Reason.SIZE, "the answer's headers are larger than 100 kB")
         return Dropped(Reason.CUT_OFF, "the answer was cut off or was not HTTP")
+
+
+class _Handshake:
+    """httpcore leaves the socket open when a request is cancelled during its TLS handshake."""
+
+    _stream: httpcore.AsyncNetworkStream
+
+    async def watch(self, event: str, details: dict[str, Any]) -> None:
+        if event == "connection.connect_tcp.complete":
+            self._stream = details["return_value"]
+        elif event == "connection.start_tls.failed":
+            await self._stream.aclose()
 
 
 class _GuardedNetwork(httpcore.AsyncNetworkBackend):

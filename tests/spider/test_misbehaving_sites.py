@@ -71,6 +71,22 @@ def test_odd_but_whole_answers_are_taken(site, crawl):
     assert crawl.files(site) == dict.fromkeys(answers, pdf("a"))
 
 
+def test_a_connection_is_used_again_unless_its_answer_was_left_unread(site, crawl):
+    def chunked(body, end=b"0\r\n\r\n"):
+        def route(request):
+            request.close_connection = not end
+            request.wfile.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n")
+            request.wfile.write(b"%x\r\n%b\r\n%b" % (len(body), body, end))
+
+        return route
+
+    site["/robots.txt"], site["/a.pdf"], site["/c.pdf"] = chunked(b"#"), chunked(pdf("a")), chunked(pdf("c"))
+    site["/b.pdf"], site["/d.pdf"] = chunked(pdf("b" * 200_000)), chunked(pdf("d"), end=b"")
+    report = crawl(*(site.url(f"/{name}.pdf") for name in "abcd"), max_megabytes=0.1, retries=0)
+    assert crawl.files(site) == {"/a.pdf": pdf("a"), "/c.pdf": pdf("c")}
+    assert (report.dropped, site.connections) == ({"cut off": 1, "size limit": 1}, 2)
+
+
 def test_a_port_that_is_closed_or_speaks_no_tls_is_named_as_such(site, crawl):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
@@ -78,6 +94,15 @@ def test_a_port_that_is_closed_or_speaks_no_tls_is_named_as_such(site, crawl):
         refused, plain = crawl(*seeds, retries=0).failures
     assert "refused" in refused.cause
     assert plain.cause == "the TLS handshake failed"
+
+
+def test_a_handshake_that_stalls_is_timed_out_and_hung_up_on(crawl):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        assert crawl(f"https://127.0.0.1:{silent.getsockname()[1]}/", timeout_seconds=0.5).dropped == {"timeout": 1}
+        with silent.accept()[0] as connection:
+            connection.settimeout(20)
+            assert connection.recv(1 << 16)
+            assert connection.recv(1) == b""
 
 
 def test_a_site_that_asks_for_a_long_wait_is_left_alone(site, crawl):
