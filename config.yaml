@@ -34,7 +34,7 @@ spider:
   timeout_seconds: 60
   # How often a request is repeated after a server error or a broken connection.
   retries: 2
-  # A site whose Retry-After asks for a longer wait is left until the next run.
+  # A site whose Retry-After or Crawl-delay asks for a longer wait is left until the next run.
   max_wait_seconds: 600
   # The crawl stops after this long, and the next run goes on from there.
   max_hours: 6
