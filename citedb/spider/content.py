@@ -1,6 +1,5 @@
 """Policy: what a download is, judged by its bytes. Servers' declared types are too often wrong."""
 
-import hashlib
 import re
 from collections.abc import Callable
 
@@ -31,35 +30,21 @@ def read_page(reply: Reply, max_bytes: int, is_readable: IsReadable) -> Page:
     if body.startswith(GZIP) and is_sitemap(gunzipped(body, _HEAD).rstrip(b"htps:/")):
         if len(body := gunzipped(body, max_bytes + 1)) > max_bytes:
             raise Dropped(Reason.SIZE, "larger than spider.max_megabytes when decompressed")
-        return _page(reply, Kind.SITEMAP, body, sitemap_links(reply.url, body))
+        return Page.of(reply.url, Kind.SITEMAP, body, sitemap_links(reply.url, body))
     if tag == "html":
-        return _webpage(reply)
+        return read_webpage(reply)
     # An archive may hold a PDF uncompressed in its first bytes.
     if is_pdf(body) and not body.startswith(b"PK") and body[257:262] != b"ustar":
         if reply.length_unknown and b"%%EOF" not in body[-_HEAD:]:
             raise Dropped(Reason.CUT_OFF, "the PDF was cut off")
-        return _page(reply, Kind.DOCUMENT, body)
+        return Page.of(reply.url, Kind.DOCUMENT, body)
     if is_postscript(body):
-        return _page(reply, Kind.DOCUMENT, body)
+        return Page.of(reply.url, Kind.DOCUMENT, body)
     if is_sitemap(body):
-        return _page(reply, Kind.SITEMAP, body, sitemap_links(reply.url, body))
+        return Page.of(reply.url, Kind.SITEMAP, body, sitemap_links(reply.url, body))
     looks_like_html = _HTML.search(body, endpos=_HEAD)
     if not (tag and looks_like_html) and is_readable(body):
-        return _page(reply, Kind.DOCUMENT, body)
+        return Page.of(reply.url, Kind.DOCUMENT, body)
     if looks_like_html or (tag and "html" in reply.headers.get("content-type", "")):
-        return _webpage(reply)
-    return _page(reply, Kind.OTHER, body)
-
-
-def _page(reply: Reply, kind: Kind, essence: bytes, links: list[Link] | None = None) -> Page:
-    digest = hashlib.sha256(essence).hexdigest()
-    return Page(reply.url, kind, digest, tuple(dict.fromkeys(links or ())), ingest=kind is Kind.DOCUMENT)
-
-
-def _webpage(reply: Reply) -> Page:
-    links, is_article, wording, refresh = read_webpage(reply)
-    if refresh and not is_article and {link.url for link in links} <= {refresh}:
-        return Page(reply.url, Kind.REDIRECT, links=(Link(refresh),))
-    if refresh:
-        links.append(Link(refresh))
-    return _page(reply, Kind.ARTICLE if is_article else Kind.PAGE, wording.encode(), links)
+        return read_webpage(reply)
+    return Page.of(reply.url, Kind.OTHER, body)

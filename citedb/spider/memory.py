@@ -1,5 +1,7 @@
 """What a crawl remembers between runs. The spider asks for it here, and the store provides it."""
 
+import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, Protocol
@@ -47,6 +49,10 @@ class Page:
     checked_on: str = ""
     unfinished: bool = False
     """Visited by a crawl that has not reached its end, so the crawl that resumes it need not ask again."""
+
+    @staticmethod
+    def of(url: str, kind: Kind, essence: bytes, links: Iterable[Link] = ()) -> "Page":
+        return Page(url, kind, hashlib.sha256(essence).hexdigest(), tuple(links), ingest=kind is Kind.DOCUMENT)
 
 
 class Harvest(NamedTuple):

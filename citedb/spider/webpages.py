@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
 from citedb.records.html import citation_tags, parse_html
 from citedb.spider.markup import Element
-from citedb.spider.memory import Link, Role
+from citedb.spider.memory import Kind, Link, Page, Role
 from citedb.spider.reply import Reply
 from citedb.spider.robots import AGENT, says_nofollow
 from citedb.spider.urls import absolute
@@ -19,30 +18,26 @@ _TARGETS = {"a": "href", "area": "href", "frame": "src", "iframe": "src", "embed
 _REFRESH = re.compile(r"""\s*(?P<seconds>[\d.]+)\s*[;,]\s*(?:url\s*=\s*)?["']?(?P<url>[^"']+)""", re.IGNORECASE)
 
 
-class Webpage(NamedTuple):
-    links: list[Link]
-    is_article: bool = False
-    wording: str = ""
-    """The text and the citation tags, without the scripts and tokens that differ on every visit."""
-    refresh: str | None = None
-
-
-def read_webpage(reply: Reply) -> Webpage:
+def read_webpage(reply: Reply) -> Page:
     # Decoded as a browser would, so that links are the same. Extraction has no Content-Type, and goes by the bytes.
     root, tags, _ = parse_html(html_to_unicode(reply.headers.get("content-type"), reply.body)[1])
     if root is None:
-        return Webpage([])
+        return Page.of(reply.url, Kind.PAGE, b"")
     base = next((absolute(reply.url, href) for tag in root.iter("base") if (href := tag.get("href"))), reply.url)
     citation = citation_tags(tags)
     full_texts = dict.fromkeys(text for name, text in citation if name == "pdf_url")
     robots_tags = [*reply.robots_tags, *(text for name, text in tags if name in ("robots", AGENT))]
     links = [Link(absolute(base, url), Role.FULL_TEXT) for url in full_texts][:_MAX_FULL_TEXTS]
     links += _links(root, base, nofollow=any(map(says_nofollow, robots_tags)))
-    refresh = next((match["url"] for name, text in tags if name == "refresh" and (match := _REFRESH.match(text))), None)
+    kind = Kind.ARTICLE if "title" in dict(citation) else Kind.PAGE
+    if refresh := next(filter(None, (_REFRESH.match(text) for name, text in tags if name == "refresh")), None):
+        links.append(Link(absolute(base, refresh["url"])))
+        if kind is Kind.PAGE and len({link.url for link in links}) == 1:
+            return Page(reply.url, Kind.REDIRECT, links=(links[-1],))
+    # Scripts and tokens differ on every visit, so only the citation tags and the text tell whether the page changed.
     etree.strip_elements(root, "script", "style", with_tail=False)
     words = etree.tostring(root, method="text", encoding="unicode").split()
-    wording = " ".join([*(text for _, text in citation), *words])
-    return Webpage(links, "title" in dict(citation), wording, refresh and absolute(base, refresh))
+    return Page.of(reply.url, kind, " ".join([*(text for _, text in citation), *words]).encode(), links)
 
 
 def _links(root: Element, base: str, nofollow: bool) -> Iterator[Link]:

@@ -3,7 +3,7 @@
 import pytest
 
 from citedb.extract.html import read_html
-from citedb.spider.memory import Role
+from citedb.spider.memory import Kind, Role
 from citedb.spider.reply import Reply
 from citedb.spider.webpages import read_webpage
 
@@ -57,5 +57,5 @@ def test_meta_tags_in_each_vocabulary(tags, fields):
     html = "".join('<meta name="{}" content="{}">'.format(*tag.split("=")) for tag in tags.split("|")) + "<p>Text"
     assert read_html(html)[1] == ({"title": "Kelp"} | fields if fields else {})
     page = read_webpage(Reply("http://a.example/", 200, html.encode()))
-    assert page.is_article == bool(fields)
-    assert page.links == [("http://a.example/a.pdf", Role.FULL_TEXT, "")] * ("a.pdf" in tags)
+    assert page.kind is (Kind.ARTICLE if fields else Kind.PAGE)
+    assert list(page.links) == [("http://a.example/a.pdf", Role.FULL_TEXT, "")] * ("a.pdf" in tags)
