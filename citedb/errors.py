@@ -4,6 +4,11 @@
 class CitedbError(Exception):
     """The run cannot go on. The command line exits with status 1."""
 
+    def __init__(self, cause: str, advice: str = "") -> None:
+        """`advice` is what to do about it on the command line. The site shows the cause alone."""
+        super().__init__(f"{cause}; {advice}" if advice else cause)
+        self.cause = cause
+
 
 class UsageError(CitedbError):
     """A wrong argument or setting. The command line exits with status 2."""

@@ -4,15 +4,19 @@
 Each function imports what it needs, so that reading a database never loads the models.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
+
+from pydantic import Field
 
 from citedb.errors import UsageError
-from citedb.settings.loading import load_settings
+from citedb.settings import loading
 from citedb.settings.root import Settings
 
+from .arguments import Count, Several, StrPath, Text, checked
 from .progress import Progress
 from .report import Remark, Report
 
@@ -20,9 +24,10 @@ if TYPE_CHECKING:
     from .curate.curation import Curated
     from .tools.exporting import Exported
 
-StrPath: TypeAlias = str | PathLike[str]
-Name: TypeAlias = str | int
+Name: TypeAlias = Text
 """12 or "12" is a paper, "m12" a mention, "d12" a document, and "person:12" or "venue:12" an entity."""
+
+load_settings = checked(loading.load_settings)
 
 __all__ = [
     "Progress", "Remark", "Report", "Settings", "check", "correct", "crawl", "export", "extract", "ingest",
@@ -31,8 +36,9 @@ __all__ = [
 ]  # fmt: skip
 
 
+@checked
 def ingest(
-    paths: StrPath | Iterable[StrPath],
+    paths: StrPath | Several[StrPath],
     db: StrPath | None = None,
     *,
     force_paper: bool = False,
@@ -47,13 +53,18 @@ def ingest(
     if not any(path.exists() for path in named):
         hint = "; fetch web pages with `citedb crawl`" if any(":/" in str(path) for path in named) else ""
         raise UsageError(f"{', '.join(map(str, named)) or 'ingest'}: no such file or folder{hint}")
-    with opened(_settings(db, settings), progress, create=True) as session, recorded(session, "ingest"):
+    with (
+        _in_turn(db, settings) as settings,
+        opened(settings, progress, create=True) as session,
+        recorded(session, "ingest"),
+    ):
         ingest_paths(session, named, retry=True, forced=force_paper)
     return session.report
 
 
+@checked
 def crawl(
-    urls: str | Iterable[str],
+    urls: str | Several[str],
     db: StrPath | None = None,
     *,
     settings: Settings | None = None,
@@ -66,11 +77,16 @@ def crawl(
     seeds = [urls] if isinstance(urls, str) else list(urls)
     if not seeds or not all(map(is_url, seeds)):
         raise UsageError("a crawl starts from URLs that begin with http:// or https://")
-    with opened(_settings(db, settings), progress, create=True) as session, recorded(session, "crawl"):
+    with (
+        _in_turn(db, settings) as settings,
+        opened(settings, progress, create=True) as session,
+        recorded(session, "crawl"),
+    ):
         crawl_and_ingest(session, seeds)
     return session.report
 
 
+@checked
 def nightly(db: StrPath | None = None, *, settings: Settings | None = None, progress: Progress | None = None) -> Report:
     """Takes in what is new at every one of the settings' `sources`."""
     from .ingest.jobs import run_sources
@@ -79,14 +95,15 @@ def nightly(db: StrPath | None = None, *, settings: Settings | None = None, prog
     settings = _settings(db, settings)
     if not settings.sources:
         raise UsageError("there is nothing to run: list folders and URLs under `sources` in config.yaml")
-    with opened(settings, progress, create=True) as session, recorded(session, "nightly"):
+    with _in_turn(None, settings), opened(settings, progress, create=True) as session, recorded(session, "nightly"):
         run_sources(session)
     return session.report
 
 
+@checked
 def reprocess(
     stage: Literal["extract", "segment", "coref", "refine"],
-    documents: Sequence[str] = (),
+    documents: Several[Name] = (),
     db: StrPath | None = None,
     *,
     failed: bool = False,
@@ -97,20 +114,27 @@ def reprocess(
     progress: Progress | None = None,
 ) -> Report:
     """Runs a stage and those after it again, for the named documents or for all."""
-    from contextlib import nullcontext
-
     from .ingest import reprocessing
     from .session import opened, recorded
 
     with (
-        opened(_settings(db, settings), progress) as session,
+        _in_turn(db, settings) as settings,
+        opened(settings, progress) as session,
         nullcontext() if dry_run else recorded(session, "reprocess"),
     ):
-        reprocessing.reprocess(session, stage, reprocessing.Selection(documents, failed, stale), dry_run, force_paper)
+        reprocessing.reprocess(
+            session, stage, reprocessing.Selection(list(map(str, documents)), failed, stale), dry_run, force_paper
+        )
     return session.report
 
 
-def parse(texts: str | Iterable[str], *, nbest: int = 1, settings: Settings | None = None) -> list[dict[str, Any]]:
+@checked
+def parse(
+    texts: str | Several[str | Mapping[str, Any]],
+    *,
+    nbest: Annotated[Count, Field(ge=1)] = 1,
+    settings: Settings | None = None,
+) -> list[dict[str, Any]]:
     """A row for each reference string, as `citedb parse --format jsonl` prints it."""
     from .tools.parsing import parse_rows
 
@@ -119,8 +143,9 @@ def parse(texts: str | Iterable[str], *, nbest: int = 1, settings: Settings | No
     )
 
 
+@checked
 def extract(
-    files: StrPath | Iterable[StrPath], *, force_paper: bool = False, settings: Settings | None = None
+    files: StrPath | Several[StrPath], *, force_paper: bool = False, settings: Settings | None = None
 ) -> list[dict[str, Any]]:
     """A row for each document, as `citedb extract --format jsonl` prints it."""
     from .tools.extracting import extract_rows
@@ -128,7 +153,10 @@ def extract(
     return list(extract_rows(_paths(files), _settings(None, settings), force_paper))
 
 
-def sql(query: str, db: StrPath | None = None, *, parameters: Sequence[Any] = ()) -> list[dict[str, Any]]:
+@checked
+def sql(
+    query: str, db: StrPath | None = None, *, parameters: Several[Any] | Mapping[str, Any] = ()
+) -> list[dict[str, Any]]:
     """Runs a read-only query. Parameters are marked `?` on SQLite and `%s` on PostgreSQL."""
     from citedb.store.database import reading
     from citedb.store.read.user_sql import run_query
@@ -138,7 +166,8 @@ def sql(query: str, db: StrPath | None = None, *, parameters: Sequence[Any] = ()
         return [dict(zip(columns, row, strict=True)) for row in rows]
 
 
-def show(name: Name, db: StrPath | None = None, *, limit: int | None = 20) -> dict[str, Any]:
+@checked
+def show(name: Name, db: StrPath | None = None, *, limit: Count | None = 20) -> dict[str, Any]:
     """A paper, mention, document or entity with what belongs to it. `limit` bounds each list."""
     from citedb.store.database import reading
     from citedb.store.read.details import details
@@ -151,29 +180,52 @@ def show(name: Name, db: StrPath | None = None, *, limit: int | None = 20) -> di
         return found | entities_of_paper(connection, found["id"]) if found["is"] == "paper" else found
 
 
-def search(text: str, db: StrPath | None = None, *, limit: int = 20, **filters: Name | None) -> list[dict[str, Any]]:
-    """The papers that have all the words, best first. The filters are `years`, `venue` and `person`."""
+@checked
+def search(
+    text: str,
+    db: StrPath | None = None,
+    *,
+    limit: Count | None = 20,
+    years: Text | None = None,
+    venue: Text | None = None,
+    person: Text | None = None,
+) -> list[dict[str, Any]]:
+    """The papers that have all the words, best first."""
     from citedb.mining.question import question_for
     from citedb.store.database import reading
     from citedb.store.read.details import BRIEF, rows_of
     from citedb.store.search_index import ranked
 
     with reading(_address(db)) as connection:
-        chosen = question_for(connection, **filters).chosen()
+        chosen = question_for(connection, years, venue, person).chosen()
         return rows_of(connection, ranked(connection, text, *BRIEF).where(chosen).limit(limit))
 
 
-def report(name: str, db: StrPath | None = None, **options: Any) -> list[dict[str, Any]]:
-    """The rows of a report. The options are `years`, `venue`, `person`, `paper`, `without_self`, `by_work`, `topics`
-    and `limit`."""
+@checked
+def report(
+    name: str,
+    db: StrPath | None = None,
+    *,
+    limit: Count = 20,
+    years: Text | None = None,
+    venue: Text | None = None,
+    person: Text | None = None,
+    paper: Name | None = None,
+    without_self: bool = False,
+    by_work: bool = False,
+    topics: Annotated[Count, Field(ge=1, le=200)] = 12,
+) -> list[dict[str, Any]]:
+    """The rows of a report."""
     from citedb.mining.catalogue import run_report
     from citedb.mining.question import question_for
     from citedb.store.database import reading
 
     with reading(_address(db)) as connection:
-        return run_report(connection, name, question_for(connection, **options)).dicts()
+        options = {"limit": limit, "without_self": without_self, "by_work": by_work, "topics": topics}
+        return run_report(connection, name, question_for(connection, years, venue, person, paper, **options)).dicts()
 
 
+@checked
 def status(db: StrPath | None = None) -> dict[str, Any]:
     """Counts, and the latest runs."""
     from citedb.store.database import reading
@@ -183,15 +235,27 @@ def status(db: StrPath | None = None) -> dict[str, Any]:
         return reads.status(connection)
 
 
+@checked
 def export(
-    output: StrPath, db: StrPath | None = None, *, settings: Settings | None = None, **options: Any
+    output: StrPath,
+    db: StrPath | None = None,
+    *,
+    format: str | None = None,
+    query: str | None = None,
+    search: str | None = None,
+    min_citations: Count = 0,
+    graph: str | None = None,
+    max_links: Annotated[Count, Field(ge=1)] = 10**6,
+    settings: Settings | None = None,
 ) -> "Exported":
-    """Writes papers or their graph. The options are those of the command, such as `format`, `search` and `graph`."""
+    """Writes papers or their graph."""
     from .tools import exporting
 
-    return exporting.export(_settings(db, settings), Path(output), **options)
+    options: dict[str, Any] = {"query": query, "search": search, "min_citations": min_citations, "max_links": max_links}
+    return exporting.export(_settings(db, settings), Path(output), format=format, graph=graph, **options)
 
 
+@checked
 def check(db: StrPath | None = None, *, settings: Settings | None = None) -> list[str]:
     """What is wrong with the database; nothing, if it is sound."""
     from citedb.store.database import reading
@@ -203,48 +267,68 @@ def check(db: StrPath | None = None, *, settings: Settings | None = None) -> lis
         return faults(connection, files_folder(settings.db, settings.files))
 
 
-def merge(names: Sequence[Name], db: StrPath | None = None, *, settings: Settings | None = None) -> "Curated":
+@checked
+def merge(names: Several[Name], db: StrPath | None = None, *, settings: Settings | None = None) -> "Curated":
     """Decides that these are one."""
     from .curate import curation
 
-    return curation.decide(_settings(db, settings), "merge", list(names))
+    with _in_turn(db, settings) as settings:
+        return curation.decide(settings, "merge", list(names))
 
 
+@checked
 def split(
-    first: Sequence[Name], second: Sequence[Name] = (), db: StrPath | None = None, *, settings: Settings | None = None
+    first: Several[Name], second: Several[Name] = (), db: StrPath | None = None, *, settings: Settings | None = None
 ) -> "Curated":
     """Decides that the two groups are different. With no second group, the first leaves the rest of its paper."""
     from .curate import curation
 
-    return curation.decide(_settings(db, settings), "split", list(first), list(second))
+    with _in_turn(db, settings) as settings:
+        return curation.decide(settings, "split", list(first), list(second))
 
 
+@checked
 def correct(
-    name: Name, values: Mapping[str, str], db: StrPath | None = None, *, settings: Settings | None = None
+    name: Name, values: Mapping[str, Text], db: StrPath | None = None, *, settings: Settings | None = None
 ) -> "Curated":
     """Sets fields by hand. An empty value takes a field away."""
     from .curate import curation
 
-    return curation.decide(_settings(db, settings), "correct", name, values)
+    with _in_turn(db, settings) as settings:
+        return curation.decide(settings, "correct", name, values)
 
 
+@checked
 def remove(name: Name, db: StrPath | None = None, *, settings: Settings | None = None) -> "Curated":
     """Hides something until the decision is undone."""
     from .curate import curation
 
-    return curation.decide(_settings(db, settings), "remove", name)
+    with _in_turn(db, settings) as settings:
+        return curation.decide(settings, "remove", name)
 
 
-def undo(decision_id: int | None = None, db: StrPath | None = None, *, settings: Settings | None = None) -> "Curated":
+@checked
+def undo(decision_id: Count | None = None, db: StrPath | None = None, *, settings: Settings | None = None) -> "Curated":
     """Withdraws a decision: the latest, unless one is named."""
     from .curate import curation
 
-    return curation.undo(_settings(db, settings), decision_id)
+    with _in_turn(db, settings) as settings:
+        return curation.undo(settings, decision_id)
 
 
 def _settings(db: StrPath | None, settings: Settings | None) -> Settings:
     settings = settings or load_settings()
     return settings if db is None else settings.model_copy(update={"db": str(db)})
+
+
+@contextmanager
+def _in_turn(db: StrPath | None, settings: Settings | None) -> Iterator[Settings]:
+    """The settings, once no other thread is writing to their database."""
+    from citedb.store.database import turn_to_write
+
+    settings = _settings(db, settings)
+    with turn_to_write(settings.db):
+        yield settings
 
 
 def _address(db: StrPath | None) -> str:

@@ -3,14 +3,17 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from sqlalchemy import func, select
+from sqlalchemy import NullPool, create_engine, func, select
+from sqlalchemy.exc import DBAPIError
 
 from citedb.errors import CitedbError
+from citedb.store import database
 from citedb.store.address import shown, url_of
 from citedb.store.bulk import among, insert_rows
 from citedb.store.database import BusyError, reading, writing
 from citedb.store.schema import core as schema
 from citedb.store.schema.migrate import VERSION_TABLE
+from citedb.store.write.runs import start_run
 
 LIST_COLUMNS = ("id", "document_id", "name")
 
@@ -88,3 +91,34 @@ def test_a_malformed_url_is_not_repeated(url):
     with pytest.raises(CitedbError) as refusal:
         url_of(url)
     assert "hush" not in str(refusal.value)
+
+
+def statuses(db):
+    with reading(db) as reader:
+        return list(reader.exec_driver_sql("SELECT status FROM runs ORDER BY id").scalars())
+
+
+def test_a_run_whose_writer_is_gone_is_marked_as_interrupted(db):
+    with writing(db) as engine:
+        with engine.begin() as writer:
+            start_run(writer, "ingest")
+        assert statuses(db) == ["running"]
+    with reading(db) as reader, pytest.raises(DBAPIError, match=r"read-?only"):
+        reader.execute(schema.runs.delete())
+    with writing(db):
+        assert statuses(db) == ["interrupted"]
+
+
+def test_a_reader_that_cannot_write_at_once_only_shows_a_killed_run_as_interrupted(db):
+    with writing(db) as engine, engine.begin() as writer:
+        start_run(writer, "ingest")
+    with create_engine(url_of(db), poolclass=NullPool).connect() as other:
+        other.execute(schema.runs.update().values(command="held"))
+        assert statuses(db) == ["interrupted"]
+        assert other.scalar(select(schema.runs.c.status)) == "running"
+
+
+def test_a_server_may_refuse_to_watch_for_lost_clients(db, monkeypatch):
+    monkeypatch.setattr(database, "_NOTICE_A_LOST_CLIENT", "SET client_connection_check_interval = -1")
+    with writing(db), pytest.raises(BusyError), writing(db):
+        pass

@@ -122,7 +122,7 @@ def edition(connection: Connection) -> tuple[Any, ...]:
     """Differs whenever a writer has changed what reports would say, and costs next to nothing."""
     marks = (
         func.max(runs.c.started_at),
-        func.count(runs.c.finished_at),
+        func.count(runs.c.id).filter(runs.c.status != "running"),
         func.max(_d.id),
         func.max(all_mentions.c.id),
         func.count(decisions.c.id) + func.count(decisions.c.undone_at),

@@ -1,7 +1,7 @@
 """Runs a user's own SQL, which can read and do nothing else."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from sqlalchemy import Connection
@@ -15,7 +15,7 @@ _READ_ONLY_TRANSACTION = "25006"
 
 
 def run_query(
-    connection: Connection, query: str, parameters: Sequence[Any] = ()
+    connection: Connection, query: str, parameters: Iterable[Any] = ()
 ) -> tuple[list[str], Iterator[tuple[Any, ...]]]:
     """The column names and the rows. The connection must be one from `reading`."""
     if not connection.in_transaction():
@@ -33,7 +33,7 @@ def run_query(
         else:
             # A prepared statement is a single one, so it cannot end the read-only transaction and go on.
             cursor.execute(query, parameters or None, prepare=True)
-    except (connection.dialect.loaded_dbapi.Error, ValueError) as error:
+    except (connection.dialect.loaded_dbapi.Error, ValueError, TypeError, OverflowError) as error:
         text = str(error).strip()
         is_write = "readonly" in text or "authoriz" in text or "because it is a view" in text
         is_write |= getattr(error, "sqlstate", None) == _READ_ONLY_TRANSACTION

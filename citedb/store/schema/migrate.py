@@ -1,6 +1,7 @@
 """Creating and upgrading a database with Alembic, which is imported only when there is something to do."""
 
 import sqlite3
+import threading
 from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
@@ -10,6 +11,8 @@ from sqlalchemy import Connection, Engine, inspect
 from citedb.errors import CitedbError
 
 VERSION_TABLE = "citedb_version"
+MIGRATING = threading.RLock()
+"""Alembic keeps the connection in a global, so one thread migrates at a time, whatever the database."""
 
 
 def revisions() -> list[str]:
@@ -39,6 +42,11 @@ def is_current(connection: Connection, name: str, create: bool) -> bool:
 
 def migrate(engine: Engine, sqlite_file: Path | None, target: str = "head") -> None:
     """All revisions apply in one transaction."""
+    with MIGRATING:
+        _migrate(engine, sqlite_file, target)
+
+
+def _migrate(engine: Engine, sqlite_file: Path | None, target: str) -> None:
     from alembic import command
     from alembic.config import Config
 
