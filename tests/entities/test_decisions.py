@@ -3,14 +3,18 @@
 import json
 import random
 from contextlib import suppress
+from itertools import permutations
 
 import pytest
 from citedb.pipeline import api
+from citedb.pipeline.link import linking
 
 from citedb.errors import UsageError
-from citedb.store.database import reading
+from citedb.store.database import reading, writing
 from citedb.store.read.entities import entity_named
 from citedb.store.schema.core import DECIDED_IDS
+from citedb.store.write.decisions import add_decision
+from citedb.store.write.entities import absorb
 from tests.entities.test_stored_entities import add, person, venue
 from tests.pipeline.library import column, paper, write_rows
 
@@ -236,3 +240,37 @@ def follow_history(seed, steps, db, reference):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_state_is_what_the_decisions_in_force_alone_give(db, seed):
     follow_history(seed, 50, db, "reference.db")
+
+
+def test_a_split_that_the_first_release_stored_holds_and_can_be_undone(db):
+    """It made two people of the model's, and noted only their ids."""
+    first, second = (person(db, add(db, n, "Quarles", given)) for n, given in enumerate(("Zdenka A.", "Zdenka B.")))
+    with writing(db, False) as engine, engine.begin() as connection:
+        add_decision(connection, "split", "person", "split", detail={"ids": [first, second], "moved": True})
+    api.correct(f"person:{second}", {"name": "Another"}, db)
+    assert people(db) == {"Zdenka A. Quarles": 1, "Another": 1}
+    api.undo(1, db)
+    assert people(db) == {"Zdenka A. Quarles": 2}
+    api.correct(f"person:{second}", {"name": "Both"}, db)
+    assert people(db) == {"Both": 2}
+    assert api.check(db) == []
+
+
+def test_people_who_are_kept_apart_stay_so_when_the_model_joins_them(db):
+    first, second = (person(db, add(db, n, "Quarles", given)) for n, given in enumerate(("Zdenka A.", "Zdenka B.")))
+    api.split([f"person:{first}"], [f"person:{second}"], db)
+    with writing(db, False) as engine, engine.begin() as connection:
+        absorb(connection, second, first)
+    add(db, 2, "Quarles", "Zdenka A.")
+    assert people(db) == {"Zdenka A. Quarles": 2, "Zdenka B. Quarles": 1}
+    api.undo(db=db)
+    assert people(db) == {"Zdenka A. Quarles": 3}
+    assert api.check(db) == []
+
+
+def test_long_bylines_are_linked_in_parts(db, monkeypatch):
+    monkeypatch.setattr(linking, "_COLLABORATORS_AT_ONCE", 10)
+    authors = [{"family": "".join(letters).title(), "given": "K."} for letters in permutations("uxqzi")]
+    api.ingest(write_rows("a.jsonl", [{"id": str(n), "record": paper(n) | {"author": authors}} for n in range(3)]), db)
+    assert column(db, "SELECT n_papers FROM people") == [3] * len(authors)
+    assert api.check(db) == []
