@@ -11,7 +11,8 @@ from scipy.sparse import csr_array, triu
 from sqlalchemy import Connection, func, select
 
 from citedb.store.bulk import Query
-from citedb.store.schema.core import all_papers, citations
+from citedb.store.read.links import last_of_nights
+from citedb.store.schema.core import DECIDED_IDS, all_papers, citations
 
 Ids = NDArray[np.int64]
 Values = NDArray[np.float64]
@@ -32,15 +33,19 @@ class Pairs(NamedTuple):
 @dataclass(frozen=True)
 class CitationGraph:
     edges: csr_array
-    """Confidences. Columns are paper ids. Rows are paper ids too, and after those the bare reference lists."""
+    """Confidences. Columns are papers. Rows are papers too, and after those the bare reference lists."""
+    ids: Ids
+    """The paper id of each column, ascending."""
 
     @property
     def size(self) -> int:
-        """One more than the highest paper id."""
         return int(self.edges.shape[1])
 
+    def places(self, ids: Ids) -> Ids:
+        return np.searchsorted(self.ids, ids)
+
     def marked(self, ids: Ids | None) -> NDArray[np.bool_]:
-        return np.ones(self.size, bool) if ids is None else np.isin(np.arange(self.size), ids)
+        return np.ones(self.size, bool) if ids is None else np.isin(self.ids, ids)
 
 
 def columns_of(connection: Connection, query: Query, dtype: type = np.int64) -> NDArray[Any]:
@@ -51,20 +56,22 @@ def columns_of(connection: Connection, query: Query, dtype: type = np.int64) -> 
 
 def load_graph(connection: Connection, without_self: bool = False) -> CitationGraph:
     c = citations.c
-    size = 1 + (connection.scalar(select(func.max(all_papers.c.id))) or 0)
-    query = select(func.coalesce(c.citing_id, size + c.list_id), c.cited_id, c.confidence)
+    decided = columns_of(connection, select(all_papers.c.id).where(all_papers.c.id >= DECIDED_IDS))[0]
+    ids = np.r_[np.arange(1 + last_of_nights(connection, all_papers.c.id)), np.sort(decided)]
+    query = select(func.coalesce(c.citing_id, -c.list_id), c.cited_id, c.confidence)
     citing, cited, confidence = columns_of(connection, query.where(~c.is_self) if without_self else query, np.float64)
-    shape = max(size, int(citing.max(initial=0)) + 1), size
+    rows = np.where(citing < 0, len(ids) - citing, np.searchsorted(ids, citing)).astype(np.int32)
+    shape = max(len(ids), int(rows.max(initial=0)) + 1), len(ids)
     # An edge of no confidence is still an edge, and a sparse matrix would drop a zero.
-    ends = citing.astype(np.int32), cited.astype(np.int32)
-    return CitationGraph(csr_array((np.maximum(confidence, 1e-6), ends), shape=shape))
+    ends = rows, np.searchsorted(ids, cited).astype(np.int32)
+    return CitationGraph(csr_array((np.maximum(confidence, 1e-6), ends), shape=shape), ids)
 
 
 def pagerank(graph: CitationGraph, nodes: Ids) -> Values:
-    """By paper id. `nodes` are all the papers; the lists are nodes too, which nothing cites."""
+    """By column. `nodes` are the ids of all the papers; the lists are nodes too, which nothing cites."""
     out = np.diff(graph.edges.indptr)
     restart = (out > 0).astype(float)
-    restart[nodes] = 1
+    restart[graph.places(nodes)] = 1
     restart /= max(restart.sum(), 1)
     incoming, rank = graph.edges.sign().T.tocsr(), restart
     for _ in range(200):
@@ -78,16 +85,16 @@ def pagerank(graph: CitationGraph, nodes: Ids) -> Values:
 
 def cocitation(graph: CitationGraph, ids: Ids | None = None, limit: int | None = None) -> Pairs:
     """Pairs among these papers by how many papers and lists cite both; the strongest `limit`, or all."""
-    return _shared(graph.edges.T.tocsr(), graph.marked(ids), limit)
+    return _shared(graph, graph.edges.T.tocsr(), ids, limit)
 
 
 def coupling(graph: CitationGraph, ids: Ids | None = None, limit: int | None = None) -> Pairs:
     """Pairs among these papers by how many references they share; the strongest `limit`, or all."""
-    return _shared(graph.edges[: graph.size], graph.marked(ids), limit)
+    return _shared(graph, graph.edges[: graph.size], ids, limit)
 
 
-def _shared(rows: csr_array, wanted: NDArray[np.bool_], limit: int | None) -> Pairs:
-    degree = np.diff(rows.indptr) * wanted
+def _shared(graph: CitationGraph, rows: csr_array, wanted: Ids | None, limit: int | None) -> Pairs:
+    degree = np.diff(rows.indptr) * graph.marked(wanted)
     # Longest rows first: no row can share more than it has, so the search ends once the rest are too short.
     ids = np.argsort(-degree, kind="stable")[: np.count_nonzero(degree)]
     ones = rows[ids].sign().astype(np.int32)
@@ -101,7 +108,7 @@ def _shared(rows: csr_array, wanted: NDArray[np.bool_], limit: int | None) -> Pa
         best = np.c_[best, [np.minimum(a, b), np.maximum(a, b), counts.data[kept]]]
         best = _strongest(best, limit) if limit else best
     first, second, count = _strongest(best, limit)
-    return Pairs(first, second, count, _expected(rows, first, second))
+    return Pairs(graph.ids[first], graph.ids[second], count, _expected(rows, first, second))
 
 
 def _least(counts: NDArray[np.int32], limit: int | None) -> int:

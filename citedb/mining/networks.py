@@ -24,17 +24,18 @@ def _chosen_ids(connection: Connection, question: Question) -> graphs.Ids:
     return ids
 
 
-def _best(scores: graphs.Values, ids: graphs.Ids, limit: int) -> list[int]:
-    best: list[int] = ids[np.lexsort((ids, -scores[ids]))[:limit]].tolist()
+def _best(scores: graphs.Values, places: graphs.Ids, limit: int) -> list[int]:
+    best: list[int] = places[np.lexsort((places, -scores[places]))[:limit]].tolist()
     return best
 
 
 def pagerank(connection: Connection, question: Question) -> Answer:
     graph, everyone = graphs.load_graph(connection, question.without_self), _chosen_ids(connection, Question())
     rank = graphs.pagerank(graph, everyone)
-    best = _best(rank, _chosen_ids(connection, question) if question.is_narrowed else everyone, question.limit)
+    chosen = _chosen_ids(connection, question) if question.is_narrowed else everyone
+    best = _best(rank, graph.places(chosen), question.limit)
     cited, expected = graph.edges.sign().sum(axis=0), graph.edges.sum(axis=0)
-    rows = [(i, float(rank[i]), int(cited[i]), round(float(expected[i]), 1)) for i in best]
+    rows = [(int(graph.ids[i]), float(rank[i]), int(cited[i]), round(float(expected[i]), 1)) for i in best]
     return with_names(connection, ("id", "pagerank", "citations", "expected"), rows)
 
 
@@ -60,29 +61,29 @@ def suggestions(connection: Connection, question: Question) -> Answer:
     if question.paper_id is None:
         raise UsageError("this report is about one paper; name it with --paper")
     graph, own = graphs.load_graph(connection), question.paper_id
-    others = graph.edges[np.arange(graph.edges.shape[0]) != own]
-    references = graph.edges[[own]].indices
+    row = graph.places(np.array([own]))
+    others, references = graph.edges[np.arange(graph.edges.shape[0]) != row], graph.edges[row].indices
     scores = graphs.likely_references(others, references)
     # Neither a later paper nor another version of one that is cited already is missing.
     year = connection.scalar(select(papers.c.year).where(papers.c.id == own))
-    works = select(papers.c.work_id).where(among(papers.c.id, [own, *references.tolist()]))
+    works = select(papers.c.work_id).where(among(papers.c.id, [own, *graph.ids[references].tolist()]))
     citable = papers.c.work_id.not_in(works) & (papers.c.year.is_(None) | (papers.c.year <= (year or 9999)))
-    query = select(papers.c.id).where(among(papers.c.id, np.flatnonzero(scores).tolist()), citable, question.chosen())
-    best = _best(scores, graphs.columns_of(connection, query)[0], question.limit)
-    return with_names(connection, ("id", "score"), [(i, round(float(scores[i]), 3)) for i in best])
+    query = select(papers.c.id).where(among(papers.c.id, graph.ids[scores != 0].tolist()), citable, question.chosen())
+    best = _best(scores, graph.places(graphs.columns_of(connection, query)[0]), question.limit)
+    return with_names(connection, ("id", "score"), [(int(graph.ids[i]), round(float(scores[i]), 3)) for i in best])
 
 
 def coauthor_graph(connection: Connection, question: Question) -> tuple[graphs.Ids, csr_array]:
     """The busiest people, and which papers each wrote. A huge team says nothing of who works with whom."""
     query = select(authorships.c.person_id, authorships.c.paper_id).where(question.covers(authorships.c.paper_id))
-    person, paper = graphs.columns_of(connection, query)
+    (person_ids, person), (_, paper) = (np.unique(c, return_inverse=True) for c in graphs.columns_of(connection, query))
     team = np.bincount(paper)[paper]
     person, paper = (values[(team > 1) & (team <= _LARGEST_TEAM)] for values in (person, paper))
     shape = person.max(initial=0) + 1, paper.max(initial=0) + 1
     wrote = csr_array((np.ones(len(person), np.int32), (person, paper)), shape=shape).sign()
     written = np.diff(wrote.indptr)
     ids = np.argsort(-written, kind="stable")[: min(GROUPED_PEOPLE, np.count_nonzero(written))]
-    return ids, wrote[ids]
+    return person_ids[ids], wrote[ids]
 
 
 def coauthor_groups(connection: Connection, question: Question) -> Answer:

@@ -274,3 +274,23 @@ def test_long_bylines_are_linked_in_parts(db, monkeypatch):
     api.ingest(write_rows("a.jsonl", [{"id": str(n), "record": paper(n) | {"author": authors}} for n in range(3)]), db)
     assert column(db, "SELECT n_papers FROM people") == [3] * len(authors)
     assert api.check(db) == []
+
+
+def test_reports_take_the_ids_that_decisions_make(db):
+    papers = [add(db, n, "", "", author=paper(0)["author"]) for n in range(3)]
+    born = api.split([f"person:{person(db, papers[0])}"], papers[:1], db).ids[-1]
+    assert api.report("groups", db, person=born)[0]["people"] == 2
+    with writing(db, False) as engine, engine.begin() as connection:
+        for table, name in ("all_papers", "id"), ("citations", "cited_id"):
+            connection.exec_driver_sql(f"UPDATE {table} SET {name} = {DECIDED_IDS} WHERE {name} = {papers[0]}")
+    assert {row["id"] for row in api.report("pagerank", db)} == {DECIDED_IDS, *papers[1:]}
+    assert api.report("suggest", db, paper=DECIDED_IDS) == []
+
+
+def test_authors_that_a_later_export_edits_back_get_their_people_back(db):
+    add(db, 1, "Wang", "Wen")
+    before = person(db, add(db, 2, "Wang", "W.", "Urban Ecosystems"))
+    profiles = model(db)
+    assert person(db, add(db, 2, "Wong", "W.", "Urban Ecosystems")) != before
+    assert person(db, add(db, 2, "Wang", "W.", "Urban Ecosystems")) == before
+    assert model(db)[: len(profiles)] == profiles
