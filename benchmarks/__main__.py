@@ -18,6 +18,7 @@ def main(corpus: Path, chosen: list[str]) -> None:
         "line_labels": [corpus, "--layouts"],
         "headers": [corpus, "--learners"],
         "methods": [corpus],
+        "internals": [corpus],
         "formats": [],
         "increments": [corpus],
         "scale": [corpus, 100_000, 1_000_000],

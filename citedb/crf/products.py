@@ -1,6 +1,7 @@
 """A product of small matrices for use inside kernels.
 
-`np.dot` there would load scipy's BLAS, which takes a quarter of a second and is half as fast at these sizes.
+`np.dot` there would load scipy's BLAS, which slows a short run, and plain loops would slow a long one.
+`benchmarks.internals` measures both. This leans on numba's internals, so pyproject.toml caps its version.
 """
 
 from typing import Any, cast

@@ -46,9 +46,6 @@ class Beliefs(NamedTuple):
     messages: Floats
     """[edges, 2, states]"""
 
-    def marginals(self) -> Doubles:
-        return normalised(self.totals)[0]
-
     def heard(self, edges: Edges, chosen: Mask) -> Floats:
         """What each variable is told along the chosen edges. Added to a chain's scores, it stands for those edges."""
         sums = np.zeros(self.totals.shape, np.float32)
@@ -70,7 +67,7 @@ def connect(*groups: tuple[NDArray[np.integer], NDArray[np.integer], NDArray[np.
 
 def followed(offsets: Offsets) -> NDArray[np.int64]:
     """The tokens that are not the last of their sequence: the first ends of a chain's edges."""
-    return np.setdiff1d(np.arange(offsets[-1]), offsets[1:] - 1, assume_unique=False)
+    return np.setdiff1d(np.arange(offsets[-1]), offsets[1:] - 1)
 
 
 def with_ends(scores: Floats, offsets: Offsets, transitions: Floats) -> Floats:

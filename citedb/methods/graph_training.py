@@ -52,9 +52,9 @@ class Sums(NamedTuple):
     tables: Doubles
 
 
-def full_sums(graph: FactorGraph, sweeps: int = 4, tolerance: float = 0.01) -> Sums:
+def full_sums(graph: FactorGraph, sweeps: int = 4) -> Sums:
     """Bethe's approximation, which is exact without loops."""
-    totals, messages = propagate(graph, sweeps, tolerance)
+    totals, messages = propagate(graph, sweeps)
     ends = graph.edges.ends
     marginals, log_sums = normalised(totals)
     log_z, _, uses = _pairs(graph, lambda edges, side: totals[ends[edges, side]] - messages[edges, side], -np.inf)

@@ -20,7 +20,7 @@ MANIFEST = {
         *("header_lines", "header_spans", "bylines", "funding", "word_kinds", "references"),
     ),
     "segment": ("references", "hyphens"),
-    "block": (),
+    "block": ("hyphens",),
     "cluster": ("coreference", "edit_title", "edit_authors", "edit_venue", "references", "hyphens"),
     "refine": ("canonical", "ics", "references", "hyphens"),
     "store": (),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import orjson
 
@@ -12,7 +12,9 @@ from citedb.coref.learning import adapted, cluster_scores
 from citedb.coref.model import load_pair_model
 from citedb.errors import CitedbError, InputError, UsageError
 from citedb.formats.csl_json import entry_of
+from citedb.methods.catalogue import trained
 from citedb.methods.material import Material, read_annotations
+from citedb.methods.tree_examples import Document, read_documents
 from citedb.records import Mention, Span
 from citedb.records.encoding import read_text
 from citedb.refine.resolve import resolve
@@ -24,9 +26,7 @@ from citedb.segment.parser import load_parser
 from citedb.settings.root import Settings
 
 from ..workers.pools import LocalWorkers
-
-if TYPE_CHECKING:
-    from citedb.methods.tree_examples import Document
+from .line_learning import evaluate_lines, train_lines
 
 Stage: TypeAlias = Literal["extract", "segment", "coref"]
 Table: TypeAlias = tuple[Sequence[str], list[Sequence[Any]]]
@@ -60,14 +60,10 @@ def train(
 ) -> int:
     """Starts from the model that the settings select. Gives the number of examples."""
     if stage == "extract":
-        from .line_learning import train_lines
-
         return train_lines(_documents(paths, settings), out, piecewise, progress)
     if stage == "segment":
         base, material = load_parser(settings.segment.model).model, _material(paths)
         if method:
-            from citedb.methods.catalogue import trained
-
             trained(method, base, material._replace(piecewise=piecewise, progress=progress)).save(out)
         elif base.networks:
             adapt(base, material.examples, progress).save(out)
@@ -83,8 +79,6 @@ def train(
 def evaluate(stage: Stage, paths: Sequence[Path], settings: Settings) -> Table:
     """In percent. Each file of clusters is scored on its own, as its labels say nothing of the other files."""
     if stage == "extract":
-        from .line_learning import evaluate_lines
-
         return evaluate_lines(_documents(paths, settings), settings.extract.line_tree)
     if stage == "segment":
         examples, lists, *_ = _material(paths)
@@ -128,9 +122,7 @@ def _material(paths: Sequence[Path]) -> Material:
     return Material(examples, lists, names)
 
 
-def _documents(paths: Sequence[Path], settings: Settings) -> list["Document"]:
-    from citedb.methods.tree_examples import read_documents
-
+def _documents(paths: Sequence[Path], settings: Settings) -> list[Document]:
     documents = []
     for path in paths:
         with _reading(path):

@@ -5,7 +5,7 @@ import pytest
 
 from citedb.crf.features import hash_features
 from citedb.crf.sums import expectations
-from citedb.methods.factor_graph import FactorGraph, connect, followed, joined, propagate, with_ends
+from citedb.methods.factor_graph import FactorGraph, connect, followed, joined, normalised, propagate, with_ends
 from citedb.methods.graph_training import Objective, fit, full_sums, piecewise_sums, untied
 
 STATES, KINDS = 3, 2
@@ -60,7 +60,7 @@ def test_a_chain_agrees_with_forward_backward():
         with_ends(scores, offsets, transitions), connect((tokens, tokens + 1, 0)), transitions[None, :4, :4]
     )
     wanted = expectations(scores, offsets, transitions)
-    np.testing.assert_allclose(propagate(graph).marginals(), wanted.states, atol=1e-4)
+    np.testing.assert_allclose(normalised(propagate(graph).totals)[0], wanted.states, atol=1e-4)
     assert full_sums(graph).log_z == pytest.approx(wanted.log_z.sum(), rel=1e-5)
 
 
@@ -71,7 +71,7 @@ def test_messages_stand_for_the_edges_that_they_came_along():
     rest = FactorGraph(
         graph.scores + beliefs.heard(graph.edges, cut), connect((*ends[~cut].T, kinds[~cut])), graph.tables
     )
-    np.testing.assert_allclose(propagate(rest).marginals(), beliefs.marginals(), atol=1e-5)
+    np.testing.assert_allclose(normalised(propagate(rest).totals)[0], normalised(beliefs.totals)[0], atol=1e-5)
 
 
 def test_joined_graphs_stay_independent():
