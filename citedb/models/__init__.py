@@ -1,5 +1,6 @@
 """The shipped weights, which stage uses which, and their one loader. A model is arrays, never a pickle."""
 
+import threading
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable
@@ -13,6 +14,8 @@ from citedb.errors import CitedbError, UsageError
 _Model = TypeVar("_Model")
 
 MODELS = Path(__file__).parent
+_READING = threading.Lock()
+"""numpy reads the header of an array with `ast`, which Python 3.11 cannot run in two threads at once."""
 
 MANIFEST = {
     "read": (
@@ -57,7 +60,7 @@ def load(name: str, build: Callable[..., _Model], own: Path | None = None) -> _M
     except OSError as error:
         raise UsageError(f"Cannot read the {noun} {own}: {error.strerror or error}") from error
     except (LookupError, ValueError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-        raise UsageError(f"{own} is not a {noun} of this version of citedb; make one with `citedb train`") from error
+        raise UsageError(f"{own} is not a {noun} of this version of citedb", "make one with `citedb train`") from error
     return model
 
 
@@ -99,8 +102,9 @@ def optional(role: str) -> Any:
 def _read(path: Path, build: Callable[..., Any]) -> Any:
     import numpy as np  # The commands that only read a database start without it.
 
-    with np.load(path) as arrays:
-        return build(**arrays)
+    with _READING, np.load(path) as archive:
+        arrays = dict(archive)
+    return build(**arrays)
 
 
 @cache

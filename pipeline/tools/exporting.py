@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
@@ -198,7 +199,7 @@ def _whole_file(target: Path) -> Iterator[TextIO]:
             yield device
         return
     target = target.resolve()
-    partial_file = target.with_name(f".{target.name[:100]}.{os.getpid()}.partial")
+    partial_file = target.with_name(f".{target.name[:100]}.{threading.get_native_id()}.partial")
     try:
         with partial_file.open("w", encoding=encoding) as stream:
             if target.exists():
