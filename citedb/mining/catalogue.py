@@ -17,19 +17,16 @@ class Analysis(NamedTuple):
     """Those that it takes besides the filters."""
 
 
+_OF_RANKINGS = "--no-self --by-work"
 REPORTS = {
-    "papers": Analysis("rankings.most_cited_papers", "The most cited papers", "--no-self --by-work"),
-    "people": Analysis("rankings.most_cited_people", "The most cited people", "--no-self --by-work"),
-    "venues": Analysis("rankings.most_cited_venues", "The most cited venues", "--no-self --by-work"),
-    "institutions": Analysis("rankings.most_cited_institutions", "The most cited institutions", "--no-self --by-work"),
-    "funders": Analysis(
-        "rankings.most_cited_funders", "Funders, by the citations of what they funded", "--no-self --by-work"
-    ),
-    "grants": Analysis(
-        "rankings.most_cited_grants", "Grants, by the citations of what they funded", "--no-self --by-work"
-    ),
-    "h-index": Analysis("rankings.h_index", "People by their h-index in this database", "--no-self --by-work"),
-    "wanted": Analysis("rankings.wanted_papers", "Much-cited papers whose full text is lacking", "--no-self --by-work"),
+    "papers": Analysis("rankings.most_cited_papers", "The most cited papers", _OF_RANKINGS),
+    "people": Analysis("rankings.most_cited_people", "The most cited people", _OF_RANKINGS),
+    "venues": Analysis("rankings.most_cited_venues", "The most cited venues", _OF_RANKINGS),
+    "institutions": Analysis("rankings.most_cited_institutions", "The most cited institutions", _OF_RANKINGS),
+    "funders": Analysis("rankings.most_cited_funders", "Funders, by the citations of what they funded", _OF_RANKINGS),
+    "grants": Analysis("rankings.most_cited_grants", "Grants, by the citations of what they funded", _OF_RANKINGS),
+    "h-index": Analysis("rankings.h_index", "People by their h-index in this database", _OF_RANKINGS),
+    "wanted": Analysis("rankings.wanted_papers", "Much-cited papers whose full text is lacking", _OF_RANKINGS),
     "pagerank": Analysis("networks.pagerank", "Papers by PageRank", "--no-self"),
     "cocitation": Analysis("networks.cocitation", "Pairs of papers that are cited together", "--no-self --plot"),
     "coupling": Analysis("networks.coupling", "Pairs of papers that share references", "--no-self --plot"),
@@ -55,9 +52,13 @@ def analysis_of(name: str) -> Analysis:
 
 def run_report(connection: Connection, name: str, question: Question) -> Answer:
     analysis = analysis_of(name)
-    given = {"--no-self": question.without_self, "--by-work": question.by_work, "--paper": question.paper_id}
-    if unused := [option for option, value in given.items() if value and option not in analysis.options]:
-        raise UsageError(f"the report {name} does not take {unused[0]}")
+    for option, value, refusal in (
+        ("--no-self", question.without_self, "cannot leave self-citations out"),
+        ("--by-work", question.by_work, "cannot count versions as one"),
+        ("--paper", question.paper_id, "is not about one paper"),
+    ):
+        if value and option not in analysis.options:
+            raise UsageError(f"the report {name} {refusal}", f"it does not take {option}")
     module, _, function = analysis.function.partition(".")
     answer: Answer = getattr(import_module(f"citedb.mining.{module}"), function)(connection, question)
     return answer

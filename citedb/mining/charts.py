@@ -17,7 +17,7 @@ def save_chart(chart: Lines | NetworkChart, title: str, path: Path) -> None:
         from matplotlib import rc_context
         from matplotlib.figure import Figure
     except ImportError:
-        raise CitedbError("--plot needs the `plot` extra: pip install '.[plot]'") from None
+        raise CitedbError("a chart needs the `plot` extra", "pip install '.[plot]'") from None
 
     # A dollar sign in a name is not mathematics.
     with rc_context({"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}):

@@ -10,7 +10,8 @@ from citedb.errors import UsageError
 from citedb.mining import graphs
 from citedb.mining.question import Answer, NetworkChart, Question, names_of, with_names
 from citedb.store.bulk import among
-from citedb.store.schema.entities import authorships, people
+from citedb.store.read.browsing_lists import entity_names
+from citedb.store.schema.entities import authorships
 from citedb.store.schema.views import papers
 
 GROUPED_PEOPLE = 3000
@@ -59,7 +60,7 @@ def _pairs(connection: Connection, question: Question, find: Callable[..., graph
 
 def suggestions(connection: Connection, question: Question) -> Answer:
     if question.paper_id is None:
-        raise UsageError("this report is about one paper; name it with --paper")
+        raise UsageError("this report is about one paper", "name it with --paper")
     graph, own = graphs.load_graph(connection), question.paper_id
     row = graph.places(np.array([own]))
     others, references = graph.edges[np.arange(graph.edges.shape[0]) != row], graph.edges[row].indices
@@ -98,8 +99,7 @@ def coauthor_groups(connection: Connection, question: Question) -> Answer:
     groups = sorted(((len(set(wrote[group].indices)), group) for group in found), key=lambda g: (-g[0], g[1]))
     groups = groups[: question.limit]
     number_of = {place: number for number, (_, group) in enumerate(groups, 1) for place in group[:_MEMBERS_NAMED]}
-    named = select(people.c.id, people.c.name).where(among(people.c.id, ids[list(number_of)].tolist()))
-    name_of = dict(connection.execute(named).all())
+    name_of = entity_names(connection, "person", ids[list(number_of)].tolist())
     labels = {place: name_of.get(ids[place], "") for place in number_of}
     rows = [
         (number, len(group), written, "; ".join(labels[place] for place in group[:_MEMBERS_NAMED]))

@@ -120,9 +120,9 @@ def first_author(authors: str | None) -> str:
     return f"{first} et al." if more else first
 
 
-def title_or_place(paper: Mapping[Any, Any]) -> str:
+def title_or_place(paper: Mapping[Any, Any], separator: str = " ") -> str:
     """A paper whose title no citation gives is named by where it appeared."""
-    return paper["title"] or " ".join(filter(None, (paper["venue"], paper["volume"], paper["pages"])))
+    return paper["title"] or separator.join(filter(None, (paper["venue"], paper["volume"], paper["pages"])))
 
 
 def names_of(connection: Connection, ids: Iterable[int]) -> dict[int, Named]:

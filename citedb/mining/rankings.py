@@ -1,5 +1,6 @@
 """Who and what is cited most."""
 
+from functools import partial
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Table, column, func, select, table
@@ -14,17 +15,10 @@ _wanted = table("wanted_papers", *map(column, ("id", "year", "n_citations", "exp
 _work_citations = table("work_citations", *map(column, ("cited_work_id", "confidence", "is_self")))
 
 
-def most_cited_papers(connection: Connection, question: Question) -> Answer:
-    return _top_papers(connection, _paper_counts(question, papers), question.limit)
-
-
-def wanted_papers(connection: Connection, question: Question) -> Answer:
-    return _top_papers(connection, _paper_counts(question, _wanted), question.limit)
-
-
-def _top_papers(connection: Connection, counts: Query, limit: int) -> Answer:
+def _top_papers(among_rows: Any, connection: Connection, question: Question) -> Answer:
+    counts = _paper_counts(question, among_rows)
     paper, cited, _ = counts.selected_columns
-    rows = connection.execute(counts.order_by(cited.desc(), paper.desc()).limit(limit))
+    rows = connection.execute(counts.order_by(cited.desc(), paper.desc()).limit(question.limit))
     return with_names(connection, ("id", "citations", "expected"), [(i, n, round(x, 1)) for i, n, x in rows if n])
 
 
@@ -45,26 +39,6 @@ def _paper_counts(question: Question, rows: Any) -> Query:
     return query.where(is_chosen).group_by(cited)
 
 
-def most_cited_people(connection: Connection, question: Question) -> Answer:
-    return _top_entities(connection, question, e.people, e.authorships.c.person_id)
-
-
-def most_cited_venues(connection: Connection, question: Question) -> Answer:
-    return _top_entities(connection, question, e.venues, e.paper_venues.c.venue_id)
-
-
-def most_cited_institutions(connection: Connection, question: Question) -> Answer:
-    return _top_entities(connection, question, e.institutions, e.affiliations.c.institution_id)
-
-
-def most_cited_funders(connection: Connection, question: Question) -> Answer:
-    return _top_entities(connection, question, e.institutions, e.paper_funders.c.institution_id)
-
-
-def most_cited_grants(connection: Connection, question: Question) -> Answer:
-    return _top_entities(connection, question, e.grants, e.paper_grants.c.grant_id)
-
-
 def _links(question: Question, link: Any) -> Any:
     """Distinct pairs of an entity and one of its chosen papers, or works."""
     paper = papers.c.work_id if question.by_work else papers.c.id
@@ -72,7 +46,7 @@ def _links(question: Question, link: Any) -> Any:
     return pairs.where(question.chosen(), papers.c.n_mentions > 0).distinct().subquery()
 
 
-def _top_entities(connection: Connection, question: Question, view: Table, link: Any) -> Answer:
+def _top_entities(view: Table, link: Any, connection: Connection, question: Question) -> Answer:
     # An institution's stored totals hold the papers that it funded as well as those written there.
     if view is not e.institutions and not (question.is_narrowed or question.without_self or question.by_work):
         query: Query = select(view.c.id, view.c.n_citations, view.c.expected_citations, view.c.n_papers)
@@ -85,6 +59,15 @@ def _top_entities(connection: Connection, question: Question, view: Table, link:
     rows = connection.execute(query.order_by(cited.desc(), written.desc(), entity).limit(question.limit)).all()
     totals = [(i, int(cited), round(expected, 1), written) for i, cited, expected, written in rows]
     return _with_entity_names(connection, view, ("id", "citations", "expected", "papers"), totals)
+
+
+most_cited_papers = partial(_top_papers, papers)
+wanted_papers = partial(_top_papers, _wanted)
+most_cited_people = partial(_top_entities, e.people, e.authorships.c.person_id)
+most_cited_venues = partial(_top_entities, e.venues, e.paper_venues.c.venue_id)
+most_cited_institutions = partial(_top_entities, e.institutions, e.affiliations.c.institution_id)
+most_cited_funders = partial(_top_entities, e.institutions, e.paper_funders.c.institution_id)
+most_cited_grants = partial(_top_entities, e.grants, e.paper_grants.c.grant_id)
 
 
 def h_index(connection: Connection, question: Question) -> Answer:

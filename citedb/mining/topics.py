@@ -13,7 +13,8 @@ from citedb.mining.graphs import Ids, columns_of
 from citedb.mining.question import Answer, Question
 from citedb.records.text import words
 from citedb.store.bulk import among
-from citedb.store.schema.entities import authorships, people
+from citedb.store.read.browsing_lists import entity_names
+from citedb.store.schema.entities import authorships
 from citedb.store.schema.views import papers
 
 MODELLED_PAPERS = 50_000
@@ -21,7 +22,7 @@ MODELLED_PAPERS = 50_000
 
 _ABSTRACT_WORDS = 100
 _WORDS_NAMED = 8
-_EMPTY_WORDS = frozenset(
+_STOP_WORDS = frozenset(
     """about after against all also among and any are based been between both but can does during each for from has
     have here how however into its may more most new non not one only other our over paper present results show shown
     some study such than that the their then there these they this those through toward towards two under use used
@@ -79,22 +80,14 @@ def fit(connection: Connection, question: Question, also: Question | None = None
 
 def _topic_words(title: str, record: str) -> list[str]:
     abstract = words(orjson.loads(record).get("abstract", ""))[:_ABSTRACT_WORDS] if '"abstract"' in record else ()
-    return [
-        word for word in (*words(title), *abstract) if len(word) > 2 and word.isalpha() and word not in _EMPTY_WORDS
-    ]
-
-
-def _names(connection: Connection, ids: Ids) -> dict[int, str]:
-    return dict(
-        connection.execute(select(people.c.id, people.c.name).where(among(people.c.id, ids.ravel().tolist()))).all()
-    )
+    return [word for word in (*words(title), *abstract) if len(word) > 2 and word.isalpha() and word not in _STOP_WORDS]
 
 
 def topics(connection: Connection, question: Question) -> Answer:
     answer = Answer(("topic", "share", "words", "people"))
     if fitted := fit(connection, question):
         leaders = fitted.people[np.argsort(-fitted.papers_of_author, axis=0, kind="stable")[:4]].T
-        names = _names(connection, leaders)
+        names = entity_names(connection, "person", leaders.ravel().tolist())
         for topic, ids in enumerate(leaders.tolist()[: question.limit]):
             leading = "; ".join([names[person] for person in ids if person in names][:3])
             answer.rows.append(
@@ -112,7 +105,7 @@ def expertise(connection: Connection, question: Question) -> Answer:
     written = fitted.papers_of_author.sum(axis=1).round()
     candidates = np.flatnonzero(fitted.people == question.person_id if question.person_id else fitted.people > 0)
     chosen = candidates[np.argsort(-written[candidates], kind="stable")[: question.limit]]
-    names = _names(connection, fitted.people[chosen])
+    names = entity_names(connection, "person", fitted.people[chosen].tolist())
     for author, person in zip(chosen.tolist(), fitted.people[chosen].tolist(), strict=True):
         shares = fitted.model.topics_of_author[author]
         for place, topic in enumerate(np.argsort(-shares, kind="stable").tolist()):

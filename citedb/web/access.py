@@ -3,14 +3,18 @@
 import hmac
 import ipaddress
 import re
+import secrets
 import socket
+import time
 
 from starlette.requests import HTTPConnection
 
 from citedb.settings.web import WebSettings
 
 COOKIE = "citedb_curator"
-_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([0-9a-z_.-]+))(?::[0-9]{1,5})?")
+SIGNED_IN_SECONDS = 30 * 24 * 3600
+_OWN_PAGE = re.compile(r"/(?![/\\])[!-~]*")
+_HOST = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[0-9a-z_.-]+))(?P<port>:[0-9]{1,5})?")
 _OF_A_PROXY = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via")
 
 
@@ -36,7 +40,7 @@ def is_own_host(header: str, settings: WebSettings) -> bool:
     match = _HOST.fullmatch(header.lower())
     if match is None:
         return False
-    host = match[1] or match[2].removesuffix(".")
+    host = match["ipv6"] or match["name"].removesuffix(".")
     if is_loopback(host) or host in map(str.lower, settings.names):
         return True
     own_names = settings.host.lower(), socket.gethostname().lower()
@@ -51,24 +55,43 @@ def is_from_elsewhere(request: HTTPConnection) -> bool:
     return origin is not None and origin.partition("://")[2].lower() != request.headers.get("host", "").lower()
 
 
-def is_token(given: str, settings: WebSettings) -> bool:
-    return settings.token is not None and hmac.compare_digest(given.encode(errors="replace"), settings.token.encode())
+def own_page(address: str) -> str:
+    return address if _OWN_PAGE.fullmatch(address) else "/"
 
 
-def pass_for(token: str) -> str:
-    """What the cookie holds, so that the browser does not keep the token itself."""
-    return hmac.new(token.encode(), COOKIE.encode(), "sha256").hexdigest()
+class Curators:
+    """A cookie is a random pass that only this server knows, so that signing out can end it."""
 
+    def __init__(self, settings: WebSettings) -> None:
+        self._settings = settings
+        self._expiry_of: dict[str, float] = {}
 
-def refusal(request: HTTPConnection, settings: WebSettings) -> str | None:
-    """Why this request may not curate; None if it may."""
-    if settings.read_only:
-        return "this site is read-only"
-    if settings.token is None:
-        is_local = is_private(settings) and not any(name in request.headers for name in _OF_A_PROXY)
-        return None if is_local else "this site is read-only, because other machines can reach it and it has no token"
-    scheme, _, given = request.headers.get("authorization", "").partition(" ")
-    has_pass = hmac.compare_digest(request.cookies.get(COOKIE, "").encode(), pass_for(settings.token).encode())
-    if has_pass or (scheme.lower() == "bearer" and is_token(given.strip(), settings)):
-        return None
-    return "curating needs the site's token: sign in, or send it as `Authorization: Bearer`"
+    def sign_in(self, token: str) -> str | None:
+        """The cookie's value, if this is the token."""
+        if not self._is_token(token):
+            return None
+        cookie = secrets.token_urlsafe()
+        self._expiry_of[cookie] = time.time() + SIGNED_IN_SECONDS
+        return cookie
+
+    def sign_out(self, request: HTTPConnection) -> None:
+        self._expiry_of.pop(request.cookies.get(COOKIE, ""), None)
+
+    def refusal(self, request: HTTPConnection) -> str | None:
+        """Why this request may not curate; None if it may."""
+        if self._settings.read_only:
+            return "this site is read-only"
+        if self._settings.token is None:
+            if is_private(self._settings) and not any(name in request.headers for name in _OF_A_PROXY):
+                return None
+            return "this site is read-only, because other machines can reach it and it has no token"
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        is_signed_in = self._expiry_of.get(request.cookies.get(COOKIE, ""), 0) > time.time()
+        if is_signed_in or (scheme.lower() == "bearer" and self._is_token(given)):
+            return None
+        how = "send it as `Authorization: Bearer`" if request.scope["path"].startswith("/api/") else "sign in first"
+        return f"curating needs the site's token: {how}"
+
+    def _is_token(self, given: str) -> bool:
+        token = self._settings.token
+        return token is not None and hmac.compare_digest(given.strip().encode(errors="replace"), token.encode())

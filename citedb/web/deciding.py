@@ -1,24 +1,24 @@
 """Curation, as JSON and as forms. Every route that writes is here, behind one check."""
 
-import re
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, HTTPException, Request
 from fastapi.responses import RedirectResponse
+from sqlalchemy import Connection
 from starlette.datastructures import URL
 
 from citedb.errors import UsageError
+from citedb.store.read.details import details
+from citedb.store.read.entities import find_entity, is_entity, shown_name
 from citedb.web import shapes
-from citedb.web.access import refusal
-from citedb.web.reading import KIND_OF
-from citedb.web.site import WITH_MODELS, Decided, TheSite
-
-_OWN_PAGE = re.compile(r"/(?![/\\])[!-~]*")
-_PLURAL_OF = {kind: plural for plural, kind in KIND_OF.items()}
+from citedb.web.access import own_page
+from citedb.web.marking import editable_fields, field_name
+from citedb.web.reading import PLURAL_OF
+from citedb.web.site import WITH_MODELS, Db, Decided, TheSite
 
 
 async def _curators_only(request: Request, site: TheSite) -> None:
-    if reason := refusal(request, site.settings.web):
+    if reason := site.curators.refusal(request):
         raise HTTPException(403, reason)
 
 
@@ -64,14 +64,10 @@ _Back = Annotated[str, Form()]
 _Ticked = Annotated[list[str], Form(default_factory=list)]
 
 
-def own_page(address: str) -> str:
-    return address if _OWN_PAGE.fullmatch(address) else "/"
-
-
 def _onward(made: shapes.Decision, back: str, name: str = "") -> RedirectResponse:
     """Back to where the form was or, if it names no page, to what the decision has made. That page offers to undo."""
     if not back and made.ids:
-        back = f"/{_PLURAL_OF.get(name.partition(':')[0], 'papers')}/{made.ids[0]}"
+        back = f"/{PLURAL_OF.get(name.partition(':')[0], 'papers')}/{made.ids[0]}"
     return RedirectResponse(str(URL(own_page(back or "/decisions")).include_query_params(done=made.decision_id)), 303)
 
 
@@ -88,20 +84,34 @@ def split_form(site: TheSite, first: _Ticked, second: _Ticked, back: _Back = "")
     return _onward(split(shapes.Split(first=first, second=second), site), back)
 
 
-async def _changed_fields(request: Request) -> dict[str, Any]:
-    """A form sends every field as `new.NAME`, beside the `old.NAME` that it showed."""
-    form = await request.form()
-    sent = {key.removeprefix("new."): value for key, value in form.items() if key.startswith("new.")}
-    return {field: value for field, value in sent.items() if value != form.get(f"old.{field}")}
+async def _form(request: Request) -> dict[str, str]:
+    return {key: str(value) for key, value in (await request.form()).items()}
+
+
+def _editable_now(connection: Connection, name: str) -> dict[str, str]:
+    if is_entity(name):
+        return dict.fromkeys(("name", "award"), shown_name(connection, find_entity(connection, name)) or "")
+    return dict(editable_fields(details(connection, name, 0).get("record", {})))
 
 
 @forms.post("/correct")
 def correct_form(
-    site: TheSite, name: Annotated[str, Form()], values: Annotated[dict[str, Any], Depends(_changed_fields)]
+    site: TheSite, connection: Db, name: Annotated[str, Form()], form: Annotated[dict[str, str], Depends(_form)]
 ) -> RedirectResponse:
-    if not values:
+    """The form sends every field as `new.NAME`, beside the `old.NAME` that it showed."""
+    sent = {key.removeprefix("new."): value for key, value in form.items() if key.startswith("new.")}
+    asked = shapes.Correct(
+        name=name, values={field: text for field, text in sent.items() if text != form.get(f"old.{field}")}
+    )
+    if not asked.values:
         raise UsageError("no field was changed")
-    return _onward(correct(shapes.Correct(name=name, values=values), site), "", name)
+    for field, now in _editable_now(connection, name).items():
+        if field in asked.values and form.get(f"old.{field}", now).split() != now.split():
+            raise UsageError(
+                f"the field {field_name(field)} has become “{now}” since this form was shown, so nothing was saved; "
+                "load the page again"
+            )
+    return _onward(correct(asked, site), "", name)
 
 
 @forms.post("/remove")

@@ -1,7 +1,6 @@
 """Errors, as JSON for the API and as a page for everything else."""
 
 import logging
-import re
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -13,11 +12,11 @@ from starlette.exceptions import HTTPException
 from citedb.errors import CitedbError, InputError, UsageError
 from citedb.records.text import printable
 from citedb.store.database import BusyError
+from citedb.store.read.entities import AmbiguousNameError
 from citedb.store.read.ids import NotFoundError
 from citedb.web.rendering import render
 
 _log = logging.getLogger("uvicorn.error")
-_CHOICE = re.compile(r"\n +(person|venue|institution|grant):([0-9]+) +(.*)")
 
 
 def _explained(error: Exception) -> tuple[int, str]:
@@ -30,7 +29,7 @@ def _explained(error: Exception) -> tuple[int, str]:
     if isinstance(error, BusyError):
         return 409, "a run is writing to the database, so nothing was changed; try again when it has ended"
     if isinstance(error, UsageError | InputError):
-        return 404 if isinstance(error, NotFoundError) else 400, str(error)
+        return 404 if isinstance(error, NotFoundError) else 400, error.cause
     # The cause may name the database's address.
     _log.error("%s", error)
     return 503, "the database cannot be used just now; the server's log gives the cause"
@@ -41,10 +40,8 @@ def _respond(request: Request, error: Exception) -> Response:
     message = printable(message)
     if request.scope["path"].startswith("/api/"):
         return JSONResponse({"detail": message}, status)
-    # A name that fits several people or venues comes with a line for each, which the page offers as links.
-    return render(
-        request, "failure", status, code=status, message=_CHOICE.sub("", message), choices=_CHOICE.findall(message)
-    )
+    choices = error.choices if isinstance(error, AmbiguousNameError) else {}
+    return render(request, "failure", status, code=status, message=message, choices=choices)
 
 
 def explain_failures(app: FastAPI) -> None:

@@ -65,6 +65,5 @@ class Guard:
         async for chunk in request.stream():
             body += chunk
             if len(body) > most * 1024:
-                advice = f"A request may have at most {most:,} kB. For more than that, use the command line."
-                return PlainTextResponse(advice, 413, {"Connection": "close"})
+                return PlainTextResponse(f"A request may have at most {most:,} kB.", 413, {"Connection": "close"})
         return bytes(body)

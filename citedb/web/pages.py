@@ -1,6 +1,7 @@
 """The pages. Each shows what a function of the JSON API returns."""
 
-from typing import Annotated
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Form, Query, Request, Response
 from fastapi.responses import PlainTextResponse, RedirectResponse
@@ -10,31 +11,39 @@ from citedb.records import family_name
 from citedb.records.text import words
 from citedb.store.read import browsing, browsing_lists
 from citedb.store.read.details import Details, most_cited
-from citedb.store.read.entities import entity_named
+from citedb.store.read.entities import entity_details, entity_named, find_entity
 from citedb.store.read.ids import NotFoundError, find, is_id
 from citedb.web import reading, shapes
-from citedb.web.access import COOKIE, is_token, pass_for
-from citedb.web.deciding import own_page
+from citedb.web.access import COOKIE, SIGNED_IN_SECONDS, own_page
 from citedb.web.metadata import bibtex_of
 from citedb.web.rendering import render
 from citedb.web.site import WITH_MODELS, WITH_REPORTS, Db, Id, TheSite, Words
 
 router = APIRouter(include_in_schema=False)
 
-_SIGNED_IN_SECONDS = 30 * 24 * 3600
+
+def _page_of(path: str, call: Callable[..., Details], name: str, first: Sequence[Any] = ()) -> None:
+    """The template that is named like the call shows its result under `name`."""
+
+    @router.get(path, dependencies=first)
+    def page(request: Request, found: Annotated[Details, Depends(call)]) -> Response:
+        return render(request, call.__name__, 200, **{name: found})
+
+
+_page_of("/search", reading.search, "found")
+_page_of("/compare", reading.compare, "pair", WITH_MODELS)
+_page_of("/runs", reading.runs, "runs")
+_page_of("/decisions", reading.decisions, "decisions")
+_page_of("/documents", reading.documents, "documents")
+_page_of("/documents/{document_id}", reading.document, "document")
 
 
 @router.get("/")
 def overview(request: Request, connection: Db, status: Annotated[Details, Depends(reading.status)]) -> Response:
-    """The reports that may be dear arrive afterwards, as panels."""
+    """The reports that may be slow arrive afterwards, as panels."""
     ids = [paper["id"] for paper in most_cited(connection, 8)]
     named = browsing.briefs(connection, ids)
     return render(request, "overview", counts=status, most_cited=[named[paper] for paper in ids])
-
-
-@router.get("/search")
-def search(request: Request, found: Annotated[Details, Depends(reading.search)]) -> Response:
-    return render(request, "search", found=found)
 
 
 @router.get("/papers/{paper_id}.bib")
@@ -74,11 +83,6 @@ def _likely_queries(paper: Details) -> list[str]:
     family = list(map(family_name, paper["record"].get("author", ())[:1]))
     queries = longest[:3], family + longest[:1], family + longest[1:2], [*family, str(paper["year"])]
     return [" ".join(query) for query in queries if query]
-
-
-@router.get("/compare", dependencies=WITH_MODELS)
-def compare(request: Request, pair: Annotated[Details, Depends(reading.compare)]) -> Response:
-    return render(request, "compare", pair=pair)
 
 
 @router.get("/review", dependencies=WITH_MODELS)
@@ -122,26 +126,6 @@ def panel(request: Request, name: str, answer: reading.Answered) -> Response:
     return render(request, "panel", name=name, answer=answer)
 
 
-@router.get("/runs")
-def runs(request: Request, found: Annotated[Details, Depends(reading.runs)]) -> Response:
-    return render(request, "runs", runs=found)
-
-
-@router.get("/decisions")
-def decisions(request: Request, found: Annotated[Details, Depends(reading.decisions)]) -> Response:
-    return render(request, "decisions", decisions=found)
-
-
-@router.get("/documents")
-def documents(request: Request, found: Annotated[Details, Depends(reading.documents)]) -> Response:
-    return render(request, "documents", documents=found)
-
-
-@router.get("/documents/{document_id}")
-def document(request: Request, found: Annotated[Details, Depends(reading.document)]) -> Response:
-    return render(request, "document", document=found)
-
-
 @router.get("/{kinds:entities}/{entity_id}")
 def entity(
     request: Request,
@@ -154,10 +138,17 @@ def entity(
     """With `merge`, the name or id of another, the page asks whether the two are one."""
     if found["id"] != entity_id:
         return _moved(request, f"/{kinds}/{found['id']}")
-    other = merge.strip() and reading.entity(kinds, entity_named(connection, found["is"], merge), connection)
+    other = merge.strip() and reading.entity(kinds, entity_named(connection, found["is"], merge, entity_id), connection)
     if other and other["id"] == entity_id:
-        raise NotFoundError(f"{merge} names this same {found['is']}; give the other's id, the number in its address")
+        raise NotFoundError(f"no other {found['is']} is named {merge}; try fewer words, or the number in its address")
     return render(request, "entity", entity=found, kinds=kinds, other=other)
+
+
+@router.get("/{kinds:entities}/{entity_id}/split")
+def entity_split(request: Request, kinds: reading.Plural, entity_id: Id, connection: Db) -> Response:
+    """All the papers on one page, since those that are split off together become one new person or venue."""
+    found = entity_details(connection, find_entity(connection, f"{reading.KIND_OF[kinds]}:{entity_id}"), None)
+    return render(request, "entity_split", entity=found, kinds=kinds)
 
 
 @router.get("/api")
@@ -175,16 +166,17 @@ def sign_in_page(request: Request, back: Words = "/") -> Response:
 def sign_in(
     request: Request, site: TheSite, token: Annotated[str, Form()] = "", back: Annotated[str, Form()] = "/"
 ) -> Response:
-    if not is_token(token.strip(), site.settings.web):
+    if not (cookie := site.curators.sign_in(token)):
         return render(request, "sign_in", 403, back=own_page(back), was_wrong=True)
     response = RedirectResponse(own_page(back), 303)
     is_secure = request.headers.get("origin", "").startswith("https:")
-    response.set_cookie(COOKIE, pass_for(token.strip()), _SIGNED_IN_SECONDS, secure=is_secure, httponly=True)
+    response.set_cookie(COOKIE, cookie, SIGNED_IN_SECONDS, secure=is_secure, httponly=True)
     return response
 
 
 @router.post("/sign-out")
-def sign_out() -> Response:
+def sign_out(request: Request, site: TheSite) -> Response:
+    site.curators.sign_out(request)
     response = RedirectResponse("/", 303)
     response.delete_cookie(COOKIE)
     return response

@@ -30,6 +30,7 @@ _ENTITY_PAPERS = 30
 
 Plural = Literal["people", "venues", "institutions", "grants"]
 KIND_OF = {"people": "person", "venues": "venue", "institutions": "institution", "grants": "grant"}
+PLURAL_OF = {kind: plural for plural, kind in KIND_OF.items()}
 _Name = Annotated[str, Query(pattern=shapes.NAME)]
 
 
@@ -93,7 +94,7 @@ def match(pasted: shapes.Pasted, connection: Db, site: TheSite) -> list[Details]
     """Parses references and finds the paper of each. Nothing is stored."""
     texts = site.services.split_list(storable(pasted.text) or "")
     if len(texts) > MOST_PASTED:
-        raise UsageError(f"these are {len(texts):,} references; paste at most {MOST_PASTED}, or use `citedb ingest`")
+        raise UsageError(f"these are {len(texts):,} references; paste at most {MOST_PASTED}")
     rows = site.services.match(connection, texts)
     named = browsing.briefs(connection, {row["paper_id"] for row in rows} - {None})
     return [row | {"paper": named.get(row["paper_id"])} for row in rows]
@@ -112,8 +113,8 @@ def compare(first: _Name, second: _Name, connection: Db, site: TheSite) -> Detai
 @router.get("/review", tags=["Curation"])
 def review(connection: Db, site: TheSite) -> list[Details]:
     """The close calls that nobody has settled, the most doubtful first; at most 200."""
-    queue = site.remembered.get(connection, review_queue, _LISTED)
-    return [doubt._asdict() | {"is_together": doubt.is_together} for doubt in queue]
+    queue = site.cached(connection, review_queue, _LISTED)
+    return [doubt._asdict() | {"is_together": doubt.is_together, "reason": doubt.reason} for doubt in queue]
 
 
 @router.get("/decisions", response_model=shapes.Paged[Details], tags=["Curation"])
@@ -125,7 +126,7 @@ def decisions(connection: Db, page: Page = 1) -> Details:
 @router.get("/status", tags=["Reports"])
 def status(connection: Db, site: TheSite) -> Details:
     """Counts, and the latest runs."""
-    return site.remembered.get(connection, reads.status)
+    return site.cached(connection, reads.status)
 
 
 @router.get("/reports", tags=["Reports"])
@@ -149,7 +150,7 @@ def answer(
     paper_id = question_for(connection, paper=paper.strip()).paper_id
     question = replace(filters, paper_id=paper_id, without_self=without_self, by_work=by_work, limit=limit)
     is_unasked = name == "suggest" and paper_id is None
-    found = Answer(()) if is_unasked else site.remembered.get(connection, run_report, name, question)
+    found = Answer(()) if is_unasked else site.cached(connection, run_report, name, question)
     table = {"columns": list(found.columns), "rows": found.dicts(), "filters": _filter_names(connection, filters)}
     return table | {"chart": found.chart}
 

@@ -1,21 +1,23 @@
 """The templates, and what they may call. Everything that they print is escaped."""
 
+from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, urlencode, urlsplit
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from citedb.mining.catalogue import REPORTS
+from citedb.mining.question import title_or_place
 from citedb.records.display import field_rows, value_text
 from citedb.store.read.browsing_lists import decision_row
 from citedb.store.read.details import Details
 from citedb.store.read.ids import is_id
 from citedb.web import drawing, marking, metadata
-from citedb.web.access import refusal
+from citedb.web.access import own_page
 from citedb.web.files import file_name
 from citedb.web.site import Site
 
@@ -23,9 +25,7 @@ _AUTHORS_LISTED = 6
 
 
 def title_of(paper: Details) -> str:
-    """A paper whose title no citation gives is named by where it appeared."""
-    place = ", ".join(filter(None, (paper.get(name) for name in ("venue", "volume", "pages"))))
-    return paper["title"] or place or f"Paper {paper['id']}"
+    return title_or_place(paper, ", ") or f"Paper {paper['id']}"
 
 
 def byline(authors: str | None) -> str:
@@ -49,6 +49,15 @@ def _address(request: Request, **changes: Any) -> str:
     parameters = {**request.query_params, "done": None, **changes}
     query = urlencode({name: value for name, value in parameters.items() if value})
     return quote(request.scope["path"]) + (f"?{query}" if query else "")
+
+
+def _page_behind(request: Request) -> str:
+    """This page or, since the address of a form's action is no page, the one that held the form."""
+    if request.method == "GET":
+        return _address(request)
+    with suppress(ValueError):
+        return own_page(urlsplit(request.headers.get("referer", ""))._replace(scheme="", netloc="").geturl())
+    return "/"
 
 
 _templates = Environment(
@@ -78,8 +87,9 @@ def render(request: Request, template: str, status: int = 200, **values: Any) ->
         "path": request.scope["path"],
         "query": request.query_params,
         "address": partial(_address, request),
-        "may_curate": refusal(request, site.settings.web) is None,
+        "may_curate": site.curators.refusal(request) is None,
         "has_token": site.settings.web.token is not None and not site.settings.web.read_only,
+        "sign_in": "/sign-in?" + urlencode({"back": values.get("back") or _page_behind(request)}),
         "decision": decision,
     }
     page = _templates.get_template(f"{template}.html").render(surroundings | values)

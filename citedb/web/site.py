@@ -1,8 +1,9 @@
 """What every request can reach: the database, the settings, and the work that the pipeline does for the site."""
 
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Annotated, Any, Protocol
+from collections.abc import AsyncIterator, Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, Any, Protocol, TypeVar
 
 from anyio import Semaphore
 from fastapi import Depends, Path, Query, Request
@@ -10,10 +11,13 @@ from sqlalchemy import Connection, Engine
 
 from citedb.records import Mention
 from citedb.settings.root import Settings
+from citedb.store.read.browsing_lists import edition
 from citedb.store.read.details import Details
-from citedb.web.remembered import Remembered
+from citedb.web.access import Curators
 
 LARGEST_ID = 10**18 - 1
+_MOST_CACHED = 128
+_Result = TypeVar("_Result")
 
 
 class Decided(Protocol):
@@ -37,14 +41,19 @@ class Services:
     split_list: Callable[[str], list[str]]
 
 
-@dataclass
 class Site:
-    engine: Engine
-    settings: Settings
-    services: Services
-    remembered: Remembered = field(default_factory=Remembered)
-    models: Semaphore = field(default_factory=lambda: Semaphore(1))
-    reports: Semaphore = field(default_factory=lambda: Semaphore(2))
+    def __init__(self, engine: Engine, settings: Settings, services: Services) -> None:
+        self.engine, self.settings, self.services = engine, settings, services
+        self.curators = Curators(settings.web)
+        self.models, self.reports = Semaphore(1), Semaphore(2)
+        self._slot_for: Callable[..., list[Any]] = lru_cache(_MOST_CACHED)(lambda *_: [])
+
+    def cached(self, connection: Connection, function: Callable[..., _Result], *arguments: Hashable) -> _Result:
+        """`function(connection, *arguments)`, kept until the database changes. Callers must not change the result."""
+        slot: list[_Result] = self._slot_for(edition(connection), function, *arguments)
+        if not slot:
+            slot.append(function(connection, *arguments))
+        return slot[0]
 
 
 async def _site(request: Request) -> Site:
@@ -61,7 +70,7 @@ def _snapshot(site: TheSite) -> Iterator[Connection]:
 
 
 def _turn(queue: str) -> Any:
-    """Dear requests wait here, where they hold no thread and no connection, so that cheap ones pass them."""
+    """Slow requests wait here, where they hold no thread and no connection, so that quick ones pass them."""
 
     async def wait(site: TheSite) -> AsyncIterator[None]:
         semaphore: Semaphore = getattr(site, queue)

@@ -46,7 +46,7 @@ def merge(connection: Connection, names: Names) -> Decision:
 def split(connection: Connection, first: Names, second: Names) -> Decision:
     """Keeps two apart, or takes some papers from one and gives them to a new one."""
     if len(first) != 1 or not second:
-        raise UsageError(f"name the papers that are another's, as in `citedb split {first[0]} 12,40`")
+        raise UsageError("name the papers that are another's", f"write `citedb split {first[0]} 12,40`")
     if not is_entity(second[0]):
         return _split_off(connection, first[0], second)
     replay, found = _look_up(connection, [*first, *second])
@@ -61,7 +61,9 @@ def correct(connection: Connection, name: str | int, values: Mapping[str, str]) 
     _, (entity,) = _look_up(connection, [name])
     field = "award" if entity.typed.kind == "grant" else "name"
     if [key.lower() for key in values] != [field] or not (text := " ".join(next(iter(values.values())).split())):
-        raise UsageError(f'write `citedb correct {entity.typed} {field}="..."`')
+        raise UsageError(
+            f"give the new {field}, and no other field", f'write `citedb correct {entity.typed} {field}="..."`'
+        )
     if (naming := entity.group.naming) and naming.detail["name"] == text:
         _refuse_repeat(naming)
     return _decide(connection, "correct", [entity], f"correct {entity}: {field}={text}", name=text)

@@ -11,12 +11,12 @@ def test_the_strongest_pairs_are_found_when_the_search_goes_in_parts(monkeypatch
     monkeypatch.setattr(graphs, "_PRODUCTS_AT_ONCE", 50)
     chance = np.random.default_rng(0)
     dense = (chance.random((70, 60)) < np.linspace(0.02, 0.5, 60)) * chance.uniform(0.5, 1, (70, 60))
-    graph, ones = graphs.CitationGraph(csr_array(dense), np.arange(dense.shape[1])), (dense > 0).astype(int)
+    graph, ones = graphs.CitationGraph(csr_array(dense), np.arange(60) << 40), (dense > 0).astype(int)
     everything = sorted((-ones[:, a] @ ones[:, b], a, b) for a, b in combinations(range(60), 2))
     for limit in (7, None):
         found = graphs.cocitation(graph, limit=limit)
         expected = [pair for pair in everything if pair[0]][:limit]
-        assert list(zip(-found.shared, found.first, found.second, strict=True)) == expected
+        assert list(zip(-found.shared, found.first >> 40, found.second >> 40, strict=True)) == expected
         np.testing.assert_allclose(found.expected, [dense[:, a] @ dense[:, b] for _, a, b in expected])
 
 

@@ -41,12 +41,14 @@ def fill_with_fixtures(db, folder):
     api.ingest([FIXTURES, folder / "broken.pdf"], db, settings=Settings(workers=1, files=folder / "files"))
 
 
-def doubt(db, *pairs):
+def doubt(db, *pairs, probability=0.5):
     """Puts pairs of mentions at the head of the review queue, whatever the models think of them."""
     ids = [[int(mention(db, name)[1:]) for name in pair] for pair in pairs]
     with writing(db) as engine, engine.begin() as connection:
         connection.execute(doubts.delete())
-        connection.execute(insert(doubts), [{"first_id": a, "second_id": b, "probability": 0.5} for a, b in ids])
+        connection.execute(
+            insert(doubts), [{"first_id": a, "second_id": b, "probability": probability} for a, b in ids]
+        )
 
 
 @contextmanager

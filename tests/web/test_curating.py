@@ -1,9 +1,12 @@
+import re
+
 import pytest
 from citedb.pipeline import api
 from lxml import html
 
+from citedb.mining.catalogue import REPORTS
 from citedb.web.marking import differences
-from tests.pipeline.library import clusters, column, mention, paper_of, write_rows
+from tests.pipeline.library import citedb, clusters, column, mention, paper, paper_of, write_rows
 from tests.web.serving import doubt
 
 
@@ -85,3 +88,64 @@ def test_differences_are_marked_and_no_text_is_lost(first, second, marked):
     sides = differences(first, second)
     assert tuple([text for text, label in side if label] for side in sides) == marked
     assert ["".join(text for text, _ in side) for side in sides] == [first, second]
+
+
+def test_a_namesake_is_offered_for_a_merge(site, library):
+    own, other = column(library, "SELECT id FROM people ORDER BY id LIMIT 2")
+    for person in own, other:
+        api.correct(f"person:{person}", {"name": "Ada Twin"}, library)
+    (form,) = html.fromstring(site.get(f"/people/{own}?merge=Ada+Twin").text).xpath("//form[@action='/merge']")
+    assert form.fields["second"] == f"person:{other}"
+
+
+@pytest.mark.parametrize(
+    ("page", "name", "field"), [("/papers/{}", "{}", "title"), ("/people/{}", "person:{}", "name")]
+)
+def test_a_form_whose_field_has_changed_since_is_refused(site, library, page, name, field):
+    (own,) = column(library, f"SELECT min(id) FROM {page.split('/')[1]}")
+    (form,) = html.fromstring(site.get(page.format(own)).text).xpath("//form[@action='/correct']")
+    api.correct(name.format(own), {field: "Theirs"}, library)
+    refused = site.post("/correct", data=dict(form.form_values()) | {f"new.{field}": "Mine"})
+    assert (refused.status_code, api.show(name.format(own), library)[field]) == (400, "Theirs")
+    assert "“Theirs” since this form was shown" in refused.text
+    if field == "title":
+        assert site.post("/correct", data=dict(form.form_values()) | {"new.volume": "999"}).status_code == 303
+
+
+def test_the_last_of_many_papers_can_be_split_off_and_large_ids_work_everywhere(site, library):
+    authors = [{"family": "Busy", "given": "Ada"}, {"family": "Helper", "given": "Bruno"}]
+    rows = ({"record": paper(number) | {"author": authors}} for number in range(100, 140))
+    api.ingest(write_rows("busy.jsonl", rows), library)
+    (own,) = column(library, "SELECT id FROM people WHERE name = 'Ada Busy'")
+    (form,) = html.fromstring(site.get(f"/people/{own}/split").text).xpath("//form[@action='/split']")
+    ticks = form.xpath(".//input[@name='second']/@value")
+    assert len(ticks) == 40
+    assert site.post("/split", data=dict(form.form_values()) | {"second": ticks[-2:]}).status_code == 303
+    assert sorted(column(library, "SELECT n_papers FROM people WHERE name = 'Ada Busy'")) == [2, 38]
+    split_off = max(api.split([mention(library, "list1.jsonl:0")], db=library).ids)
+    for name in REPORTS:
+        assert site.get(f"/reports/{name}", params={"paper": split_off if name == "suggest" else ""}).status_code == 200
+    assert split_off in [row["id"] for row in api.report("pagerank", library, limit=500)]
+    assert api.export("pairs.graphml", library, graph="cocitation").links
+
+
+def test_a_likely_pair_that_is_apart_has_its_reason(site, library):
+    doubt(library, ("record:1", "record:2"), probability=0.99)
+    assert "apart because one of them fits both papers" in site.get("/review").text
+    for number in 1, 2:
+        api.correct(paper_of(library, f"record:{number}"), {"doi": f"10.1000/{number}"}, library)
+    assert site.get("/api/review").json()[0]["reason"] == "their papers have different DOIs"
+    assert "different DOIs" in citedb("review", "--list", "--db", library).stdout
+
+
+def test_errors_give_no_advice_for_the_command_line(site, library):
+    own, (person,) = paper_of(library, "record:3"), column(library, "SELECT min(id) FROM people")
+    gone = paper_of(library, "record:20")
+    api.remove(gone, library)
+    for refused in (
+        site.get(f"/compare?first={own}&second={gone}"),
+        site.get("/reports/quality?by_work=1"),
+        site.post("/correct", data={"name": f"person:{person}", "new.name": " "}),
+    ):
+        (message,) = html.fromstring(refused.text).xpath("//*[@role='alert']/text()")
+        assert not re.search("citedb|--|`", message)

@@ -176,3 +176,21 @@ def test_it_answers_while_a_run_writes(site, library):
         refused = site.post("/remove", data={"name": own})
         assert (refused.status_code, "nothing was changed" in refused.text) == (409, True)
     assert "Half done" in site.get(f"/papers/{own}").text
+
+
+def test_signing_out_ends_that_cookie_alone(library, tmp_path):
+    with served(library, tmp_path, token=TOKEN) as client:
+        kept, ended = (client.post("/sign-in", data={"token": TOKEN}).headers["set-cookie"] for _ in range(2))
+        client.post("/sign-out")
+        assert [remove(client, Cookie=cookie.partition(";")[0]) for cookie in (ended, kept)] == [403, 200]
+
+
+def test_signing_in_after_a_refusal_leads_back_to_the_page(library, tmp_path):
+    with served(library, tmp_path, token=TOKEN) as client:
+        refused = client.post(
+            "/remove", data={"name": 1}, headers={"Referer": f"{client.base_url}/papers/1?mentions=1"}
+        )
+        (link,) = set(html.fromstring(refused.text).xpath("//a[starts-with(@href, '/sign-in')]/@href"))
+        (form,) = html.fromstring(client.get(link).text).xpath("//form[@action='/sign-in']")
+        signed_in = client.post("/sign-in", data=dict(form.form_values()) | {"token": TOKEN})
+        assert signed_in.headers["location"] == "/papers/1?mentions=1"

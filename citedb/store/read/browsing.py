@@ -47,7 +47,7 @@ def paper_row(connection: Connection, paper_id: int) -> Details:
 def briefs(connection: Connection, ids: Iterable[int]) -> dict[int, Details]:
     """What names a paper in a list, and the id of a document that holds its full text."""
     text = select(func.min(documents.c.id)).where(documents.c.paper_id == papers.c.id).scalar_subquery()
-    query = select(*BRIEF, papers.c.volume, papers.c.pages, text.label("document_id")).where(among(papers.c.id, ids))
+    query = select(*BRIEF, text.label("document_id")).where(among(papers.c.id, ids))
     return {row["id"]: row for row in rows_of(connection, query)}
 
 

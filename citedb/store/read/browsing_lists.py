@@ -59,7 +59,7 @@ def find_papers(
 
 
 def _well_known_first(connection: Connection, query: Query, wanted: int) -> list[int]:
-    """To rank every paper that has a common word is dear, and the best of them are much cited anyway."""
+    """To rank every paper that has a common word is slow, and the best of them are much cited anyway."""
     p = all_papers.c
     most_cited = select(p.id).order_by(p.n_citations.desc(), p.id.desc()).limit(_WELL_KNOWN)
     is_well_known = unindexed(literal_column("search_index.rowid")).in_(most_cited)

@@ -35,7 +35,7 @@ def details(connection: Connection, name: str | int, limit: int | None = 20) -> 
         return {"is": "document"} | _document(connection, target.id, limit)
     found = paper_details(connection, target.id, limit) if target.kind == "paper" else _mention(connection, target.id)
     if found is None:
-        raise NotFoundError(f"{target} was removed; `citedb undo --list` shows the decisions")
+        raise NotFoundError(f"{target} was removed", "`citedb undo --list` shows the decisions")
     return {"is": target.kind} | found
 
 

@@ -41,6 +41,14 @@ class Entity(NamedTuple):
         return f"{self.kind}:{self.id}"
 
 
+class AmbiguousNameError(NotFoundError):
+    def __init__(self, cause: str, choices: dict[Entity, str]) -> None:
+        super().__init__(
+            cause, "choose one by its id:" + "".join(f"\n  {key}  {name}" for key, name in choices.items())
+        )
+        self.choices = choices
+
+
 def is_entity(name: object) -> bool:
     return _REFERENCE.fullmatch(str(name).strip()) is not None
 
@@ -87,8 +95,8 @@ def entity_named(connection: Connection, kind: str, text: str, besides: int = 0)
     if not wanted or not ranked:
         raise NotFoundError(f"no {kind} is named {text}")
     if ranked[0][2] < 4 * sum(choice[2] for choice in ranked[1:]):
-        listed = "".join(f"\n  {kind}:{i}  {name} (papers: {count:,})" for i, name, count in ranked[:_CHOICES_LISTED])
-        raise NotFoundError(f"{len(ranked):,} fit the name {text}; choose one by its id:{listed}")
+        listed = {Entity(kind, i): f"{name} (papers: {count:,})" for i, name, count in ranked[:_CHOICES_LISTED]}
+        raise AmbiguousNameError(f"{len(ranked):,} fit the name {text}", listed)
     return int(ranked[0][0])
 
 

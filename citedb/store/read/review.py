@@ -7,7 +7,7 @@ from sqlalchemy import Connection, func, select
 
 from citedb.store.bulk import among
 from citedb.store.read.details import Details, rows_of
-from citedb.store.schema.core import all_mentions, doubts
+from citedb.store.schema.core import all_mentions, all_papers, doubts
 from citedb.store.schema.views import mentions
 from citedb.store.write.decisions import in_force
 
@@ -18,10 +18,24 @@ class Doubt(NamedTuple):
     """Rows of `mentions`."""
     probability: float
     """That the two are one paper."""
+    dois: tuple[str | None, str | None]
+    """Those of their papers."""
 
     @property
     def is_together(self) -> bool:
         return bool(self.first["paper_id"] == self.second["paper_id"])
+
+    @property
+    def reason(self) -> str | None:
+        """Why the pair stands otherwise than its probability would suggest."""
+        if self.is_together == (self.probability >= 0.5):
+            return None
+        if self.is_together:
+            return "the paper's other mentions hold them together"
+        first, second = self.dois
+        if first and second and first != second:
+            return "their papers have different DOIs"
+        return "one of them fits both papers, whose other mentions do not agree"
 
 
 def review_queue(connection: Connection, limit: int) -> list[Doubt]:
@@ -43,7 +57,11 @@ def review_queue(connection: Connection, limit: int) -> list[Doubt]:
             chosen.setdefault((min(paper_a, paper_b), max(paper_a, paper_b)), (a, b, probability))
     wanted = {mention for a, b, _ in chosen.values() for mention in (a, b)}
     rows = {row["id"]: row for row in rows_of(connection, select(mentions).where(among(mentions.c.id, wanted)))}
-    return [Doubt(rows[a], rows[b], probability) for a, b, probability in chosen.values()]
+    p = all_papers.c
+    doi_of = dict(connection.execute(select(p.id, p.doi).where(among(p.id, set().union(*chosen)))).all())
+    return [
+        Doubt(rows[a], rows[b], probability, (doi_of[x], doi_of[y])) for (x, y), (a, b, probability) in chosen.items()
+    ]
 
 
 def _decisions_on(connection: Connection) -> tuple[defaultdict[int, set[int]], defaultdict[int, set[int]]]:

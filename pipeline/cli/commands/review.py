@@ -36,20 +36,25 @@ def review(
         queue = review_queue(connection, limit)
     if listing or format != "table":
         rows: Iterator[Sequence[object]] = (
-            (f"m{a['id']}", f"m{b['id']}", probability, _state(doubt), mention_text(a), mention_text(b))
+            (f"m{a['id']}", f"m{b['id']}", probability, _state(doubt), mention_text(a), mention_text(b), doubt.reason)
             for doubt in queue
-            for a, b, probability in [doubt]
+            for a, b, probability, _ in [doubt]
         )
         if format == "table":
-            lines = (line for row in rows for line in ((row[2], row[3], row[0], row[4]), (None, None, row[1], row[5])))
+            lines: list[Sequence[object]] = []
+            for first, second, chance, state, first_text, second_text, reason in rows:
+                lines += (chance, state, first, first_text), (None, None, second, second_text)
+                lines += [(None, None, "reason", reason)] if reason else []
             print_rows(("probability", "now", "mention", "text"), lines)
             return
-        print_rows(("first", "second", "probability", "now", "first_text", "second_text"), rows, format)
+        print_rows(("first", "second", "probability", "now", "first_text", "second_text", "reason"), rows, format)
         return
     if not queue:
         say("Nothing is in doubt.")
     for place, doubt in enumerate(queue, 1):
         say(f"\n{place} of {len(queue)}: now {_state(doubt)}; the same paper with probability {doubt.probability:.2f}")
+        if doubt.reason:
+            say(f"  They are {_state(doubt)} because {doubt.reason}.")
         for mention in doubt.first, doubt.second:
             say(f"  m{mention['id']} (paper {mention['paper_id']}): {mention_text(mention)}")
         if not _ask(doubt, settings):
