@@ -10,6 +10,7 @@ workers: 0
 # The address of a Dask scheduler that runs the stages; empty to run them on this machine.
 scheduler:
 # The files, folders, web sites and OAI-PMH endpoints that `citedb nightly` reads.
+# Write one as {path: PLACE, prune: true} to hide the records that its files no longer have.
 sources: []
 # The database is committed after this many documents, so a run that is cut short loses no more work.
 batch_documents: 2000

@@ -65,7 +65,7 @@ def cell(labelled: LabelledSet, settings: Settings) -> str:
         clusters = [row["cluster"] for row in labelled.rows]
         errors = sum(
             len(wrong_fields(Example(row["text"], row["spans"]), orjson.loads(spans or b"[]")) & _JOINT_FIELDS)
-            for row, spans in zip(labelled.rows, resolution.spans, strict=True)
+            for row, spans in zip(labelled.rows, resolution.mentions.spans, strict=True)
             if clusters.count(row["cluster"]) > 1
         )
         text += f" ({errors})"

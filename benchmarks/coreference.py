@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from citedb.coref.clustering import connected
 from citedb.coref.learning import numbered
-from citedb.refine.resolution import Resolution
-from citedb.refine.resolve import resolve, scored_graph
+from citedb.coref.partition import scored_graph
+from citedb.refine.resolve import Resolution, resolve
 from citedb.settings.root import Settings
 from training.coreference import LabelledSet, labelled_sets
 
@@ -43,7 +43,7 @@ def outcomes(labelled: LabelledSet, resolution: Resolution) -> dict[str, _Outcom
     is_exact = np.zeros(len(claimed), np.bool_)
     is_exact[[b for (a, b), size in both.items() if size == wanted[a] == claimed[b]]] = True
     return {
-        "mentions": (resolution.mention_confidence, np.array(is_right)),
+        "mentions": (resolution.mentions.confidence, np.array(is_right)),
         "papers": (resolution.paper_confidence, is_exact),
     }
 

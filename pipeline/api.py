@@ -42,12 +42,13 @@ def ingest(
     db: StrPath | None = None,
     *,
     force_paper: bool = False,
+    prune: bool = False,
     settings: Settings | None = None,
     progress: Progress | None = None,
 ) -> Report:
-    """Files and folders, through every stage, into the database."""
+    """Files and folders, through every stage, into the database. `prune` hides the records that they no longer have."""
     from .ingest.jobs import ingest_paths
-    from .session import opened, recorded
+    from .ingest.runs import opened, recorded
 
     named = _paths(paths)
     if not any(path.exists() for path in named):
@@ -58,7 +59,7 @@ def ingest(
         opened(settings, progress, create=True) as session,
         recorded(session, "ingest"),
     ):
-        ingest_paths(session, named, retry=True, forced=force_paper)
+        ingest_paths(session, named, retry=True, forced=force_paper, pruned=prune)
     return session.report
 
 
@@ -71,8 +72,9 @@ def crawl(
     progress: Progress | None = None,
 ) -> Report:
     """Fetches from web sites and OAI-PMH endpoints, and ingests what is new."""
-    from .ingest.jobs import crawl_and_ingest, is_url
-    from .session import opened, recorded
+    from .ingest.jobs import crawl_and_ingest
+    from .ingest.runs import opened, recorded
+    from .reading.files import is_url
 
     seeds = [urls] if isinstance(urls, str) else list(urls)
     if not seeds or not all(map(is_url, seeds)):
@@ -90,7 +92,7 @@ def crawl(
 def nightly(db: StrPath | None = None, *, settings: Settings | None = None, progress: Progress | None = None) -> Report:
     """Takes in what is new at every one of the settings' `sources`."""
     from .ingest.jobs import run_sources
-    from .session import opened, recorded
+    from .ingest.runs import opened, recorded
 
     settings = _settings(db, settings)
     if not settings.sources:
@@ -115,7 +117,7 @@ def reprocess(
 ) -> Report:
     """Runs a stage and those after it again, for the named documents or for all."""
     from .ingest import reprocessing
-    from .session import opened, recorded
+    from .ingest.runs import opened, recorded
 
     with (
         _in_turn(db, settings) as settings,
@@ -264,7 +266,7 @@ def check(db: StrPath | None = None, *, settings: Settings | None = None) -> lis
 
     settings = _settings(db, settings)
     with reading(settings.db) as connection:
-        return faults(connection, files_folder(settings.db, settings.files))
+        return faults(connection, files_folder(connection, settings.db, settings.files))
 
 
 @checked

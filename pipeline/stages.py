@@ -1,62 +1,64 @@
-"""Segmentation, and coreference with refinement, on a session's workers and clock."""
+"""The whole pipeline, in order.
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+Ingest runs all of it, and reprocessing starts where it is told to. A curator's decision runs `store` and `link`.
+Matching a reference runs from `segment` to `refine`, and so writes nothing.
+"""
 
-import orjson
+from citedb.coref import blocking, partition
+from citedb.refine import resolve
+from citedb.segment import mentions
+from citedb.store.search_index import update_index
 
-from citedb.coref.batch import Batch, prepare
-from citedb.coref.canopies import Indexes
-from citedb.coref.restored import Parsed, restore
-from citedb.records import Mention
-from citedb.refine.resolution import Resolution
-from citedb.refine.resolve import resolve
-from citedb.segment.lexicon import Table
-from citedb.store.bulk import storable
-from citedb.store.read.members import Member
-from citedb.store.write.incoming import Sighting
-
-from .session import Session
-
-_Task = TypeVar("_Task")
-_Result = TypeVar("_Result")
+from .batch import Batch, Stage
+from .link.linking import link_entities
+from .storing.clusters import save_clusters
+from .storing.papers import publish
 
 
-class Stages:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-
-    def segment(self, sightings: Sequence[Sighting], settled: Table | None = None) -> Batch:
-        self._session.progress.show(f"Segmenting {len(sightings):,} mentions")
-        with self._session.progress.stage("segment"):
-            return prepare(list(map(_mention, sightings)), self._session.settings, self._map, settled)
-
-    def restore(self, mentions: Sequence[Parsed]) -> Batch:
-        with self._session.progress.stage("coref and refine"):
-            return restore(mentions, self._map)
-
-    def resolve(
-        self, batch: Batch, apart: Sequence[tuple[int, int]] = (), partition: Indexes | None = None
-    ) -> Resolution:
-        self._session.progress.show("Matching and refining")
-        with self._session.progress.stage("coref and refine"):
-            return resolve(batch, self._session.settings, self._map, apart=apart, partition=partition)
-
-    def _map(self, function: Callable[[_Task], _Result], tasks: Iterable[_Task], /) -> Iterator[_Result]:
-        for result in self._session.workers.map(function, tasks):
-            self._session.progress.tick()
-            yield result
+def read(batch: Batch) -> None:
+    """Documents give new mentions, and update or drop stored ones, whose clusters are opened again."""
+    batch.take(*batch.intake.next_part())
 
 
-def as_parsed(members: Sequence[Member]) -> list[Parsed]:
-    return [
-        Parsed(
-            m.kind, m.text, m.inherited, m.record.encode(), m.spans.encode() if m.spans else None, m.parse_confidence
-        )
-        for m in members
-    ]
+def segment(batch: Batch) -> None:
+    """Each reference string gets its spans and its record."""
+    mentions.segment(batch.mentions, batch.settings.segment.model, batch.map, batch.settled_names)
 
 
-def _mention(sighting: Sighting) -> Mention:
-    record, inherited = (orjson.loads(data) if data else None for data in (sighting.record, sighting.inherited))
-    return Mention(sighting.kind, storable(sighting.text), record, inherited)
+def block(batch: Batch) -> None:
+    """Canopy keys say which mentions are worth comparing, and bring in the stored clusters that are near."""
+    batch.blocked = blocking.block(batch.mentions, batch.map)
+    if len(nearby := batch.take_neighbours()):
+        batch.blocked = batch.blocked.beside(blocking.block(nearby, batch.map))
+
+
+def cluster(batch: Batch) -> None:
+    """Pairs are weighed, and correlation clustering parts the mentions."""
+    batch.partition = partition.cluster(batch.blocked, batch.settings, batch.map)
+
+
+def refine(batch: Batch) -> None:
+    """Each cluster gets a canonical record, by which its doubtful references are decoded again."""
+    batch.resolution = resolve.refine(batch.partition or batch.stored_partition(), batch.settings, batch.map)
+
+
+def store(batch: Batch) -> None:
+    """The clusters are written under lasting ids. The decisions in force make papers and citations of them."""
+    batch.changes = publish(batch, save_clusters(batch))
+    update_index(batch.connection, batch.changes)
+
+
+def link(batch: Batch) -> None:
+    """The papers get their people, venues, institutions and grants."""
+    link_entities(batch.session, batch.connection, batch.changes)
+
+
+STAGES: list[Stage] = [read, segment, block, cluster, refine, store, link]
+
+
+def run(batch: Batch, first: Stage = read, last: Stage = link) -> None:
+    for stage in STAGES[STAGES.index(first) : STAGES.index(last) + 1]:
+        batch.run(stage)
+    batch.session.report.count(batch.changes)
+    if batch.stale_records:
+        run(Batch(batch.session, batch.connection).reopen(batch.stale_records), first=refine)

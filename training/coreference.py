@@ -11,7 +11,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from citedb.coref.batch import Batch, prepare
+from citedb.coref.blocking import Blocked
 from citedb.coref.canopies import Indexes
 from citedb.coref.cascade import EDITED_FIELDS, UNDECIDED, edit_evidence
 from citedb.coref.features import COUNT, NAMES, SIGNS, Features
@@ -20,7 +20,9 @@ from citedb.coref.model import PairModel
 from citedb.coref.network import fitted, probability
 from citedb.coref.profiles import profiles_of
 from citedb.models import MODELS
-from citedb.records import Mention, Record
+from citedb.records import Record
+from citedb.records.mentions import MentionTable
+from citedb.refine.resolve import prepare
 from citedb.settings.root import Settings
 from citedb.settings.segment import SegmentSettings
 from training.look_alikes import look_alike_rows
@@ -45,7 +47,7 @@ _MOST_CLOSE_CALLS = 5000
 class LabelledSet(NamedTuple):
     name: str
     rows: list[dict[str, Any]]
-    batch: Batch
+    batch: Blocked
 
     @property
     def source(self) -> str:
@@ -58,9 +60,7 @@ class LabelledSet(NamedTuple):
 
 def labelled_set(name: str, listed: Iterable[dict[str, Any]], settings: Settings) -> LabelledSet:
     listed = list(listed)
-    mentions = [
-        Mention("record" if "record" in row else "reference", row.get("text"), row.get("record")) for row in listed
-    ]
+    mentions = MentionTable.of(row.get("record", row.get("text", "")) for row in listed)
     return LabelledSet(name, listed, prepare(mentions, settings))
 
 
@@ -129,7 +129,7 @@ def with_edit_weights(model: PairModel, sets: Sequence[LabelledSet], examples: S
     for labelled, (first, second, features, targets, weights) in zip(sets, examples, strict=True):
         odds, batch = model.feature_weights(features), labelled.batch
         close = np.flatnonzero(np.abs(odds) < UNDECIDED)[:_MOST_CLOSE_CALLS]
-        records = [orjson.loads(batch.records[row]) for row in batch.row_of[np.append(first[close], second[close])]]
+        records = list(map(orjson.loads, batch.mentions.record[np.append(first[close], second[close])]))
         evidence = edit_evidence(records, np.arange(len(close)), np.arange(len(close)) + len(close))
         parts.append((evidence, odds[close], targets[close], weights[close]))
     evidence, odds, targets, weights = (np.concatenate(column) for column in zip(*parts, strict=True))

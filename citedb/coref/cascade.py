@@ -1,4 +1,4 @@
-"""The dear second look at pairs that the cheap features leave undecided: N-best lists, then the CRF edit distance."""
+"""The costly second look at pairs that the cheap features leave undecided: N-best lists, then the CRF edit distance."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,17 +8,19 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from citedb.coref.batch import Batch, record_of, without_marker
+from citedb.coref.blocking import without_marker
 from citedb.coref.canopies import Indexes, pair_codes
 from citedb.coref.clustering import APART, Weights
 from citedb.coref.confidence import paper_links
 from citedb.coref.edit_distance.model import Field, load_edit_model, names_as_text
-from citedb.coref.graph import Graph
+from citedb.coref.graph import PairGraph
 from citedb.coref.model import LIMIT, PairModel, load_pair_model
 from citedb.coref.network import probability
 from citedb.coref.nodes import places_within
 from citedb.coref.profiles import profiles_of
 from citedb.records import Record
+from citedb.records.mentions import MentionTable
+from citedb.segment.mentions import record_of
 from citedb.segment.parser import load_parser
 from citedb.settings.root import Settings
 
@@ -32,22 +34,14 @@ _LEAST_SHARE = 0.05
 _CHUNK = 2000
 
 
-class Side(NamedTuple):
-    text: str | None
-    record: bytes
-    spans: bytes | None
-    inherited: Record | None
-    confidence: float
-
-
 class Task(NamedTuple):
-    sides: list[Side]
+    sides: MentionTable
     first: Indexes
     second: Indexes
     settings: Settings
 
 
-def close_calls(graph: Graph, label: Indexes, among: Indexes | None = None) -> Indexes:
+def close_calls(graph: PairGraph, label: Indexes, among: Indexes | None = None) -> Indexes:
     """The undecided edges that hold a node weakly in its paper or two papers weakly apart; a few for each node.
 
     With `among`, only those that touch one of these nodes.
@@ -66,21 +60,17 @@ def close_calls(graph: Graph, label: Indexes, among: Indexes | None = None) -> I
     return edges[places_within(graph.ends[1][edges]) < _MOST_OF_A_NODE]
 
 
-def tasks_for(batch: Batch, first: Indexes, second: Indexes, settings: Settings) -> Iterator[Task]:
-    """`first` and `second` are rows of the batch."""
+def tasks_for(mentions: MentionTable, first: Indexes, second: Indexes, settings: Settings) -> Iterator[Task]:
+    """`first` and `second` are rows of the table."""
     for start in range(0, len(first), _CHUNK):
         pairs = np.stack([first[start : start + _CHUNK], second[start : start + _CHUNK]])
         rows, ends = np.unique(pairs.ravel(), return_inverse=True)
-        sides = [
-            Side(batch.texts[row], batch.records[row], batch.spans[row], batch.inherited[row], batch.confidence[row])
-            for row in rows.tolist()
-        ]
-        yield Task(sides, ends[: pairs.shape[1]], ends[pairs.shape[1] :], settings)
+        yield Task(mentions[rows], ends[: pairs.shape[1]], ends[pairs.shape[1] :], settings)
 
 
 def second_look(task: Task) -> Weights:
     model, coref = load_pair_model(task.settings.coref.model), task.settings.coref
-    records = [orjson.loads(side.record) for side in task.sides]
+    records = list(map(orjson.loads, task.sides.record))
     weights = integrated_weights(model, task, records)
     if coref.edit_distance:
         close = np.flatnonzero(np.abs(weights) < UNDECIDED)
@@ -122,24 +112,24 @@ def edited_value(record: Record, name: Field) -> str:
 
 
 def _parse_lists(
-    sides: Sequence[Side], records: Sequence[Record], parser: Path | None, nbest: int
+    sides: MentionTable, records: Sequence[Record], parser: Path | None, nbest: int
 ) -> list[list[tuple[float, Record, str | None]]]:
     """For each side: each parse's probability, its record, and the text to profile beside it."""
-    spans = [side.spans and orjson.loads(side.spans) for side in sides]
+    spans = [data and orjson.loads(data) for data in sides.spans]
     lists = [
-        [(1.0, record, without_marker(side.text, best or None))]
-        for side, record, best in zip(sides, records, spans, strict=True)
+        [(1.0, record, without_marker(text, best))]
+        for text, record, best in zip(sides.text, records, spans, strict=True)
     ]
-    unsure = [at for at, side in enumerate(sides) if spans[at] and side.confidence < _SURE_PARSE]
+    unsure = [at for at, sure in enumerate(sides.parse_confidence) if spans[at] and sure < _SURE_PARSE]
     if nbest == 1 or not unsure:
         return lists
-    parses = load_parser(parser).parse([sides[at].text or "" for at in unsure], nbest)
+    parses = load_parser(parser).parse([sides.text[at] or "" for at in unsure], nbest)
     for index, (at, text) in enumerate(zip(unsure, parses.texts, strict=True)):
         best, *others = parses.probabilities(index)
         for rank, share in enumerate(others, 1):
             if share >= _LEAST_SHARE * best:
                 other = parses.spans(index, rank)
                 lists[at].append(
-                    (share / best, record_of(text, other, sides[at].inherited), without_marker(text, other))
+                    (share / best, record_of(text, other, sides.inherited[at]), without_marker(text, other))
                 )
     return lists

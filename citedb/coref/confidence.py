@@ -6,7 +6,7 @@ import numpy as np
 
 from citedb.coref.canopies import Indexes, pair_codes
 from citedb.coref.clustering import Weights
-from citedb.coref.graph import Graph
+from citedb.coref.graph import PairGraph
 from citedb.coref.model import LIMIT
 from citedb.coref.network import probability
 
@@ -33,7 +33,7 @@ class Confidence(NamedTuple):
     doubtful: Links
 
 
-def paper_links(graph: Graph, label: Indexes) -> Links:
+def paper_links(graph: PairGraph, label: Indexes) -> Links:
     first, second = graph.ends
     across = np.flatnonzero(label[first] != label[second])
     codes = pair_codes(label[first[across]], label[second[across]])
@@ -44,7 +44,7 @@ def paper_links(graph: Graph, label: Indexes) -> Links:
     return _links(codes[is_open], first, second, graph.weights[across], mass[first] * mass[second])
 
 
-def confidence_of(graph: Graph, label: Indexes, between: Links) -> Confidence:
+def confidence_of(graph: PairGraph, label: Indexes, between: Links) -> Confidence:
     count = len(label)
     first, second = graph.ends
     is_open = (label[first] == label[second]) | np.isin(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from citedb.coref.blocking import Blocked
 from citedb.coref.canopies import (
     Canopies,
     Indexes,
@@ -16,10 +17,8 @@ from citedb.coref.canopies import (
     pair_codes,
     regrouped,
 )
-from citedb.coref.clustering import APART, Weights, connected, correlation_clusters
-from citedb.coref.keys import keys_of
+from citedb.coref.clustering import Weights, connected, correlation_clusters
 from citedb.coref.nodes import Nodes, places_within
-from citedb.coref.profiles import Profiles
 
 Scorer = Callable[[Indexes, Indexes], Weights]
 """Pairs of nodes to their weights."""
@@ -33,7 +32,7 @@ _MOST_ROUNDS = 8
 
 
 @dataclass(slots=True)
-class Graph:
+class PairGraph:
     """A node that is surely the same as a much-cited hub follows it, and only the others have edges."""
 
     nodes: Nodes
@@ -55,13 +54,13 @@ class Graph:
     def mass(self) -> Weights:
         return np.bincount(self.hub, self.nodes.mass, len(self.hub)).astype(np.float64)
 
-    def add(self, first: Indexes, second: Indexes, weight: float | None = None) -> bool:
+    def add(self, first: Indexes, second: Indexes) -> bool:
         """Scores the pairs that are not edges yet, and says whether there were any."""
         codes = pair_codes(*distinct_pairs(first, second))
         at = np.searchsorted(self.codes, codes)
         is_new = np.append(self.codes, -1)[at] != codes
         codes, at = codes[is_new], at[is_new]
-        weights = self.score(codes >> 32, codes & 0xFFFFFFFF) if weight is None else weight
+        weights = self.score(codes >> 32, codes & 0xFFFFFFFF)
         self.codes, self.weights = np.insert(self.codes, at, codes), np.insert(self.weights, at, weights)
         return bool(len(codes))
 
@@ -104,23 +103,17 @@ def regrouped_nodes(before: Indexes, after: Indexes) -> NDArray[np.bool_]:
     return changed[after]
 
 
-def node_canopies(profiles: Profiles, nodes: Nodes) -> Canopies:
-    keys = keys_of(profiles, nodes.rows)
-    present = keys != 0
-    keys = keys[present]
-    return canopies_of(np.repeat(np.arange(len(present)), present.sum(axis=1)), keys, len(present))
+def node_canopies(blocked: Blocked, nodes: Nodes) -> Canopies:
+    return canopies_of(*blocked.keys(nodes.rows), len(nodes.rows))
 
 
-def bare_graph(nodes: Nodes, score: Scorer) -> Graph:
-    return Graph(nodes, score, np.arange(len(nodes.rows)), np.zeros(len(nodes.rows)))
+def bare_graph(nodes: Nodes, score: Scorer) -> PairGraph:
+    return PairGraph(nodes, score, np.arange(len(nodes.rows)), np.zeros(len(nodes.rows)))
 
 
-def graph_of(nodes: Nodes, canopies: Canopies, score: Scorer, apart: Indexes) -> Graph:
-    """`apart` is (pairs, 2) nodes that must not share a paper."""
+def graph_of(nodes: Nodes, canopies: Canopies, score: Scorer) -> PairGraph:
     graph = bare_graph(nodes, score)
-    graph.add(apart[:, 0], apart[:, 1], APART)
     free = np.ones(len(nodes.rows), np.bool_)
-    free[apart] = False
     for _ in range(_HUB_PASSES):
         canopies = _follow_hubs(graph, canopies, free)
     graph.add(*candidate_pairs(canopies, _CANDIDATES))
@@ -128,12 +121,12 @@ def graph_of(nodes: Nodes, canopies: Canopies, score: Scorer, apart: Indexes) ->
     return graph
 
 
-def _widen(graph: Graph, canopies: Canopies, label: Indexes) -> None:
+def _widen(graph: PairGraph, canopies: Canopies, label: Indexes) -> None:
     """One paper's mentions can fill all of a node's few places, so whole clusters get candidates too."""
     graph.add(*candidate_pairs(regrouped(canopies, label), _CANDIDATES))
 
 
-def _follow_hubs(graph: Graph, canopies: Canopies, free: NDArray[np.bool_]) -> Canopies:
+def _follow_hubs(graph: PairGraph, canopies: Canopies, free: NDArray[np.bool_]) -> Canopies:
     """Hubs keep their first followers as nodes of their own, so a paper with few mentions has all its pairs scored."""
     leader = leaders(canopies)
     led = np.flatnonzero(free & (leader != np.arange(len(leader))))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from citedb.coref.batch import Batch
+from citedb.coref.blocking import Blocked
 from citedb.coref.canopies import Indexes, candidate_pairs, canopies_of, distinct_pairs
 from citedb.coref.clustering import Weights
 from citedb.coref.features import GROUP_OF, GROUPS, NAMES, SIGNS, Features, pair_features
@@ -37,20 +37,20 @@ def numbered(labels: Sequence[Hashable]) -> Indexes:
     return np.array([numbers.setdefault(label, len(numbers)) for label in labels], np.int64)
 
 
-def examples_of(batch: Batch, clusters: Indexes, model: PairModel) -> Examples:
+def examples_of(blocked: Blocked, clusters: Indexes, model: PairModel) -> Examples:
     """The pairs that resolving would score: neighbours in the canopies, and members of one cluster.
 
     A mention's pairs have a bounded weight in all, so that one giant cluster cannot decide the model.
     """
-    nodes = nodes_of(batch, clusters)
+    nodes = nodes_of(blocked, clusters)
     count = len(nodes.rows)
     mention_of = np.empty(count, np.int64)
-    mention_of[nodes.node_of] = np.arange(len(batch))
+    mention_of[nodes.node_of] = np.arange(len(clusters))
     cluster = clusters[mention_of]
-    neighbours = candidate_pairs(node_canopies(batch.profiles, nodes), most=24, window=40)
+    neighbours = candidate_pairs(node_canopies(blocked, nodes), most=24, window=40)
     members = candidate_pairs(canopies_of(np.arange(count), cluster, count), most=4)
     first, second = distinct_pairs(*(np.concatenate(ends) for ends in zip(neighbours, members, strict=True)))
-    close, features = pair_features(batch.profiles, model.rarity, nodes.rows[first], nodes.rows[second])
+    close, features = pair_features(blocked.profiles, model.rarity, nodes.rows[first], nodes.rows[second])
     is_open = features[:, _OTHER_DOI] == 0
     first, second = first[close[is_open]], second[close[is_open]]
     size = np.bincount(cluster)[cluster]
@@ -59,9 +59,9 @@ def examples_of(batch: Batch, clusters: Indexes, model: PairModel) -> Examples:
     return Examples(mention_of[first], mention_of[second], features[is_open], targets, weights)
 
 
-def adapted(model: PairModel, batch: Batch, clusters: Sequence[Hashable]) -> PairModel:
+def adapted(model: PairModel, blocked: Blocked, clusters: Sequence[Hashable]) -> PairModel:
     """The model trained further on these mentions, while held to its old verdicts on pairs unlike theirs."""
-    examples = examples_of(batch, numbered(clusters), model)
+    examples = examples_of(blocked, numbered(clusters), model)
     if not examples.targets.any():
         raise InputError("no two different rows share a `cluster` and some words, so there is nothing to learn from")
     rng = np.random.default_rng(0)

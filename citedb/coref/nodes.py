@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from citedb.coref.batch import Batch
+from citedb.coref.blocking import Blocked
 from citedb.coref.canopies import Indexes
 from citedb.coref.clustering import Weights
 from citedb.coref.profiles import DOI, FAMILY, PAGE, SOURCE, TITLE, VENUE, VOLUME, YEAR, has_field, names_nothing
@@ -18,31 +18,31 @@ class Nodes(NamedTuple):
     node_of: Indexes
     """For each mention."""
     rows: Indexes
-    """For each node, its row in the batch."""
+    """For each node, the row of a mention that it stands for."""
     copies: Indexes
     mass: Weights
     """How much a node's edges count. A sparse mention has little say, so that many of them cannot join two papers."""
     doi_length: Indexes
 
 
-def nodes_of(batch: Batch, tags: Indexes | None = None) -> Nodes:
+def nodes_of(blocked: Blocked, tags: Indexes | None = None) -> Nodes:
     """Identical mentions are one node, unless their `tags` differ or they name nothing, as a stray "Ibid." does."""
-    has = has_field(batch.profiles)
+    has = has_field(blocked.profiles)
     placed = has[:, VENUE] | has[:, SOURCE] | has[:, PAGE] | has[:, DOI]
     fullness = has[:, [TITLE, FAMILY, YEAR, VOLUME, PAGE, DOI]].sum(axis=1) + 2 * placed + has[:, TITLE]
-    standing = (fullness + 4 * batch.confidence.round(1))[batch.row_of]
-    digests = batch.digests[batch.row_of]
-    tags = np.zeros(len(batch), np.int64) if tags is None else tags
+    standing = fullness + 4 * blocked.mentions.parse_confidence.round(1)
+    digests = blocked.digests
+    tags = np.zeros(len(digests), np.int64) if tags is None else tags
     order = np.lexsort((tags, digests, -standing))
-    is_new = names_nothing(batch.profiles)[batch.row_of[order]]
+    is_new = names_nothing(blocked.profiles)[order]
     is_new[:1] = True
     is_new[1:] |= (np.diff(digests[order]) != 0) | (np.diff(tags[order]) != 0)
-    node_of = np.empty(len(batch), np.int64)
+    node_of = np.empty(len(digests), np.int64)
     node_of[order] = np.cumsum(is_new) - 1
-    rows = batch.row_of[order[is_new]]
+    rows = order[is_new]
     is_full = placed & (has[:, TITLE] | has[:, PAGE] | has[:, DOI])
     doi_length = np.zeros(len(has), np.int64)
-    doi_length[has[:, DOI]] = batch.profiles.words["length"][batch.profiles.bounds[has[:, DOI], DOI]]
+    doi_length[has[:, DOI]] = blocked.profiles.words["length"][blocked.profiles.bounds[has[:, DOI], DOI]]
     return Nodes(node_of, rows, np.bincount(node_of), np.where(is_full[rows], 1.0, _SPARSE_MASS), doi_length[rows])
 
 

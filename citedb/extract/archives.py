@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from citedb.errors import InputError
+from citedb.errors import InputError, is_passing
 from citedb.records.signatures import GZIP, ZIP
 from citedb.settings.extract import ExtractSettings
 
@@ -30,6 +30,7 @@ class Member(NamedTuple):
     name: str
     path: Path | None
     problem: str = ""
+    is_passing: bool = False
 
 
 class _Entry(NamedTuple):
@@ -92,14 +93,16 @@ class _Unpacker:
         except _DAMAGE as error:
             if not found:
                 raise InputError(f"the archive is damaged ({error})") from error
-            found.append(Member(f"after {found[-1].name}", None, f"the archive is damaged ({error})"))
+            found.append(
+                Member(f"after {found[-1].name}", None, f"the archive is damaged ({error})", is_passing(error))
+            )
         return found
 
     def _take(self, entry: _Entry, allowances: list[_Allowance], depth: int) -> list[Member]:
         self._count += 1
         target = self._folder / str(self._count) / _harmless(entry.name)
-        target.parent.mkdir()
         try:
+            target.parent.mkdir()
             _copy(entry, target, allowances)
             if not is_archive(target):
                 return [Member(entry.name, target)]
@@ -108,9 +111,9 @@ class _Unpacker:
             inner = self.members(target, allowances, depth + 1)
             found = [member._replace(name=f"{entry.name}/{member.name}") for member in inner]
         except InputError as error:
-            found = [Member(entry.name, None, str(error))]
+            found = [Member(entry.name, None, str(error), is_passing(error))]
         except _DAMAGE as error:
-            found = [Member(entry.name, None, f"it cannot be unpacked ({error})")]
+            found = [Member(entry.name, None, f"it cannot be unpacked ({error})", is_passing(error))]
         target.unlink(missing_ok=True)
         return found
 

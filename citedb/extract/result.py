@@ -30,3 +30,5 @@ class Extraction:
     header: Record = field(default_factory=dict)
     """CSL-JSON. As in Crossref's, authors carry `affiliation` and the record `funder: [{"name", "award": []}]`."""
     references: list[Reference] = field(default_factory=list)
+    is_passing: bool = False
+    """Whether it failed for a reason that may be gone by the next run."""

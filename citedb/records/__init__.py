@@ -1,7 +1,8 @@
 """The plain data that passes between stages."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, TypeVar
+from enum import IntEnum
+from typing import Any, Literal, Protocol, TypeAlias, TypeVar
 
 Record: TypeAlias = dict[str, Any]
 """A CSL-JSON item."""
@@ -18,14 +19,12 @@ _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
 
 
-class Mention(NamedTuple):
-    """One sighting of a publication. It is segmented from `text` unless it comes with a `record`."""
-
-    kind: Kind
-    text: str | None = None
-    record: Record | None = None
-    inherited: Record | None = None
-    """Fields that a dash, "idem" or "ibid." takes from earlier entries of its list."""
+class State(IntEnum):
+    CURRENT = 0
+    SUPERSEDED = 1
+    """Dropped from its reference list, or deleted by its repository."""
+    REPLACED = 2
+    """No longer found when its file was read again. Kept only so that ids and decisions carry over."""
 
 
 class Mapper(Protocol):

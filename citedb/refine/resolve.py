@@ -1,121 +1,111 @@
-"""Segmentation and coreference correcting each other: partition, decode again, and partition again."""
+"""The refine stage. Segmentation and coreference correct each other: decode again, and partition again."""
 
-import os
-from collections.abc import Sequence
-from functools import partial
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from citedb.coref.batch import Batch
+from citedb.coref.blocking import Blocked, block
 from citedb.coref.canopies import Indexes
-from citedb.coref.cascade import close_calls, second_look, tasks_for
-from citedb.coref.clustering import APART, Weights
+from citedb.coref.cascade import close_calls
 from citedb.coref.confidence import calibrated, confidence_of, paper_links
-from citedb.coref.exemplars import exemplar_ranks
-from citedb.coref.graph import SURE, Graph, bare_graph, graph_of, node_canopies, regrouped_nodes
+from citedb.coref.exemplars import exemplars_of
+from citedb.coref.graph import regrouped_nodes
 from citedb.coref.model import load_pair_model
-from citedb.coref.nodes import Nodes, nodes_of
+from citedb.coref.partition import Partition, cluster, given_partition, look_again
 from citedb.coref.versions import are_versions
-from citedb.records import Mapper
+from citedb.records import Mapper, State
+from citedb.records.mentions import MentionTable
 from citedb.refine.papers import Papers
-from citedb.refine.resolution import DoubtfulPair, Resolution
+from citedb.segment.mentions import segment
 from citedb.settings.root import Settings
 
 
-def resolve(
-    batch: Batch,
-    settings: Settings,
-    mapper: Mapper = map,
-    apart: Sequence[tuple[int, int]] = (),
-    partition: Indexes | None = None,
-) -> Resolution:
-    """No pair of mentions in `apart` shares a paper. A `partition`, a label for each mention, is only refined."""
-    if partition is None:
-        graph = scored_graph(batch, settings, apart)
-        label = cluster(graph, batch, settings, mapper)
-    else:
-        graph, label = _given_graph(batch, settings, partition)
-    papers = Papers(batch, graph.nodes, settings, mapper)
+class Resolution(NamedTuple):
+    """What the models conclude. Papers are numbered from 0."""
+
+    mentions: MentionTable
+    """With their refined parses, their confidence, and the exemplars marked."""
+    paper_of: Indexes
+    paper_records: list[bytes]
+    paper_confidence: NDArray[np.float64]
+    versions: list[tuple[int, int]]
+    """Pairs of papers that are versions of one work."""
+    doubtful: list[tuple[int, int, float]]
+    """Rows of two mentions whose being together, or apart, was a close call, and the probability of one paper."""
+
+
+def refine(partition: Partition, settings: Settings, mapper: Mapper = map) -> Resolution:
+    blocked, graph, label, is_given = partition
+    papers = Papers(blocked, graph.nodes, settings, mapper)
     pending = np.arange(len(label))
     for remaining in range(settings.refine.rounds, -1, -1):
         revised = papers.refine(label, pending, decode=remaining > 0)
-        if partition is not None or not len(revised):
+        if is_given or not len(revised):
             break
         edges = close_calls(graph, label, revised)
-        before, label = label, _look_again(graph, label, edges, papers.batch, settings, mapper)
+        before, label = label, look_again(graph, label, edges, papers.mentions, settings, mapper)
         pending = np.flatnonzero(regrouped_nodes(before, label))
-    return _resolution(graph, label, papers, settings)
+    resolution = _resolution(partition._replace(label=label), papers, settings)
+    _leave_out_of_records(resolution, settings, mapper)
+    return resolution
 
 
-def scored_graph(batch: Batch, settings: Settings, apart: Sequence[tuple[int, int]] = ()) -> Graph:
-    pairs = np.array(apart, np.int64).reshape(-1, 2)
-    tags = np.zeros(len(batch), np.int64)
-    tags[pairs] = pairs + 1
-    nodes = nodes_of(batch, tags)
-    score = partial(_score, batch, nodes, settings)
-    return graph_of(nodes, node_canopies(batch.profiles, nodes), score, nodes.node_of[pairs])
+def prepare(mentions: MentionTable, settings: Settings, mapper: Mapper = map) -> Blocked:
+    """With `resolve`, the stages from segment to refine for mentions that have no database."""
+    segment(mentions, settings.segment.model, mapper)
+    return block(mentions, mapper)
 
 
-def cluster(graph: Graph, batch: Batch, settings: Settings, mapper: Mapper = map) -> Indexes:
-    """A label for each node. The close calls that could change the outcome get a second look."""
-    label = _partition(graph, settings)
-    if settings.coref.nbest == 1 and not settings.coref.edit_distance:
-        return label
-    return _look_again(graph, label, close_calls(graph, label), batch, settings, mapper)
+def resolve(blocked: Blocked, settings: Settings, mapper: Mapper = map) -> Resolution:
+    return refine(cluster(blocked, settings, mapper), settings, mapper)
 
 
-def _score(batch: Batch, nodes: Nodes, settings: Settings, first: Indexes, second: Indexes) -> Weights:
-    threads = settings.workers or os.cpu_count() or 1
-    return load_pair_model(settings.coref.model).weights(batch.profiles, nodes.rows[first], nodes.rows[second], threads)
+def canonical_records(mentions: MentionTable, groups: Indexes, settings: Settings, mapper: Mapper) -> dict[int, bytes]:
+    """The record of each group of mentions, from their parses as they are."""
+    if not len(mentions):
+        return {}
+    blocked = block(mentions, mapper)
+    _, graph, label, _ = given_partition(blocked, groups, settings)
+    papers = Papers(blocked, graph.nodes, settings, mapper)
+    papers.refine(label, np.arange(len(label)), decode=False)
+    return {int(groups[graph.nodes.rows[node]]): record for node, record in papers.records.items()}
 
 
-def _partition(graph: Graph, settings: Settings) -> Indexes:
-    return graph.clusters() if settings.coref.clustering == "correlation" else graph.closure()
+def _leave_out_of_records(resolution: Resolution, settings: Settings, mapper: Mapper) -> None:
+    """Mentions that no longer count take part in matching, so that ids last, but have no say in a record."""
+    paper_of, counts = resolution.paper_of, resolution.mentions.state == State.CURRENT
+    chosen = np.isin(paper_of, paper_of[~counts]) & counts
+    for paper, record in canonical_records(resolution.mentions[chosen], paper_of[chosen], settings, mapper).items():
+        resolution.paper_records[paper] = record
 
 
-def _look_again(
-    graph: Graph, label: Indexes, edges: Indexes, batch: Batch, settings: Settings, mapper: Mapper
-) -> Indexes:
-    """Weighs these edges again, by the batch's present parses, and returns the partition that follows."""
-    if not len(edges):
-        return label
-    first, second = (graph.nodes.rows[end[edges]] for end in graph.ends)
-    graph.weights[edges] = np.concatenate(list(mapper(second_look, tasks_for(batch, first, second, settings))))
-    return _partition(graph, settings)
-
-
-def _given_graph(batch: Batch, settings: Settings, partition: Indexes) -> tuple[Graph, Indexes]:
-    nodes = nodes_of(batch, partition)
-    given = np.empty(len(nodes.rows), np.int64)
-    given[nodes.node_of] = partition
-    _, lowest, cluster_of = np.unique(given, return_index=True, return_inverse=True)
-    graph = bare_graph(nodes, partial(_score, batch, nodes, settings))
-    graph.complete(lowest[cluster_of])
-    graph.weights[graph.weights <= APART] = -SURE
-    return graph, lowest[cluster_of]
-
-
-def _resolution(graph: Graph, label: Indexes, papers: Papers, settings: Settings) -> Resolution:
-    batch, nodes = papers.batch, graph.nodes
+def _resolution(partition: Partition, papers: Papers, settings: Settings) -> Resolution:
+    blocked, graph, label, _ = partition
+    nodes = graph.nodes
     labels, paper_of = np.unique(label, return_inverse=True)
     between = paper_links(graph, label)
     confidence = confidence_of(graph, label, between)
     model = load_pair_model(settings.coref.model)
     # The fullest mention stands for its paper, so that a sparse one cannot tie two works together.
     first, second = label[between.first], label[between.second]
-    versions = are_versions(model, batch.profiles, nodes.rows[first], nodes.rows[second])
-    mention_of = np.empty(len(label), np.int64)
-    mention_of[nodes.node_of[::-1]] = np.arange(len(batch))[::-1]
-    doubts, rows = confidence.doubtful, nodes.rows[nodes.node_of].tolist()
-    doubtful = mention_of[doubts.first].tolist(), mention_of[doubts.second].tolist(), calibrated(doubts.mean).tolist()
+    versions = are_versions(model, blocked.profiles, nodes.rows[first], nodes.rows[second])
+    first_row = np.unique(nodes.node_of, return_index=True)[1]
+    doubts, rows = confidence.doubtful, nodes.rows[nodes.node_of]
+    doubtful = first_row[doubts.first].tolist(), first_row[doubts.second].tolist(), calibrated(doubts.mean).tolist()
+    mentions = replace(
+        blocked.mentions,
+        record=papers.mentions.record[rows],
+        spans=papers.mentions.spans[rows],
+        confidence=confidence.of_nodes[nodes.node_of],
+        exemplar=exemplars_of(blocked, nodes, label),
+    )
     return Resolution(
+        mentions,
         paper_of[nodes.node_of],
-        confidence.of_nodes[nodes.node_of],
-        [batch.spans[row] for row in rows],
-        [batch.records[row] for row in rows],
-        exemplar_ranks(batch, nodes, label),
         [papers.records[paper] for paper in labels.tolist()],
         confidence.of_papers[labels],
         list(zip(paper_of[first[versions]].tolist(), paper_of[second[versions]].tolist(), strict=True)),
-        list(map(DoubtfulPair, *doubtful)),
+        list(zip(*doubtful, strict=True)),
     )

@@ -54,6 +54,8 @@ def load_settings(
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(part for part in first["loc"] if isinstance(part, str))
+        if key.startswith("sources"):
+            key, first["msg"] = "sources", "write each as a path or URL, or as {path: place, prune: true}"
         raise UsageError(f"{given[key][1] if key in given else 'settings'}: {key}: {first['msg'].lower()}") from None
 
 
@@ -113,6 +115,8 @@ def _beside(folder: Path, value: Any) -> Any:
     """Paths in a file are relative to that file, so that a scheduled run finds them from any folder."""
     if isinstance(value, list):
         return [_beside(folder, item) for item in value]
+    if isinstance(value, dict):
+        return {key: _beside(folder, item) if key == "path" else item for key, item in value.items()}
     if not isinstance(value, str) or value in _EMPTY or "://" in value:
         return value
     return str(folder / Path(value).expanduser())

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import AliasChoices, Field, NonNegativeInt, PositiveInt
 
 from citedb.settings.coref import CorefSettings
 from citedb.settings.extract import ExtractSettings
@@ -9,6 +9,11 @@ from citedb.settings.section import Section
 from citedb.settings.segment import SegmentSettings
 from citedb.settings.spider import SpiderSettings
 from citedb.settings.web import WebSettings
+
+
+class Source(Section):
+    path: str = Field(validation_alias=AliasChoices("path", "url"))
+    prune: bool = False
 
 
 class Settings(Section):
@@ -20,8 +25,9 @@ class Settings(Section):
     """Worker processes; 0 for one on each core."""
     scheduler: str | None = None
     """The address of a Dask scheduler that runs the stages; empty to run them on this machine."""
-    sources: list[str] = Field(default_factory=list)
-    """The files, folders, web sites and OAI-PMH endpoints that `citedb nightly` reads."""
+    sources: list[str | Source] = Field(default_factory=list)
+    """The files, folders, web sites and OAI-PMH endpoints that `citedb nightly` reads.
+    Write one as {path: PLACE, prune: true} to hide the records that its files no longer have."""
     batch_documents: PositiveInt = 2000
     """The database is committed after this many documents, so a run that is cut short loses no more work."""
     batch_mentions: PositiveInt = 1_000_000

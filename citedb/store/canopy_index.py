@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, Table, select
 
 from citedb.crf import arrays
-from citedb.store.bulk import among, insert_missing_pairs, table_of
-from citedb.store.schema.core import canopy_keys, paper_redirects
+from citedb.store.bulk import insert_missing_pairs, table_of
+from citedb.store.read.mentions import present_clusters
+from citedb.store.schema.core import canopy_keys
 
 Ints = NDArray[np.int64]
 
@@ -27,13 +28,16 @@ def add_keys(connection: Connection, index: Table, keys: Ints, owners: Ints) -> 
         insert_missing_pairs(connection, index, *pairs[:, np.r_[True, np.diff(pairs).any(axis=0)]])
 
 
+def add_cluster_keys(connection: Connection, keys: Ints, clusters: Ints) -> None:
+    add_keys(connection, canopy_keys, keys, clusters)
+
+
 def neighbours(connection: Connection, mentions: Ints, keys: Ints, known: set[int]) -> set[int]:
-    """For each mention, the few papers outside `known` with which it shares the most telling keys."""
+    """For each mention, the few clusters outside `known` with which it shares the most telling keys."""
     found_keys, papers = postings(connection, canopy_keys, keys)
-    r = paper_redirects.c
     ids, places = np.unique(papers, return_inverse=True)
-    moved = dict(connection.execute(select(r.old_id, r.new_id).where(among(r.old_id, ids.tolist()))).all())
-    papers = np.array([moved.get(paper, paper) for paper in ids.tolist()], np.int64)[places]
+    moved = present_clusters(connection, ids.tolist())
+    papers = np.array([moved[paper] for paper in ids.tolist()], np.int64)[places]
     outside = ~np.isin(papers, list(known))
     return nearest(mentions, keys, found_keys[outside], papers[outside], NEIGHBOURS)
 

@@ -5,11 +5,22 @@ import os
 import shutil
 from pathlib import Path
 
+from sqlalchemy import Connection
+
 from citedb.store.address import sqlite_path, url_of
+from citedb.store.facts import fact, set_fact
 
 
-def files_folder(db: str, configured: Path | None) -> Path:
-    return configured or Path(f"{sqlite_path(db) or url_of(db).database}.files").absolute()
+def files_folder(connection: Connection, db: str, configured: Path | None) -> Path:
+    """Beside a SQLite file. A server's database remembers the folder of its first run, wherever later ones start."""
+    if path := sqlite_path(db):
+        return configured or Path(f"{path}.files")
+    return configured or Path(fact(connection, "files") or f"{url_of(db).database}.files").absolute()
+
+
+def remember_folder(connection: Connection, db: str, folder: Path) -> None:
+    if not sqlite_path(db) and folder.is_dir():
+        set_fact(connection, "files", str(folder.absolute()))
 
 
 def sha256_of(path: Path) -> str:
@@ -21,11 +32,16 @@ def kept_path(folder: Path, sha256: str) -> Path:
     return folder / sha256[:2] / sha256
 
 
+def is_intact(folder: Path, sha256: str) -> bool:
+    path = kept_path(folder, sha256)
+    return path.is_file() and sha256_of(path) == sha256
+
+
 def keep(folder: Path, content: bytes | Path) -> Path:
-    """Stores the content whole or not at all. The name of the result is its SHA-256."""
+    """Stores the content whole or not at all, in place of any damaged copy. The name of the result is its SHA-256."""
     sha256 = hashlib.sha256(content).hexdigest() if isinstance(content, bytes) else sha256_of(content)
     target = kept_path(folder, sha256)
-    if target.exists():
+    if is_intact(folder, sha256):
         return target
     target.parent.mkdir(parents=True, exist_ok=True)
     # A fixed name, so that a rerun overwrites what a killed run left.

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from fastapi import APIRouter
 from fastapi.responses import FileResponse
+from sqlalchemy import Connection
 
 from citedb.records import signatures
 from citedb.records.text import printable
@@ -25,10 +26,10 @@ def file_name(uri: str) -> str:
     return " ".join(printable(unquote(name) if "://" in uri else name).split()) or "document"
 
 
-def stored_copy(settings: Settings, sha256: str | None) -> Path | None:
+def stored_copy(connection: Connection, settings: Settings, sha256: str | None) -> Path | None:
     if sha256 is None or not _SHA256.fullmatch(sha256):
         return None
-    path = kept_path(files_folder(settings.db, settings.files), sha256)
+    path = kept_path(files_folder(connection, settings.db, settings.files), sha256)
     return path if path.is_file() and not path.is_symlink() else None
 
 
@@ -41,7 +42,7 @@ def is_pdf(path: Path) -> bool:
 def stored_file(document_id: Id, connection: Db, site: TheSite) -> FileResponse:
     """The stored copy of a document. A PDF opens in the browser's viewer; anything else is a download."""
     uri, sha256 = held_file(connection, document_id)
-    path = stored_copy(site.settings, sha256)
+    path = stored_copy(connection, site.settings, sha256)
     if path is None:
         raise NotFoundError(f"no copy of document d{document_id} is stored")
     name = file_name(uri)

@@ -16,6 +16,7 @@ from citedb.store.read import details as reads
 from citedb.store.read.details import Details
 from citedb.store.read.entities import entities_of_paper, entity_details, find_entity
 from citedb.store.read.ids import NotFoundError, find
+from citedb.store.read.mentions import mention_for
 from citedb.store.read.review import review_queue
 from citedb.web import shapes
 from citedb.web.files import is_pdf, stored_copy
@@ -74,7 +75,9 @@ def paper(
     """A paper with all that its page shows. The parameters choose a page of each list. An old id is followed."""
     found = browsing.paper_row(connection, find(connection, paper_id).id)
     own = found["id"]
-    copies = ((row, stored_copy(site.settings, row["sha256"])) for row in browsing.full_texts(connection, own))
+    copies = (
+        (row, stored_copy(connection, site.settings, row["sha256"])) for row in browsing.full_texts(connection, own)
+    )
     return found | {
         **entities_of_paper(connection, own),
         "byline": browsing.byline(connection, found),
@@ -106,7 +109,7 @@ def compare(first: _Name, second: _Name, connection: Db, site: TheSite) -> Detai
     sides = [reads.details(connection, name, 0) | {"name": name} for name in (first, second)]
     if any(side["is"] == "document" for side in sides):
         raise UsageError("only papers and mentions can be compared")
-    explanation = site.services.explain(*(reads.mention_for(connection, name) for name in (first, second)))
+    explanation = site.services.explain(*(mention_for(connection, name) for name in (first, second)))
     return {"first": sides[0], "second": sides[1], "explanation": explanation}
 
 

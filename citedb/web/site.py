@@ -9,7 +9,7 @@ from anyio import Semaphore
 from fastapi import Depends, Path, Query, Request
 from sqlalchemy import Connection, Engine
 
-from citedb.records import Mention
+from citedb.records.mentions import MentionTable
 from citedb.settings.root import Settings
 from citedb.store.read.browsing_lists import edition
 from citedb.store.read.details import Details
@@ -37,7 +37,7 @@ class Services:
     """Takes merge, split, correct or remove, and then that action's arguments."""
     undo: Callable[[int | None], Decided]
     match: Callable[[Connection, Sequence[str]], list[Details]]
-    explain: Callable[[Mention, Mention], Details]
+    explain: Callable[[MentionTable, MentionTable], Details]
     split_list: Callable[[str], list[str]]
 
 

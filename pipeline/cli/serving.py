@@ -11,7 +11,7 @@ from fastapi import FastAPI
 from sqlalchemy import Connection
 
 from citedb.errors import CitedbError
-from citedb.records import Mention
+from citedb.records.mentions import MentionTable
 from citedb.settings.root import Settings
 from citedb.settings.web import WebSettings
 from citedb.store.address import shown
@@ -90,7 +90,7 @@ def _match(settings: Settings, connection: Connection, texts: Sequence[str]) -> 
     return match_references(settings, connection, texts)
 
 
-def _explain(settings: Settings, first: Mention, second: Mention) -> dict[str, Any]:
-    from citedb.coref.explain import explain
+def _explain(settings: Settings, first: MentionTable, second: MentionTable) -> dict[str, Any]:
+    from citedb.refine.explain import explain
 
     return dict(explain(first, second, settings))

@@ -8,7 +8,7 @@ from citedb.store.address import shown
 from citedb.store.database import reading
 from citedb.store.read.details import most_cited, totals
 
-from ..report import Remark, Report
+from ..report import Bibliography, Remark, Report
 from .display import print_papers
 from .output import counted, say
 
@@ -25,6 +25,8 @@ def print_report(report: Report) -> None:
     say(f"Papers:    {report.new_papers:,} new, {report.edited_papers:,} changed, {report.merged_papers:,} merged")
     if report.seconds:
         say(f"Seconds:   {', '.join(f'{stage} {seconds:.1f}' for stage, seconds in report.seconds.items())}")
+    _print_bibliographies(report)
+    _print_remarks("Pruned (`citedb undo NUMBER` brings them back):", report.pruned)
     _print_remarks("Set aside (--force-paper overrules the filter):", report.set_aside)
     _print_remarks("Links that gave nothing:", report.dead_links)
     _print_remarks("Could not be read:", report.failed)
@@ -49,6 +51,18 @@ def print_suggestions(settings: Settings) -> None:
     say(f'  citedb sql "SELECT status, count(*) FROM documents GROUP BY status"{db}')
     if top:
         say(f"  citedb show {top[0]['id']}{db}")
+
+
+def _print_bibliographies(report: Report) -> None:
+    remarks = []
+    for uri, format, *counts in report.bibliographies:
+        figures = (f"{count:,} {name}" for name, count in zip(Bibliography._fields[2:], counts, strict=True))
+        remarks.append(Remark(uri, f"{format}, {', '.join(figures)}"))
+    _print_remarks("Entries of bibliographies:", remarks)
+    if report.kept_records and not report.pruned:
+        say(
+            f"  {counted(report.kept_records, 'record')} that the files no longer have still count; --prune hides them."
+        )
 
 
 def _print_remarks(heading: str, remarks: Sequence[Remark]) -> None:

@@ -1,1 +1,1 @@
-"""Curators' decisions: making them, undoing them, and what those in force amount to."""
+"""Making and undoing curators' decisions."""

@@ -5,13 +5,19 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import Connection
 
 from citedb.settings.root import Settings
+from citedb.store.read.decisions import Decision
 from citedb.store.read.entities import is_entity
+from citedb.store.read.ids import find
 from citedb.store.schema.entities import KINDS
-from citedb.store.write.decisions import Decision, withdraw_decision
+from citedb.store.write.decisions import withdraw_decision
 
-from ..session import Session, opened
-from . import entities as entity_curation
-from . import papers as paper_curation
+from .. import stages
+from ..batch import Batch
+from ..ingest.runs import opened
+from ..session import Session
+from ..storing.replay import clusters_named
+from . import entities
+from .papers import PaperCuration
 
 
 class Curated(NamedTuple):
@@ -24,9 +30,12 @@ class Curated(NamedTuple):
 def decide(settings: Settings, action: Literal["merge", "split", "correct", "remove"], *arguments: Any) -> Curated:
     """The first argument is a name, or a list of names, and tells what kind of thing is decided on."""
     names = arguments[0] if isinstance(arguments[0], list) else arguments[:1]
-    curation = entity_curation if any(map(is_entity, names)) else paper_curation
     with opened(settings) as session, session.engine.begin() as connection:
-        return _carried_out(session, connection, getattr(curation, action)(connection, *arguments), is_undone=False)
+        if any(map(is_entity, names)):
+            decision = getattr(entities, action)(connection, *arguments)
+        else:
+            decision = getattr(PaperCuration(connection, settings), action)(*arguments)
+        return _carried_out(session, connection, decision, is_undone=False)
 
 
 def undo(settings: Settings, decision_id: int | None) -> Curated:
@@ -36,7 +45,9 @@ def undo(settings: Settings, decision_id: int | None) -> Curated:
 
 def _carried_out(session: Session, connection: Connection, decision: Decision, is_undone: bool) -> Curated:
     if decision.subject in KINDS:
-        ids = entity_curation.carry_out(connection, decision, is_undone)
-    else:
-        ids = paper_curation.carry_out(session, connection, decision)
-    return Curated(decision.id, decision.description, ids)
+        return Curated(decision.id, decision.description, entities.carry_out(connection, decision, is_undone))
+    batch = Batch(session, connection)
+    (batch.decided,) = clusters_named(connection, [decision])
+    stages.run(batch, first=stages.store)
+    targets = (find(connection, name) for name in decision.detail["named"] if decision.subject != "document")
+    return Curated(decision.id, decision.description, sorted({target.paper_id or 0 for target in targets}))

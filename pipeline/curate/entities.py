@@ -9,10 +9,11 @@ from citedb.entities.attribution import describe_as_one
 from citedb.entities.spellings import describe_spellings
 from citedb.errors import UsageError
 from citedb.store.read import links as read
+from citedb.store.read.decisions import Decision
 from citedb.store.read.entities import Entity, find_entity, is_entity, shown_name
 from citedb.store.read.ids import find
 from citedb.store.write import entities as store
-from citedb.store.write.decisions import Decision, add_decision
+from citedb.store.write.decisions import add_decision
 
 from .replay import Group, Replay
 from .standings import replayed, settle

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from citedb.entities.stored import Link
+from citedb.store.read.decisions import Decision
 from citedb.store.read.links import Join
 from citedb.store.schema.core import DECIDED_IDS
-from citedb.store.write.decisions import Decision
 
 Nearer: TypeAlias = Callable[[Sequence[Link], Sequence[Link], Sequence[Link]], list[Link]]
 """Those of the third links that are more like the first than like the second."""

@@ -13,10 +13,10 @@ from citedb.entities.spellings import describe_spellings, spellings_nearer_to
 from citedb.entities.stored import Description, Link
 from citedb.store.bulk import storable
 from citedb.store.read import links as read
+from citedb.store.read.decisions import Decision, in_force
 from citedb.store.read.entities import KINDS
 from citedb.store.read.ids import NotFoundError, find
 from citedb.store.write import entities, links
-from citedb.store.write.decisions import Decision, in_force
 
 from .replay import Group, Replay
 

@@ -1,1 +1,1 @@
-"""Files into the database: where they come from, which are due, and reading them."""
+"""The jobs that build the database: ingest, crawl, nightly and reprocess."""

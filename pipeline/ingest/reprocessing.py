@@ -1,32 +1,34 @@
 """Runs a stage and those after it again, from what is stored, in one transaction."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
-from typing import Literal, TypeAlias
 
-from sqlalchemy import ColumnElement, Connection, func, select, true
+from sqlalchemy import Connection
 
-from citedb.errors import UsageError
-from citedb.store.bulk import AnyRow, among
-from citedb.store.files import kept_path, sha256_of
-from citedb.store.read import entities as entity_reads
+from citedb.errors import UsageError, cause_of
+from citedb.segment.lexicon import settled_names
+from citedb.store.bulk import AnyRow
+from citedb.store.files import is_intact, kept_path, sha256_of
+from citedb.store.read import documents as stored
+from citedb.store.read import entities
 from citedb.store.read.ids import find_documents
-from citedb.store.schema.core import all_mentions, all_papers, documents
-from citedb.store.write.documents import stamp_resolver
-from citedb.store.write.incoming import Document
-from citedb.store.write.intake import Arrival, Intake
+from citedb.store.read.mentions import cluster_sizes, present_clusters
+from citedb.store.write.documents import set_documents
 
+from .. import stages
+from ..batch import Batch
+from ..reading.admission import Admission
+from ..reading.documents import Document
+from ..reading.files import File
+from ..reading.sources import Sources
 from ..report import Remark
 from ..session import Session
-from .ingestion import counted_off, take_batch
-from .reading import Task, read_documents
-from .sources import Source
+from ..workers.scratch import scratch_folder
+from .ingestion import take_in
 
-Stage: TypeAlias = Literal["extract", "segment", "coref", "refine"]
-
-_d = documents.c
+FIRST_STAGES = {"extract": stages.read, "segment": stages.segment, "coref": stages.block, "refine": stages.refine}
 
 
 @dataclass(frozen=True)
@@ -40,91 +42,91 @@ class Selection:
     """Only those that other models than today's produced."""
 
 
-def reprocess(session: Session, stage: Stage, selection: Selection, dry_run: bool, forced: bool) -> None:
-    if stage != "extract" and (selection.failed or forced):
+def reprocess(session: Session, start: str, selection: Selection, dry_run: bool, forced: bool) -> None:
+    first = FIRST_STAGES[start]
+    if first is not stages.read and (selection.failed or forced):
         raise UsageError("--failed and --force-paper read the files again, so they need --from extract")
-    with session.engine.connect() as connection, connection.begin() as transaction:
-        chosen = connection.execute(select(documents).where(_chosen(session, connection, stage, selection))).all()
-        if stage == "extract":
-            _extract_again(session, connection, sorted(chosen, key=lambda row: row.id), forced)
-        ids = {row.id for row in chosen}
-        _resolve_again(session, connection, ids, stage)
-        if stage != "refine":
-            stamp_resolver(connection, among(_d.id, ids), session.resolver)
-        if dry_run:
-            transaction.rollback()
+    with session.engine.connect() as connection:
+        chosen = _chosen(session, connection, selection, first is stages.read)
+        if first is stages.read:
+            _read_again(session, connection, [row for row in chosen if not row.removed], forced)
+            first = stages.segment
+        names = settled_names(*entities.settled_names(connection)) if first is stages.segment else None
+        for clusters in _batches(
+            cluster_sizes(connection, (row.id for row in chosen)), session.settings.batch_mentions
+        ):
+            # An earlier batch may have taken some of them in.
+            if left := {old for old, now in present_clusters(connection, clusters).items() if old == now}:
+                stages.run(Batch(session, connection, names).reopen(left), first)
+        if first is not stages.refine:
+            set_documents(connection, (row.id for row in chosen if row.resolver), resolver=session.resolver)
+        if not dry_run:
+            connection.commit()
 
 
-def _chosen(session: Session, connection: Connection, stage: Stage, selection: Selection) -> ColumnElement[bool]:
-    condition: ColumnElement[bool] = true()
-    if selection.names:
-        condition &= among(_d.id, (found.id for name in selection.names for found in find_documents(connection, name)))
+def _chosen(session: Session, connection: Connection, selection: Selection, is_read_again: bool) -> list[AnyRow]:
+    named = {found.id for name in selection.names for found in find_documents(connection, name)}
+    rows = stored.documents_by_id(connection, named or None)
+    members = (member for row in rows if named for member in stored.unpacked_from(connection, row))
+    rows = sorted({row.id: row for row in chain(rows, members)}.values())
     if selection.failed:
-        condition &= _d.status.in_(("failed", "needs_ocr"))
-    if selection.stale:
-        condition &= _d.extractor != session.extractor if stage == "extract" else _d.resolver != session.resolver
-    return condition
+        rows = [row for row in rows if row.status in ("failed", "needs_ocr")]
+    if selection.stale and is_read_again:
+        return [row for row in rows if row.extractor not in (None, session.extractor)]
+    return [row for row in rows if not selection.stale or row.resolver not in (None, session.resolver)]
 
 
-def _extract_again(session: Session, connection: Connection, chosen: Sequence[AnyRow], forced: bool) -> None:
-    rows = [row for row in chosen if row.status not in ("archive", "superseded") and not row.removed]
-    stored = {(row.uri, row.sha256): row for row in rows}
-    sources = [Source(row.uri, _file_of(row, session.files), row.sha256) for row in rows]
+def _read_again(session: Session, connection: Connection, rows: Sequence[AnyRow], forced: bool) -> None:
+    present = [row for row in rows if row.status not in ("archive", "failed", "superseded")]
+    # Earlier versions still hold the records that later ones lack. The latest form of an entry is met first.
+    earlier = [
+        row
+        for row in rows[::-1]
+        if row.status == "superseded" and row.sha256 and stored.has_entries(connection, row.id)
+    ]
+    failed = sorted({_file_with(session, connection, row) for row in rows if row.status == "failed"})
+    sources = Sources(connection, failed, session.files)
+    with scratch_folder() as scratch:
+        retried = Admission(session, connection, sources, retry=True, forced=forced).documents(failed, scratch)
+        take_in(session, connection, chain(_stored(session, present + earlier, forced), retried), sources, lambda: None)
 
-    def admit(source: Source) -> Task | None:
-        row = None if source.is_unpacked else stored[source.uri, source.sha256]
+
+def _stored(session: Session, rows: Sequence[AnyRow], forced: bool) -> Iterator[Document]:
+    """From the kept copy or, where there is no sound one, from the original."""
+    for done, row in enumerate(rows):
+        session.progress.show("Reading files", done, len(rows))
+        path = kept_path(session.files, row.sha256) if is_intact(session.files, row.sha256) else Path(row.uri)
         try:
-            sha256 = sha256_of(source.path)
+            fault = "" if path.name == row.sha256 or sha256_of(path) == row.sha256 else "the file has changed since"
         except OSError as error:
-            session.report.failed.append(Remark(source.uri, source.problem or error.strerror or ""))
-            return None
-        if row and row.status != "failed" and sha256 != row.sha256:
-            session.report.failed.append(Remark(source.uri, "the file has changed since; ingest it again"))
-            return None
-        document = Document(source.uri, sha256, "failed", forced=forced or bool(row and row.forced))
-        document.format = row.format if row and row.status == "bibliography" else None
-        return Task(document, source.path)
-
-    def add(intake: Intake, document: Document) -> Arrival:
-        row = stored.get((document.uri, document.sha256))
-        if row is None or row.status == "failed":
-            return intake.add(document)
-        # What was read before is worth more than a failure now.
-        return "unchanged" if document.status == "failed" else intake.read_again(document, row.id)
-
-    with closing(read_documents(session, counted_off(session, sources), admit)) as read:
-        while take_batch(session, connection, read, add):
-            pass
+            fault = cause_of(error)
+        if fault:
+            lost = f"its copy in {session.files} is missing or damaged, and as to the original: " * bool(row.resolver)
+            session.report.failed.append(Remark(row.uri, lost + fault))
+        else:
+            is_forced = row.forced or (forced and row.status != "superseded")
+            yield Document(File(row.uri, path, row.sha256), "unread", format=row.format, forced=is_forced, again=row)
 
 
-def _file_of(row: AnyRow, files: Path) -> Path:
-    copy = kept_path(files, row.sha256) if row.sha256 else None
-    return copy if copy and copy.is_file() else Path(row.uri)
-
-
-def _resolve_again(session: Session, connection: Connection, document_ids: set[int], stage: Stage) -> None:
-    from citedb.segment.lexicon import settled_names
-
-    from ..increments import resolve_increment
-
-    settled = settled_names(*entity_reads.settled_names(connection)) if stage in ("extract", "segment") else None
-    m = all_mentions.c
-    chosen = select(m.paper_id).where(among(m.document_id, document_ids))
-    sizes = select(m.paper_id, func.count()).where(m.paper_id.in_(chosen)).group_by(m.paper_id).order_by(m.paper_id)
-    for papers in _batches(connection.execute(sizes).all(), session.settings.batch_mentions):
-        # An earlier batch may have taken some of them in.
-        if left := set(connection.scalars(select(all_papers.c.id).where(among(all_papers.c.id, papers)))):
-            resolve_increment(session, connection, [], left, keep_clusters=stage == "refine", settled=settled)
+def _file_with(session: Session, connection: Connection, failure: AnyRow) -> File:
+    """The file that failed, or the archive that it is in."""
+    seen = stored.location(connection, failure.uri)
+    if seen and seen.archive and (outer := stored.location(connection, seen.archive)):
+        seen = outer
+    uri = seen.uri if seen else failure.uri
+    if seen and seen.sha256 and not Path(uri).exists() and is_intact(session.files, seen.sha256):
+        return File(uri, kept_path(session.files, seen.sha256), seen.sha256)
+    return File(uri, Path(uri))
 
 
 def _batches(sizes: Sequence[tuple[int, int]], limit: int) -> Iterator[list[int]]:
     batch: list[int] = []
     total = 0
-    for paper, size in sizes:
+    for cluster, size in sizes:
         if batch and total + size > limit:
             yield batch
             batch, total = [], 0
-        batch.append(paper)
+        batch.append(cluster)
         total += size
     if batch:
         yield batch

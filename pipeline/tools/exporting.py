@@ -71,8 +71,8 @@ def export(
     format = format or _format_for(output, wants_graph=graph is not None)
     _check_choices(format, graph)
     targets = _targets_for(output, format)
-    own = files_folder(settings.db, settings.files), config or Path("config.yaml")
     with reading(settings.db) as connection:
+        own = files_folder(connection, settings.db, settings.files), config or Path("config.yaml")
         for target in targets:
             _refuse_to_overwrite(connection, target, settings.db, own)
         ids = _chosen_ids(connection, query, search, min_citations)

@@ -1,22 +1,20 @@
 """Documents to result rows, each read in the sandbox, with no database."""
 
-import shutil
-import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from citedb.errors import InputError
-from citedb.extract.archives import is_archive, unpack
 from citedb.extract.result import Extraction
 from citedb.formats.detect import detect
-from citedb.settings.extract import ExtractSettings
 from citedb.settings.root import Settings
 
+from ..reading.files import File, files_below, with_members
 from ..workers.extraction import extract_documents
+from ..workers.scratch import scratch_folder
 
 Row: TypeAlias = dict[str, Any]
 
@@ -24,61 +22,36 @@ _BATCH_REFERENCES = 500
 _BATCH_DOCUMENTS = 20
 
 
-class _File(NamedTuple):
-    name: str
-    path: Path | None
-    problem: str = ""
-    last_of: Path | None = None
-    """The folder of an unpacked archive that is no longer needed after this file."""
-
-
 def extract_rows(paths: Iterable[Path], settings: Settings, force_paper: bool = False) -> Iterator[Row]:
     """A row for each file, each file below a folder and each member of an archive, in order."""
-    with tempfile.TemporaryDirectory() as folder:
-        files: deque[_File] = deque()
+    with scratch_folder() as scratch:
+        files: deque[File] = deque()
 
         def tasks() -> Iterator[tuple[Path | None, bool]]:
-            for file in chain.from_iterable(_files(path, Path(folder), settings.extract) for path in paths):
-                files.append(file)
-                yield file.path, force_paper
+            for file, members in with_members(
+                chain.from_iterable(map(files_below, paths)), scratch, settings.extract, "/"
+            ):
+                for each in map(_unless_bibliography, members or [file]):
+                    files.append(each)
+                    yield None if each.problem else each.path, force_paper
 
         batch: list[Row] = []
         for found in extract_documents(tasks(), settings, settings.workers):
             file = files.popleft()
-            if file.last_of:
-                shutil.rmtree(file.last_of)
-            batch.append(_row(file.name, found if file.path else Extraction("failed", file.problem)))
+            file.discard()
+            batch.append(_row(file.uri, Extraction("failed", file.problem) if file.problem else found))
             if len(batch) >= _BATCH_DOCUMENTS or sum(len(row["references"]) for row in batch) >= _BATCH_REFERENCES:
                 yield from _with_records(batch, settings)
                 batch = []
         yield from _with_records(batch, settings)
 
 
-def _document(name: str, path: Path | None, problem: str, last_of: Path | None = None) -> _File:
+def _unless_bibliography(file: File) -> File:
     """Read as a document, a bibliography file would give a paper with some of its lines as references."""
     with suppress(InputError):
-        if path and path.is_file() and (format := detect(path)):
-            return _File(name, None, f"it is a bibliography file ({format}); `citedb ingest` reads it", last_of)
-    return _File(name, path, problem, last_of)
-
-
-def _files(path: Path, folder: Path, settings: ExtractSettings) -> Iterator[_File]:
-    from ..ingest.sources import files_below
-
-    for source in files_below(path, set()):
-        if source.problem or not is_archive(source.path):
-            yield _document(source.uri, None if source.problem else source.path, source.problem or "")
-            continue
-        into = Path(tempfile.mkdtemp(dir=folder))
-        try:
-            members = unpack(source.path, into, settings)
-        except InputError as error:
-            yield _File(source.uri, None, str(error), into)
-            continue
-        for member in members:
-            yield _document(
-                f"{source.uri}/{member.name}", member.path, member.problem, into if member is members[-1] else None
-            )
+        if not file.problem and file.path.is_file() and (format := detect(file.path)):
+            return file._replace(problem=f"it is a bibliography file ({format}); `citedb ingest` reads it")
+    return file
 
 
 def _row(name: str, found: Extraction) -> Row:

@@ -7,7 +7,6 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import orjson
 
-from citedb.coref.batch import prepare
 from citedb.coref.learning import adapted, cluster_scores
 from citedb.coref.model import load_pair_model
 from citedb.errors import CitedbError, InputError, UsageError
@@ -15,9 +14,10 @@ from citedb.formats.csl_json import entry_of
 from citedb.methods.catalogue import trained
 from citedb.methods.material import Material, read_annotations
 from citedb.methods.tree_examples import Document, read_documents
-from citedb.records import Mention, Span
+from citedb.records import Record, Span
 from citedb.records.encoding import read_text
-from citedb.refine.resolve import resolve
+from citedb.records.mentions import MentionTable
+from citedb.refine.resolve import prepare, resolve
 from citedb.segment.adaptation import adapt
 from citedb.segment.evaluation import score
 from citedb.segment.examples import read_examples
@@ -33,7 +33,7 @@ Table: TypeAlias = tuple[Sequence[str], list[Sequence[Any]]]
 
 
 class _Clustered(NamedTuple):
-    mentions: list[Mention]
+    mentions: list[str | Record]
     clusters: list[Hashable]
     tables: list[Hashable]
 
@@ -71,7 +71,7 @@ def train(
             raise UsageError(f"{settings.segment.model} cannot be adapted; train it anew with --method")
         return len(material.examples)
     mentions, clusters, _ = _clustered(paths)
-    batch = prepare(mentions, settings, LocalWorkers(settings).map)
+    batch = prepare(MentionTable.of(mentions), settings, LocalWorkers(settings).map)
     adapted(load_pair_model(settings.coref.model), batch, clusters).save(out)
     return len(mentions)
 
@@ -94,7 +94,7 @@ def evaluate(stage: Stage, paths: Sequence[Path], settings: Settings) -> Table:
     rows = []
     for path in paths:
         mentions, clusters, tables = _clustered([path])
-        found = resolve(prepare(mentions, settings, mapper), settings, mapper).paper_of.tolist()
+        found = resolve(prepare(MentionTable.of(mentions), settings, mapper), settings, mapper).paper_of.tolist()
         figures = cluster_scores(clusters, found, tables if all(tables) else None)
         rows.append((str(path), len(mentions), *(round(figures[measure], 1) for measure in measures)))
     return ("file", "mentions", *measures), rows
@@ -143,7 +143,7 @@ def _clustered(paths: Sequence[Path]) -> _Clustered:
                 raise CitedbError(f"{path}, line {number}: {error}") from None
             if cluster is None:
                 raise CitedbError(f"{path}, line {number}: the row has no `cluster`")
-            found.mentions.append(Mention("record" if entry.record else "reference", entry.text, entry.record))
+            found.mentions.append(entry.record or entry.text or "")
             found.clusters.append((path, str(cluster)))
             found.tables.append(str(row.get("table") or ""))
     return found

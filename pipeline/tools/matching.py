@@ -1,41 +1,43 @@
-"""Finds the stored paper of each reference as an increment would, but writes nothing."""
+"""Finds the stored paper of each reference as a night would, but writes nothing."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection
 
-from citedb.coref.batch import index_keys, join, prepare
-from citedb.coref.restored import restore
-from citedb.records import Mention
-from citedb.refine.resolve import resolve
+from citedb.records import State
+from citedb.records.mentions import MentionTable, as_read
 from citedb.settings.root import Settings
-from citedb.store.canopy_index import neighbours
-from citedb.store.read.members import exemplars
 
-from ..stages import as_parsed
+from .. import stages
+from ..batch import Batch
+from ..session import Session
+from ..workers.pools import LocalWorkers
 from .parsing import parse_rows
 
 
 def match_references(settings: Settings, connection: Connection, texts: Sequence[str]) -> list[dict[str, Any]]:
     """The rows of `citedb parse`, each with a `paper_id` and a `match_confidence`, which are None for a new paper."""
-    rows = [row | {"paper_id": None, "match_confidence": None} for row in parse_rows(texts, 1, settings.segment.model)]
+    rows: list[dict[str, Any]] = [
+        row | {"paper_id": None, "match_confidence": None} for row in parse_rows(texts, 1, settings.segment.model)
+    ]
     read = [row for row in rows if "error" not in row]
     if not read:
         return rows
+    batch = Batch(Session(connection.engine, settings, LocalWorkers(settings), Path()), connection)
+    batch.mentions = MentionTable.of(row["text"] for row in read)
     # The parsed record carries what a dash or "ibid." takes from the entries before it.
-    batch = prepare([Mention("reference", row["text"], None, row["record"]) for row in read], settings)
-    nearby = [m for m in exemplars(connection, neighbours(connection, *index_keys(batch), known=set())) if m.counts]
-    if not nearby:
-        return rows
-    resolution = resolve(join(batch, restore(as_parsed(nearby))), settings)
-    stored: defaultdict[int, Counter[int]] = defaultdict(Counter)
-    for member, cluster in zip(nearby, resolution.paper_of[len(read) :].tolist(), strict=True):
-        stored[cluster][member.paper_id] += 1
-    for row, cluster, confidence in zip(
-        read, resolution.paper_of.tolist(), resolution.mention_confidence, strict=False
-    ):
-        if cluster in stored:
-            row |= {"paper_id": stored[cluster].most_common(1)[0][0], "match_confidence": round(float(confidence), 4)}
+    batch.mentions.inherited[:] = [as_read(row["record"]) for row in read]
+    stages.run(batch, first=stages.segment, last=stages.refine)
+    assert batch.resolution
+    mentions, clusters = batch.resolution.mentions, batch.resolution.paper_of
+    counts = mentions.is_stored & (mentions.state == State.CURRENT) & ~mentions.removed
+    papers: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for cluster, paper in zip(clusters[counts].tolist(), mentions.paper_id[counts].tolist(), strict=True):
+        papers[cluster][paper] += 1
+    for row, cluster, confidence in zip(read, clusters.tolist(), mentions.confidence.tolist(), strict=False):
+        if cluster in papers:
+            row |= {"paper_id": papers[cluster].most_common(1)[0][0], "match_confidence": round(confidence, 4)}
     return rows

@@ -1,6 +1,5 @@
 """Runs the stages on Dask distributed. Workers need citedb, but neither the files nor the database."""
 
-import tempfile
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -9,11 +8,12 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
-from citedb.errors import CitedbError
+from citedb.errors import CitedbError, cause_of, is_passing
 from citedb.extract.result import Extraction
 from citedb.settings.root import Settings
 
 from .extraction import extract_documents
+from .scratch import scratch_folder
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
@@ -62,7 +62,7 @@ class ClusterWorkers:
                 return Extraction("failed", f"it is larger than the limit of {self._settings.extract.max_file_mb} MB")
             return path.read_bytes()
         except OSError as error:
-            return Extraction("failed", error.strerror or str(error))
+            return Extraction("failed", cause_of(error), is_passing=is_passing(error))
 
     def _result(self, future: Any) -> Any:
         from distributed import KilledWorker
@@ -83,7 +83,7 @@ class _Call:
 
 
 def _extract_parcel(settings: Settings, parcel: _Parcel) -> list[Extraction]:
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         files = []
         for number, (suffix, content, forced) in enumerate(parcel):
             if isinstance(content, bytes):

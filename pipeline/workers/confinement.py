@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
-from citedb.errors import InputError
+from citedb.errors import InputError, cause_of, is_passing
 
 COULD_NOT_START, OUT_OF_MEMORY = 71, 72
 
@@ -23,6 +23,7 @@ class Failure(NamedTuple):
     """Why a task gave no result, in words for a user."""
 
     cause: str
+    is_passing: bool = False
 
 
 class Limits(NamedTuple):
@@ -112,6 +113,7 @@ def _serve(connection: Connection, lifeline: int, function: Callable[[Any], Any]
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     # Left to its default, the alarm ends the process even inside C code that never returns.
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     _limit_memory(lifeline, limits.memory_mb)
     first_peak = peak_mb()
     with contextlib.suppress(BaseException):
@@ -130,9 +132,7 @@ def _attempt(function: Callable[[Any], Any], task: object) -> Any:
         return function(task)
     except MemoryError:
         os._exit(OUT_OF_MEMORY)
-    except InputError as error:
-        return Failure(str(error))
-    except OSError as error:
-        return Failure(error.strerror or str(error))
+    except (InputError, OSError) as error:
+        return Failure(cause_of(error), is_passing(error))
     except Exception as error:
         return Failure(f"a fault in citedb ({type(error).__name__}: {error})")

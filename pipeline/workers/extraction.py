@@ -1,5 +1,7 @@
 """Extraction, each file in the sandbox."""
 
+import os
+import tempfile
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -8,6 +10,7 @@ from citedb.extract.result import Extraction
 from citedb.settings.root import Settings
 
 from .sandbox import Failure, Limits, run_isolated
+from .scratch import scratch_folder
 
 
 def extract_documents(
@@ -21,8 +24,14 @@ def extract_documents(
 
         load_own(labeller, parser)
     limits = Limits(settings.extract.max_seconds, settings.extract.max_memory_mb)
-    for result in run_isolated(partial(_read, settings), tasks, workers, limits, partial(_prepare, labeller, parser)):
-        yield Extraction("failed", result.cause) if isinstance(result, Failure) else result
+    with scratch_folder() as scratch:
+        read, prepare = partial(_read, settings, scratch), partial(_prepare, labeller, parser)
+        for result in run_isolated(read, tasks, workers, limits, prepare):
+            yield (
+                Extraction("failed", result.cause, is_passing=result.is_passing)
+                if isinstance(result, Failure)
+                else result
+            )
 
 
 def _prepare(labeller: Path | None, parser: Path | None) -> None:
@@ -31,8 +40,10 @@ def _prepare(labeller: Path | None, parser: Path | None) -> None:
     rehearse(labeller, parser)
 
 
-def _read(settings: Settings, task: tuple[Path | None, bool]) -> Extraction:
+def _read(settings: Settings, scratch: Path, task: tuple[Path | None, bool]) -> Extraction:
     from citedb.extract.document import extract
 
+    # What a worker and its programs leave when they are killed goes with the folder.
+    tempfile.tempdir = os.environ["TMPDIR"] = str(scratch)
     path, force_paper = task
     return extract(path, settings.extract, force_paper, settings.segment.model) if path else Extraction("failed")

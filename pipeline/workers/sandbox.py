@@ -159,4 +159,7 @@ class _Worker:
         if code in (-signal.SIGABRT, -signal.SIGTRAP, -signal.SIGILL):
             return Failure(f"its reader gave up, most likely because {self._limits.out_of_memory().cause}")
         how = signal.strsignal(-code) if code < 0 else f"exit status {code}"
-        return Failure(f"the process that read it crashed ({how})")
+        return Failure(
+            f"the process that read it crashed ({how})",
+            is_passing=code in (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGXFSZ),
+        )

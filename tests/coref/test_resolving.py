@@ -8,13 +8,13 @@ from citedb.pipeline.cli.commands.explain import explain as explain_command
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from citedb.coref.batch import index_keys, join, prepare
-from citedb.coref.explain import explain
 from citedb.coref.learning import adapted, cluster_scores
 from citedb.coref.model import load_pair_model
+from citedb.coref.partition import given_partition, scored_graph
 from citedb.errors import InputError, UsageError
-from citedb.records import Mention
-from citedb.refine.resolve import resolve, scored_graph
+from citedb.records.mentions import MentionTable, as_read
+from citedb.refine.explain import explain
+from citedb.refine.resolve import prepare, refine, resolve
 from citedb.settings.root import Settings
 
 SETTINGS = Settings(workers=1)
@@ -38,14 +38,11 @@ DIFFERENT = [
 
 
 def batch_of(items):
-    mentions = [
-        Mention("reference", item) if isinstance(item, str) else Mention("record", None, item) for item in items
-    ]
-    return prepare(mentions, SETTINGS)
+    return prepare(MentionTable.of(items), SETTINGS)
 
 
-def resolved(items, **options):
-    return resolve(batch_of(items), SETTINGS, **options)
+def resolved(items):
+    return resolve(batch_of(items), SETTINGS)
 
 
 def strangers(count):
@@ -73,7 +70,7 @@ def test_order_and_workers_change_nothing():
 
     def outcome(texts, mapper):
         found = resolve(batch_of(texts), Settings(workers=2), mapper)
-        return sorted(zip(texts, found.paper_of, found.mention_confidence, found.exemplar_rank, strict=True)), (
+        return sorted(zip(texts, found.paper_of, found.mentions.confidence, found.mentions.exemplar, strict=True)), (
             found.paper_records
         )
 
@@ -104,14 +101,8 @@ def test_different_dois_stay_apart_even_among_many_mentions_without():
     assert len(set(papers)) == 2
 
 
-def test_no_third_mention_rejoins_a_pair_that_is_apart():
-    papers = resolved([FULL, FULL, FULL, *SAME, *(f"[{n}] {FULL}" for n in range(20))], apart=[(0, 1), (1, 3)]).paper_of
-    assert papers[1] not in (papers[0], papers[3])
-    assert len(set(papers)) == 2
-
-
 def test_a_given_partition_is_kept():
-    found = resolved([FULL, FULL, DIFFERENT[-1]], partition=np.array([7, 3, 7]))
+    found = refine(given_partition(batch_of([FULL, FULL, DIFFERENT[-1]]), np.array([7, 3, 7]), SETTINGS), SETTINGS)
     assert found.paper_of[0] == found.paper_of[2] != found.paper_of[1]
 
 
@@ -119,7 +110,7 @@ def test_a_much_cited_paper_costs_few_comparisons():
     batch = batch_of([f"[{n}] {(FULL, *SAME)[n % 5]}" for n in range(2000)])
     graph = scored_graph(batch, SETTINGS)
     assert len(set(graph.clusters())) == 1
-    assert len(graph.codes) < 6 * len(batch)
+    assert len(graph.codes) < 6 * len(batch.mentions)
 
 
 def test_mentions_that_name_nothing_stay_alone():
@@ -128,32 +119,35 @@ def test_mentions_that_name_nothing_stay_alone():
 
 def test_an_empty_batch():
     assert resolved([]).paper_records == []
-    assert len(index_keys(batch_of([]))[0]) == 0
+    assert len(batch_of([]).keys(np.arange(0))[0]) == 0
 
 
 def test_a_close_call_is_less_sure_and_is_queued():
     sure, torn = resolved([FULL, SAME[0]]), resolved([FULL, REPORT, BARE])
-    assert sure.mention_confidence.min() > 0.95
+    assert sure.mentions.confidence.min() > 0.95
     assert not sure.doubtful
-    assert torn.mention_confidence[2] < 0.9
+    assert torn.mentions.confidence[2] < 0.9
     assert any(2 in pair[:2] for pair in torn.doubtful)
 
 
 def test_records_lead_the_exemplars_and_repeats_come_last():
     record = {"title": "Salt transport in tidal marshes", "author": [{"family": "Ferrand"}, {"family": "Osei"}]}
-    assert resolved([FULL, FULL, SAME[1], record]).exemplar_rank.tolist() == [1, 3, 2, 0]
+    chosen = resolved([*[FULL] * 12, SAME[1], record]).mentions.exemplar
+    assert (chosen.sum(), chosen[0], chosen[-2], chosen[-1]) == (8, True, True, True)
 
 
 def test_joined_batches_are_one_batch():
-    whole, parts = batch_of([FULL, *SAME, REPORT]), join(batch_of([FULL, SAME[0]]), batch_of([*SAME[1:], REPORT]))
-    assert np.array_equal(index_keys(whole), index_keys(parts))
+    whole, parts = batch_of([FULL, *SAME, REPORT]), batch_of([FULL, SAME[0]]).beside(batch_of([*SAME[1:], REPORT]))
+    assert np.array_equal(*(each.keys(np.arange(len(SAME) + 2)) for each in (whole, parts)))
     assert resolve(whole, SETTINGS).paper_records == resolve(parts, SETTINGS).paper_records
 
 
 def test_inherited_fields_count():
     inherited = {"author": [{"family": "Ferrand", "given": "M."}, {"family": "Osei", "given": "K."}]}
-    batch = prepare([Mention("reference", "———. J. Coast. Phys. 18, 211 (2004).", None, inherited)], SETTINGS)
-    assert orjson.loads(resolve(batch, SETTINGS).mention_records[0])["author"] == inherited["author"]
+    mentions = MentionTable.of(["———. J. Coast. Phys. 18, 211 (2004)."])
+    mentions.inherited[0] = as_read(inherited)
+    batch = prepare(mentions, SETTINGS)
+    assert orjson.loads(resolve(batch, SETTINGS).mentions.record[0])["author"] == inherited["author"]
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)
@@ -161,7 +155,7 @@ def test_inherited_fields_count():
 def test_any_text_resolves(texts, repeats):
     records = [dict.fromkeys(("title", "page", "volume", "DOI", "container-title"), text * repeats) for text in texts]
     found = resolved([*texts, *(FULL + text for text in texts), *records, *records])
-    assert ((found.mention_confidence >= 0) & (found.mention_confidence <= 1)).all()
+    assert ((found.mentions.confidence >= 0) & (found.mentions.confidence <= 1)).all()
     assert len(found.paper_of) == 4 * len(texts)
 
 
@@ -170,7 +164,7 @@ def test_any_text_resolves(texts, repeats):
     [(SAME[1], "same paper"), (REPORT, "versions of one work"), (DIFFERENT[4], "different papers")],
 )
 def test_an_explanation_adds_up(other, decision):
-    found = explain(Mention("reference", FULL), Mention("reference", other), SETTINGS)
+    found = explain(MentionTable.of([FULL]), MentionTable.of([other]), SETTINGS)
     assert found["decision"] == decision
     assert (found["weight"] > 0) == (decision == "same paper")
     assert sum(found["contributions"].values()) == pytest.approx(found["weight"], abs=0.02)

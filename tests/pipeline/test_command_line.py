@@ -53,7 +53,7 @@ def test_a_terminal_gets_a_progress_bar_and_the_summary():
             while True:
                 shown += output.read(4096)
     assert process.returncode == 0
-    assert b"Segmenting 3 mentions" in shown
+    assert b"Segmenting references" in shown
     assert b"3 papers and 3 citations" in shown
 
 
@@ -64,7 +64,13 @@ def test_review_asks_about_the_closest_calls_and_remembers_the_answers():
         insert_rows(connection, doubts, doubts.c.keys(), [(1, 2, 0.2), (4, 5, 0.55), (2, 3, 0.1)])
     _, shown = run("review", typed="what?\nn\ny\nq\n")
     assert shown.index("m4") < shown.index("m1")
-    assert [row["paper_id"] for row in api.sql("SELECT paper_id FROM mentions ORDER BY id")] == [1, 1, 3, 4, 5]
+    assert [row["paper_id"] for row in api.sql("SELECT paper_id FROM mentions ORDER BY id")] == [
+        1,
+        1,
+        3,
+        1_000_000_004,
+        4,
+    ]
     left = [json.loads(line) for line in run("review", "--format", "jsonl")[1].splitlines()]
     assert [(row["first"], row["second"], row["now"]) for row in left] == [("m2", "m3", "apart")]
 

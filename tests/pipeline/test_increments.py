@@ -75,12 +75,6 @@ def test_a_mended_entry_keeps_its_paper_and_decides_the_record(db):
     assert counts(db, before) == (1, 0)
 
 
-def test_other_entries_at_the_same_path_add_to_the_old_ones(db):
-    api.ingest(write_list("savedrecs.jsonl", range(6)), db)
-    assert api.ingest(write_list("savedrecs.jsonl", range(5, 11)), db).documents == {"new": 1}
-    assert column(db, "SELECT count(*) FROM mentions WHERE NOT superseded") == [12]
-
-
 def test_a_change_that_keeps_size_and_date_is_noticed():
     path = write_rows("a.jsonl", [{"id": "x", "text": cite(1)}])
     api.ingest(path)

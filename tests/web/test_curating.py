@@ -30,7 +30,7 @@ def test_the_form_corrects_only_what_was_changed(site, library):
     shown = site.post("/correct", data=dict(form.form_values()) | changes, follow_redirects=True)
     assert "· 1066" in shown.text
     assert api.show(own, library)["authors"] == "Ana de la Cruz; World Health Organization"
-    assert site.get("/api/decisions").json()["rows"][0]["detail"].keys() == {"issued", "author"}
+    assert site.get("/api/decisions").json()["rows"][0]["detail"]["fields"].keys() == {"issued", "author"}
 
 
 def test_ticked_mentions_are_split_off(site, library):

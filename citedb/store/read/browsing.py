@@ -6,11 +6,11 @@ from typing import Any
 
 from sqlalchemy import Connection, func, literal_column, select
 
-from citedb.records import full_name
+from citedb.records import State, full_name
 from citedb.store.bulk import Query, among
 from citedb.store.read.details import BRIEF, Details, rows_of
 from citedb.store.read.ids import NotFoundError
-from citedb.store.schema.core import State, all_mentions, citations, contexts, documents, lists
+from citedb.store.schema.core import all_mentions, citations, contexts, documents, lists
 from citedb.store.schema.entities import authorships
 from citedb.store.schema.views import mentions, papers
 

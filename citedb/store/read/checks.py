@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, SelectBase, exists, func, sele
 
 from citedb.store.files import kept_path
 from citedb.store.read.links import true_totals
+from citedb.store.read.mentions import CLUSTER
 from citedb.store.schema.core import (
     all_mentions,
     all_papers,
@@ -17,9 +18,12 @@ from citedb.store.schema.core import (
     decision_mentions,
     documents,
     doubts,
+    holdings,
     lists,
+    overruled_clusters,
     paper_redirects,
     paper_versions,
+    sources,
 )
 from citedb.store.schema.entities import all_authorships, entities, entity_names, name_uses
 from citedb.store.schema.views import mentions, papers
@@ -33,6 +37,10 @@ LINKS = [
     (_m.citing_mention_id, all_mentions.alias().c.id),
     (_m.list_id, lists.c.id),
     (_p.id, _m.paper_id),
+    (_m.cluster_id, overruled_clusters.c.id),
+    (holdings.c.mention_id, _m.id),
+    (holdings.c.document_id, documents.c.id),
+    (documents.c.source_id, sources.c.id),
     (_p.work_id, all_papers.alias().c.id),
     (_c.cited_id, papers.c.id),
     (_c.citing_id, papers.c.id),
@@ -41,8 +49,6 @@ LINKS = [
     (documents.c.paper_id, papers.c.id),
     (lists.c.document_id, documents.c.id),
     (contexts.c.mention_id, _m.id),
-    (paper_versions.c.first_id, _p.id),
-    (paper_versions.c.second_id, _p.id),
     (doubts.c.first_id, _m.id),
     (doubts.c.second_id, _m.id),
     (decision_mentions.c.mention_id, _m.id),
@@ -75,10 +81,10 @@ def dangling(link: ColumnElement[Any], target: ColumnElement[Any]) -> tuple[str,
 def _rules() -> Iterator[tuple[str, SelectBase]]:
     yield from (dangling(link, target) for link, target in LINKS)
     yield "ids that are both a paper and a redirect", select(_r.old_id).join(all_papers, _p.id == _r.old_id)
-    key_target = canopy_keys.c.paper_id
-    is_known = exists().where(_p.id == key_target) | exists().where(_r.old_id == key_target)
-    yield "canopy keys of no paper", select(key_target).where(~is_known)
-    yield "papers that no mention stands for", select(_p.id).where(~exists().where(_m.paper_id == _p.id, _m.exemplar))
+    for cluster in canopy_keys.c.paper_id, *paper_versions.c:
+        is_known = exists().where(_p.id == cluster) | exists().where(_r.old_id == cluster)
+        yield f"values of {cluster} that lead nowhere", select(cluster).where(~is_known)
+    yield "clusters that no mention stands for", select(CLUSTER).except_(select(CLUSTER).where(_m.exemplar))
     for column, true_count in true_counts().items():
         yield f"papers with a wrong {column}", select(_p.id).where(_p[column] != true_count)
     headers = select(documents.c.id).join(mentions, mentions.c.document_id == documents.c.id)

@@ -5,7 +5,6 @@ from typing import Any, TypeAlias
 import orjson
 from sqlalchemy import Connection, func, select
 
-from citedb.records import Mention
 from citedb.refine.support import supporters
 from citedb.store.bulk import Query
 from citedb.store.read.ids import NotFoundError, find
@@ -57,19 +56,6 @@ def paper_details(connection: Connection, paper_id: int, limit: int | None) -> D
     paper["n_references"] = connection.scalar(select(func.count()).where(c.citing_id == paper_id))
     paper["versions"] = rows_of(connection, brief.where(papers.c.work_id == paper["work_id"], papers.c.id != paper_id))
     return paper
-
-
-def mention_for(connection: Connection, name: str | int) -> Mention:
-    """A stored mention as it was read, or a paper as its canonical record."""
-    target = find(connection, name)
-    if target.kind == "mention":
-        row = connection.execute(select(all_mentions).where(all_mentions.c.id == target.id)).one()
-        record, inherited = (data and orjson.loads(data) for data in (None if row.spans else row.record, row.inherited))
-        return Mention(row.kind, row.text, record, inherited)
-    data = connection.scalar(select(all_papers.c.record).where(all_papers.c.id == target.paper_id))
-    if data is None:
-        raise NotFoundError(f"{target} is not a paper")
-    return Mention("record", None, orjson.loads(data))
 
 
 def most_cited(connection: Connection, limit: int) -> list[Details]:

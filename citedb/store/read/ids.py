@@ -4,14 +4,18 @@ import os
 import re
 from typing import Literal, NamedTuple
 
+import orjson
 from sqlalchemy import Connection, exists, select
 
 from citedb.errors import UsageError
+from citedb.records import State
+from citedb.records.display import mention_text
 from citedb.records.text import uri_of
 from citedb.store.bulk import storable
 from citedb.store.schema.core import all_mentions, all_papers, documents, locations, paper_redirects
 
 _ID = re.compile(r"([pmd]?)([0-9]{1,18})", re.IGNORECASE)
+_LONGEST_LABEL = 80
 _HASH = re.compile("[0-9a-f]{8,64}")
 
 
@@ -24,8 +28,17 @@ class Target(NamedTuple):
     id: int
     paper_id: int | None
 
+    @property
+    def name(self) -> str:
+        return f"{'' if self.kind == 'paper' else self.kind[0]}{self.id}"
+
     def __str__(self) -> str:
-        return f"{self.kind} {'' if self.kind == 'paper' else self.kind[0]}{self.id}"
+        return f"{self.kind} {self.name}"
+
+
+class Label(NamedTuple):
+    text: str
+    is_hidden: bool
 
 
 def is_id(text: str) -> bool:
@@ -47,6 +60,21 @@ def find(connection: Connection, name: str | int) -> Target:
     if paper is None:
         raise NotFoundError(f"there is no paper {number}")
     return Target("paper", paper, paper)
+
+
+def label_of(connection: Connection, target: Target) -> Label:
+    """Its title, its text or the name of its file, and whether it is left out."""
+    table = {"paper": all_papers, "mention": all_mentions, "document": documents}[target.kind]
+    row = connection.execute(select(table).where(table.c.id == target.id)).one()
+    if target.kind == "document":
+        return Label(row.uri.rstrip("/").rpartition("/")[2], row.removed)
+    record, is_hidden = orjson.loads(row.record), row.removed
+    if target.kind == "mention":
+        is_hidden |= row.state == State.REPLACED or label_of(connection, find(connection, row.paper_id)).is_hidden
+        text = mention_text({"spans": row.spans, "text": row.text, "record": record})
+    else:
+        text = record.get("title") or mention_text({"spans": None, "record": record})
+    return Label(text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 1].rstrip()}…", is_hidden)
 
 
 def current_id(connection: Connection, paper_id: int) -> int | None:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from sqlalchemy import Connection, func, select
 
 from citedb.store.bulk import among
+from citedb.store.read.decisions import in_force
 from citedb.store.read.details import Details, rows_of
 from citedb.store.schema.core import all_mentions, all_papers, doubts
 from citedb.store.schema.views import mentions
-from citedb.store.write.decisions import in_force
 
 
 class Doubt(NamedTuple):

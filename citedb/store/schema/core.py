@@ -5,8 +5,6 @@ keys, which PostgreSQL would check row by row during bulk loads; `citedb check` 
 length gets a hash index on PostgreSQL, whose B-trees refuse long values.
 """
 
-from enum import IntEnum
-
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, MetaData, SmallInteger, Table, Text, text
 
 metadata = MetaData()
@@ -18,18 +16,21 @@ DECIDED_IDS = 1_000_000_000
 """What a decision makes has an id from here up, so that decisions never shift the ids that nights hand out."""
 
 
+DECIDED_IDS = 1_000_000_000
+"""What a decision makes gets an id from here up, so that it never shifts the ids that nights hand out."""
+
+
 def id_column() -> Column[int]:
     """The one writer hands out ids itself, so they do not depend on what was rolled back."""
     return Column("id", Id, primary_key=True, autoincrement=False)
 
 
-class State(IntEnum):
-    CURRENT = 0
-    SUPERSEDED = 1
-    """Dropped from a later version of its file."""
-    REPLACED = 2
-    """Read differently by a later extraction. Kept only so that ids and decisions carry over."""
+def _partial_index(name: str, column: str, condition: str) -> Index:
+    return Index(name, column, sqlite_where=text(condition), postgresql_where=text(condition))
 
+
+facts = Table("facts", metadata, Column("name", Text, primary_key=True), Column("value", Text, nullable=False))
+"""What the database knows of itself, such as where its copies of files are."""
 
 runs = Table(
     "runs",
@@ -57,11 +58,47 @@ documents = Table(
     Column("forced", Boolean, nullable=False),
     Column("extractor", Text),
     Column("resolver", Text),
+    Column("source_id", Id),
+    Column("continues", Boolean),
+    Column("limits", Text),
+    Index("documents_by_source", "source_id"),
     Index("documents_by_sha256", "sha256"),
     Index("documents_by_uri", "uri", postgresql_using="hash"),
     Index("documents_by_paper", "paper_id"),
     Index("documents_by_successor", "superseded_by"),
 )
+
+"""`continues`: it has an entry of the version before it. `limits` names the limits under which it could not be read,
+once a run has reported that and the cause was no passing one."""
+
+sources = Table(
+    "sources", metadata, id_column(), Column("uri", Text), Index("sources_by_uri", "uri", postgresql_using="hash")
+)
+"""A bibliography or reference list through all its versions, and where it is now."""
+
+source_marks = Table(
+    "source_marks",
+    metadata,
+    Column("key", BigInteger, primary_key=True, autoincrement=False),
+    Column("source_id", Id, primary_key=True, autoincrement=False),
+    sqlite_with_rowid=False,
+)
+"""The hashes of a few entries of each source, by which it is found after it was both renamed and edited."""
+
+holdings = Table(
+    "holdings",
+    metadata,
+    Column("source_id", Id, primary_key=True, autoincrement=False),
+    Column("mention_id", Id, primary_key=True, autoincrement=False),
+    Column("document_id", Id, nullable=False),
+    Column("identity", BigInteger, nullable=False),
+    Column("is_accession", Boolean, nullable=False),
+    Column("digest", BigInteger, nullable=False),
+    Index("holdings_by_identity", "identity"),
+    Index("holdings_by_mention", "mention_id"),
+    sqlite_with_rowid=False,
+)
+"""The entries that a source has brought, each with the latest version that had it. Several sources can hold one."""
 
 problems = Table(
     "problems",
@@ -78,6 +115,8 @@ locations = Table(
     Column("uri", Text, nullable=False),
     Column("sha256", Text, nullable=False),
     Column("stamp", Text),
+    Column("archive", Text),
+    Index("locations_by_archive", "archive", postgresql_using="hash"),
     Index("locations_by_uri", "uri", postgresql_using="hash"),
 )
 
@@ -109,13 +148,17 @@ all_mentions = Table(
     Column("spans", Text),
     Column("record", Text, nullable=False),
     Column("inherited", Text),
+    Column("cluster_id", Id),
+    _partial_index("mentions_by_cluster", "cluster_id", "cluster_id IS NOT NULL"),
+    _partial_index("removed_mentions", "id", "removed"),
     Index("mentions_by_paper", "paper_id", "exemplar", "state", "removed"),
     Index("mentions_by_document", "document_id"),
     Index("mentions_by_citing_mention", "citing_mention_id"),
     Index("mentions_by_list", "list_id"),
     Index("mentions_by_external_id", "external_id", postgresql_using="hash"),
 )
-"""`spans` is null where `record` is what was read, not a parse of `text`."""
+"""`spans` is null where `record` is what was read, not a parse of `text`. `cluster_id` is where the models have
+put a mention, and is null unless a decision has put it in another paper."""
 
 contexts = Table(
     "contexts",
@@ -149,18 +192,37 @@ all_papers = Table(
     Index("papers_by_citations", "n_citations"),
     Index("papers_by_work", "work_id"),
     Index("papers_by_doi", "doi", postgresql_using="hash"),
-    Index("removed_papers", "id", sqlite_where=text("removed"), postgresql_where=text("removed")),
+    _partial_index("removed_papers", "id", "removed"),
 )
+
+overruled_clusters = Table(
+    "overruled_clusters",
+    metadata,
+    id_column(),
+    Column("n_mentions", Integer, nullable=False),
+    Column("confidence", Double, nullable=False),
+    Column("record", Text, nullable=False),
+)
+"""What the models made of a cluster that decisions have changed. Every other cluster is the paper of the same id."""
 
 paper_redirects = Table(
     "paper_redirects",
     metadata,
     Column("old_id", Id, primary_key=True, autoincrement=False),
     Column("new_id", Id, nullable=False),
+    Index("paper_redirects_by_target", "new_id"),
+)
+
+cluster_redirects = Table(
+    "cluster_redirects",
+    metadata,
+    Column("old_id", Id, primary_key=True, autoincrement=False),
+    Column("new_id", Id, nullable=False),
     Column("mention_id", Id, nullable=False),
     Index("redirects_by_target", "new_id"),
 )
-"""An old id leads to wherever `mention_id` is, and comes back to life if that mention's cluster parts again."""
+"""The models' own merges. An old id leads to wherever `mention_id` is, and comes back to life if
+that mention's cluster parts again."""
 
 paper_versions = Table(
     "paper_versions",
@@ -190,7 +252,7 @@ canopy_keys = Table(
     Column("paper_id", Id, primary_key=True, autoincrement=False),
     sqlite_with_rowid=False,
 )
-"""Rows are only added: the id of a paper that has since been merged is followed through `paper_redirects`."""
+"""Rows are only added: `paper_id` is a cluster's, and is followed through `cluster_redirects`."""
 
 doubts = Table(
     "doubts",
@@ -212,7 +274,8 @@ decisions = Table(
     Column("made_at", Text, nullable=False),
     Column("undone_at", Text),
 )
-"""What curators decided. `subject` is the kind of thing decided on: paper, mention, document, person and so on."""
+"""What curators decided. `subject` is the kind of thing decided on: paper, mention, document, person and so on.
+`detail` is JSON, with the ids as the curator wrote them under `named`."""
 
 decision_mentions = Table(
     "decision_mentions",
@@ -221,4 +284,4 @@ decision_mentions = Table(
     Column("mention_id", Id, primary_key=True, autoincrement=False),
     Column("side", SmallInteger, nullable=False),
 )
-"""Decisions hold on to mentions, which last, not to papers, which are rebuilt."""
+"""The mentions that a split or removal has set on either side."""

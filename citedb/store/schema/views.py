@@ -11,7 +11,11 @@ papers = Table("papers", views, *(Column(c.name, c.type) for c in all_papers.c i
 mentions = Table(
     "mentions",
     views,
-    *(Column(c.name, c.type) for c in all_mentions.c if c.name not in ("state", "removed", "exemplar", "inherited")),
+    *(
+        Column(c.name, c.type)
+        for c in all_mentions.c
+        if c.name not in ("state", "removed", "exemplar", "inherited", "cluster_id")
+    ),
     Column("superseded", Boolean),
 )
 

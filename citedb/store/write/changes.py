@@ -16,8 +16,7 @@ class Changes:
     """Papers whose outgoing citations were written again. Incoming ones were, for `regrouped`."""
     recounted: set[int] = field(default_factory=set)
     """Papers whose `n_citations` or `n_mentions` may have changed."""
-    outgrown: set[int] = field(default_factory=set)
-    """Papers that were seen only through exemplars, and whose record is due to be made again from all mentions."""
+    new_mentions: int = 0
     moved_mentions: int = 0
     is_large: bool = False
     """Whether the database grew by enough to outdate its statistics."""

@@ -4,8 +4,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, false, func, insert, null, select, update
 
+from citedb.records import State
 from citedb.store.bulk import Query, among, exact_sum
-from citedb.store.schema.core import State, all_mentions, all_papers, citations, documents
+from citedb.store.schema.core import all_mentions, all_papers, citations, documents
 from citedb.store.schema.views import mentions
 from citedb.store.write.changes import Changes
 
@@ -33,8 +34,10 @@ def list_edges() -> Query:
     )
 
 
-def rewrite_edges(connection: Connection, changes: Changes, citing_mentions: set[int], lists: set[int]) -> None:
-    """Writes again the edges that regrouping or new references may have changed, and notes whose they are."""
+def rewrite_edges(
+    connection: Connection, changes: Changes, citing_mentions: set[int], lists: set[int], reweighed: set[int]
+) -> None:
+    """Writes again the edges that regrouping, new references or `reweighed` mentions change. Notes whose they are."""
     regrouped = changes.regrouped | changes.merged.keys()
     m = all_mentions.c
     changes.citing = changes.regrouped | set(connection.scalars(select(m.paper_id).where(among(m.id, citing_mentions))))
@@ -47,10 +50,11 @@ def rewrite_edges(connection: Connection, changes: Changes, citing_mentions: set
             connection.execute(insert(citations).from_select(_COLUMNS, edges))
         changes.recounted.update(connection.scalars(cited))
 
-    if regrouped:
-        incoming = among(_cited.c.paper_id, regrouped)
-        rewrite(among(_c.cited_id, regrouped), paper_edges().where(incoming), list_edges().where(incoming))
-    if citing := changes.citing | regrouped:
+    changed = connection.execute(select(m.paper_id, m.kind).where(among(m.id, reweighed))).all()
+    if targets := regrouped | {paper for paper, _ in changed}:
+        incoming = among(_cited.c.paper_id, targets)
+        rewrite(among(_c.cited_id, targets), paper_edges().where(incoming), list_edges().where(incoming))
+    if citing := changes.citing | regrouped | {paper for paper, kind in changed if kind != "reference"}:
         rewrite(among(_c.citing_id, citing), paper_edges().where(among(_citing.c.paper_id, citing)))
     if lists:
         rewrite(among(_c.list_id, lists), list_edges().where(among(_cited.c.list_id, lists)))

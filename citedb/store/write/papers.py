@@ -1,16 +1,15 @@
-"""The rows of papers: canonical records with curators' corrections and removals laid over them."""
+"""The rows of papers: their records, and the ids that lead to them."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 import orjson
 from sqlalchemy import Connection, delete, select
 
 from citedb.records import Record, full_name, year_of
 from citedb.store.bulk import among, insert_rows, storable, update_rows
-from citedb.store.schema.core import all_papers
+from citedb.store.schema.core import DECIDED_IDS, all_papers, paper_redirects
 from citedb.store.write.changes import Changes
-from citedb.store.write.decisions import in_force, with_papers
 
 FIELD_OF_COLUMN = {
     "type": "type",
@@ -25,25 +24,18 @@ _COLUMNS = ("removed", "confidence", "record", "year", "authors", *FIELD_OF_COLU
 _p = all_papers.c
 
 
-def save_papers(
-    connection: Connection, papers: Mapping[int, tuple[bytes, float]], hidden: set[int], changes: Changes
-) -> None:
-    """`papers` gives the canonical record and the confidence for each id. Fills in `changes`."""
-    corrections: dict[int, Record] = {}
-    removed = set(hidden)
-    overlays = [decision for decision in in_force(connection, "paper") if decision.action in ("correct", "remove")]
-    for decision, (paper,) in with_papers(connection, overlays):
-        if decision.action == "remove":
-            removed.add(paper)
-        else:
-            corrections.setdefault(paper, {}).update(decision.detail)
+class Paper(NamedTuple):
+    removed: bool
+    confidence: float
+    record: bytes
+
+
+def save_papers(connection: Connection, papers: Mapping[int, Paper], changes: Changes) -> None:
+    """Deletes those that `changes` has as merged, and notes there which are created and edited."""
 
     def row(paper: int) -> tuple[Any, ...]:
-        data, confidence = papers[paper]
-        if paper in corrections:
-            fields = orjson.loads(data) | corrections[paper]
-            data = orjson.dumps({name: value for name, value in fields.items() if value is not None})
-        return paper in removed, confidence, data.decode(), *_fields(orjson.loads(data)), paper
+        removed, confidence, data = papers[paper]
+        return removed, confidence, data.decode(), *_fields(orjson.loads(data)), paper
 
     edits, stored = [], set()
     for old in connection.execute(select(_p.id, _p.removed, _p.confidence, _p.record).where(among(_p.id, papers))):
@@ -65,6 +57,24 @@ def save_papers(
         additions,
     )
     connection.execute(delete(all_papers).where(among(_p.id, changes.merged)))
+
+
+def stored_papers(connection: Connection, ids: Iterable[int]) -> set[int]:
+    return set(connection.scalars(select(_p.id).where(among(_p.id, ids))))
+
+
+def former_splits(connection: Connection, papers: set[int]) -> list[int]:
+    """The ids that splits once gave, and that now lead to one of these papers."""
+    r = paper_redirects.c
+    return list(connection.scalars(select(r.old_id).where(r.old_id >= DECIDED_IDS, among(r.new_id, papers))))
+
+
+def save_redirects(connection: Connection, leads: Mapping[int, int]) -> None:
+    """An id that leads to itself is a paper's again."""
+    connection.execute(delete(paper_redirects).where(among(paper_redirects.c.old_id, leads)))
+    insert_rows(
+        connection, paper_redirects, ("old_id", "new_id"), (pair for pair in leads.items() if pair[0] != pair[1])
+    )
 
 
 def _fields(record: Record) -> tuple[Any, ...]:

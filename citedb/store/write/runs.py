@@ -22,6 +22,10 @@ def start_run(connection: Connection, command: str) -> int:
     return run_id
 
 
-def finish_run(connection: Connection, run_id: int, status: str, report: Any) -> None:
-    values = {"finished_at": now(), "status": status, "report": orjson.dumps(report).decode()}
+def save_run(connection: Connection, run_id: int, status: str, report: Any) -> None:
+    values = {
+        "finished_at": None if status == "running" else now(),
+        "status": status,
+        "report": orjson.dumps(report).decode(),
+    }
     connection.execute(update(runs).where(runs.c.id == run_id).values(values))

@@ -9,8 +9,8 @@ import typer
 from .options import Config, Db, Set, settings_from
 
 if TYPE_CHECKING:
-    from citedb.coref.explain import Explanation, Side
-    from citedb.records import Mention
+    from citedb.records.mentions import MentionTable
+    from citedb.refine.explain import Explanation, Side
 
 _Side = Annotated[str, typer.Argument(help="A reference string, a paper's id, or a mention's id such as m12.")]
 _ID = re.compile(r"[mpd]?\d{1,18}")
@@ -29,7 +29,7 @@ def explain(
 
     Example: citedb explain m12 "Laurel, B. Interface agents. Addison-Wesley, 1990."
     """
-    from citedb.coref.explain import explain as explained
+    from citedb.refine.explain import explain as explained
 
     from ..output import print_json
 
@@ -38,17 +38,17 @@ def explain(
     (print_json if format == "jsonl" else _print)(explanation)
 
 
-def _mention(argument: str, db: str) -> "Mention":
+def _mention(argument: str, db: str) -> "MentionTable":
     from citedb.errors import UsageError
-    from citedb.records import Mention
+    from citedb.records.mentions import MentionTable
     from citedb.store.bulk import storable
     from citedb.store.database import reading
-    from citedb.store.read.details import mention_for
+    from citedb.store.read.mentions import mention_for
 
     if not argument.strip():
         raise UsageError("each side must be a reference string or an id, and one is empty")
     if not _ID.fullmatch(argument):
-        return Mention("reference", storable(argument))
+        return MentionTable.of([storable(argument) or ""])
     with reading(db) as connection:
         return mention_for(connection, argument)
 

@@ -21,6 +21,7 @@ SOME_INPUTS_UNREAD = 3
 def ingest(
     paths: Annotated[list[Path], typer.Argument(help="Files and folders.", readable=False)],
     force_paper: ForcePaper = False,
+    prune: Annotated[bool, typer.Option("--prune", help="Hide the records that these files no longer have.")] = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
     db: Db = None,
@@ -36,7 +37,7 @@ def ingest(
 
     settings = settings_from(config, overrides, db=db, workers=workers, scheduler=scheduler)
     with shown_progress() as progress:
-        report = api.ingest(paths, force_paper=force_paper, settings=settings, progress=progress)
+        report = api.ingest(paths, force_paper=force_paper, prune=prune, settings=settings, progress=progress)
     _finish(report, settings, suggest=True)
 
 

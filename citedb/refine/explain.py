@@ -6,20 +6,19 @@ from typing import Literal, TypedDict
 import numpy as np
 import orjson
 
-from citedb.coref.batch import Batch, prepare
+from citedb.coref.blocking import Blocked
 from citedb.coref.cascade import EDITED_FIELDS, UNDECIDED, edited_value, integrated_weights, second_look, tasks_for
 from citedb.coref.clustering import APART
 from citedb.coref.confidence import calibrated
 from citedb.coref.edit_distance.model import load_edit_model
 from citedb.coref.features import GROUP_OF, GROUPS, Features, pair_features
 from citedb.coref.model import LIMIT, PairModel, load_pair_model
-from citedb.records import Mention, Record, Span
-from citedb.refine.resolve import resolve
+from citedb.records import Record, Span
+from citedb.records.mentions import MentionTable
+from citedb.refine.resolve import prepare, resolve
 from citedb.settings.root import Settings
 
 Decision = Literal["same paper", "versions of one work", "different papers"]
-
-_FIRST, _SECOND = np.array([0]), np.array([1])
 
 
 class Side(TypedDict):
@@ -44,12 +43,12 @@ class Explanation(TypedDict):
     """Set where something other than the fields' weights decided."""
 
 
-def explain(first: Mention, second: Mention, settings: Settings) -> Explanation:
-    batch = prepare([first, second], settings)
-    a, b = (_side(batch, row) for row in batch.row_of.tolist())
-    contributions, reason = _contributions(batch, settings)
+def explain(first: MentionTable, second: MentionTable, settings: Settings) -> Explanation:
+    pair = MentionTable.joined([first, second])
+    blocked, a, b = prepare(pair, settings), _side(pair, 0), _side(pair, 1)
+    contributions, reason = _contributions(blocked, settings)
     weight = sum(contributions.values())
-    resolution = resolve(batch, settings)
+    resolution = resolve(blocked, settings)
     is_same = resolution.paper_of[0] == resolution.paper_of[1]
     if reason is None and is_same != (weight > 0):
         reason = "they are identical" if is_same else "they share no canopy, so they are never compared"
@@ -65,13 +64,13 @@ def explain(first: Mention, second: Mention, settings: Settings) -> Explanation:
     )
 
 
-def _side(batch: Batch, row: int) -> Side:
-    spans = batch.spans[row]
+def _side(pair: MentionTable, row: int) -> Side:
+    spans = pair.spans[row]
     return Side(
-        text=batch.texts[row],
+        text=pair.text[row],
         spans=None if spans is None else orjson.loads(spans),
-        record=orjson.loads(batch.records[row]),
-        confidence=float(batch.confidence[row]),
+        record=orjson.loads(pair.record[row]),
+        confidence=float(pair.parse_confidence[row]),
     )
 
 
@@ -84,9 +83,9 @@ def _alignments(a: Record, b: Record) -> dict[str, list[tuple[str, str, str]]]:
     }
 
 
-def _contributions(batch: Batch, settings: Settings) -> tuple[dict[str, float], str | None]:
-    model, rows = load_pair_model(settings.coref.model), (batch.row_of[_FIRST], batch.row_of[_SECOND])
-    _, features = pair_features(batch.profiles, model.rarity, *rows)
+def _contributions(blocked: Blocked, settings: Settings) -> tuple[dict[str, float], str | None]:
+    model, rows = load_pair_model(settings.coref.model), (np.array([0]), np.array([1]))
+    _, features = pair_features(blocked.profiles, model.rarity, *rows)
     if not len(features):
         return {"other words": -LIMIT}, "they have hardly a word in common"
     weight = float(model.feature_weights(features)[0])
@@ -94,8 +93,8 @@ def _contributions(batch: Batch, settings: Settings) -> tuple[dict[str, float], 
         return {"DOI": -LIMIT}, "they have different identifiers"
     contributions = _shapley_values(model, features)
     if abs(weight) < UNDECIDED:
-        (task,) = tasks_for(batch, *rows, settings)
-        sides = [orjson.loads(side.record) for side in task.sides]
+        (task,) = tasks_for(blocked.mentions, *rows, settings)
+        sides = list(map(orjson.loads, task.sides.record))
         integrated = float(integrated_weights(model, task, sides)[0])
         contributions["other parses"] = integrated - weight
         contributions["edit distance"] = float(second_look(task)[0]) - integrated

@@ -1,0 +1,62 @@
+"""The block stage: each mention's words by field, and the canopy keys through which like mentions find each other."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import NamedTuple
+
+import numpy as np
+import orjson
+
+from citedb.coref.canopies import Indexes
+from citedb.coref.keys import keys_of
+from citedb.coref.profiles import Profiles, joined, profiles_of
+from citedb.records import Mapper, Span
+from citedb.records.mentions import MentionTable
+
+_CHUNK = 4000
+_DESCRIBED = "kind", "text", "record", "spans", "inherited"
+
+
+class Blocked(NamedTuple):
+    """A row of each part for each mention."""
+
+    mentions: MentionTable
+    profiles: Profiles
+    digests: Indexes
+    """A hash of the mention as it was read, which orders mentions whatever order they came in."""
+
+    def keys(self, rows: Indexes) -> tuple[Indexes, Indexes]:
+        """Places in `rows` and their canopy keys, side by side."""
+        keys = keys_of(self.profiles, rows)
+        present = keys != 0
+        keys = keys[present]
+        return np.repeat(np.arange(len(rows)), present.sum(axis=1)), keys
+
+    def beside(self, other: "Blocked") -> "Blocked":
+        mentions = MentionTable.joined([self.mentions, other.mentions])
+        return Blocked(mentions, joined([self.profiles, other.profiles]), np.append(self.digests, other.digests))
+
+
+def block(mentions: MentionTable, mapper: Mapper = map) -> Blocked:
+    starts = range(0, max(len(mentions), 1), _CHUNK)
+    chunks = (list(mentions[start : start + _CHUNK].rows(*_DESCRIBED)) for start in starts)
+    profiles, digests = zip(*mapper(_describe, chunks), strict=True)
+    return Blocked(mentions, joined(profiles), np.concatenate(digests))
+
+
+def without_marker(text: str | None, spans: Sequence[Span] | None) -> str | None:
+    """A reference's number in its list says nothing of the paper."""
+    return text[spans[0][1] :] if text and spans and spans[0][2] == "marker" else text
+
+
+def _describe(rows: Sequence[tuple[str, str | None, bytes, bytes | None, bytes | None]]) -> tuple[Profiles, Indexes]:
+    records, texts, digests = [], [], []
+    for kind, text, record, spans, inherited in rows:
+        records.append(orjson.loads(record))
+        if spans and b'"marker"' in spans:
+            texts.append(without_marker(text, orjson.loads(spans)))
+        else:
+            texts.append(text if kind == "reference" else None)
+        read = kind, text, None if spans else orjson.Fragment(record), inherited and orjson.Fragment(inherited)
+        digests.append(blake2b(orjson.dumps(read), digest_size=8).digest())
+    return profiles_of(records, texts), np.frombuffer(b"".join(digests), "<i8")
