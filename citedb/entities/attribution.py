@@ -97,9 +97,13 @@ def describe_as_one(people: Sequence[Stored]) -> Description:
     return describe_people(parts, np.zeros(len(people), np.int64), zip(written, names, strict=True))[0]
 
 
-def fullest_name(links: Sequence[Link], records: Mapping[int, Record]) -> str:
+def fullest_name(links: Sequence[Link], records: Mapping[int, Record], beyond: Description | None = None) -> str | None:
+    """None if it says no more than the description that it is to go beyond."""
     names = ((link.name, names_in(records[link.key])[link.position - 1]) for link in links)
-    return _in_title_case(max(names, key=lambda name: _merit(*name))[0])
+    written, name = max(names, key=lambda name: _merit(*name))
+    if beyond and fullness(name.given) <= fullness(tuple(beyond.qualifier.split())):
+        return None
+    return _in_title_case(written)
 
 
 def authors_nearer_to(

@@ -28,7 +28,8 @@ def apply_decisions(connection: Connection, touched: set[int]) -> set[int]:
         named = {i for decision in in_force(connection, kind) for i in decision.detail["ids"]}
         family = read.families(connection, set(read.live_ids(connection, named).values())) if named else {}
         orphaned = {i for gone in named & dropped.keys() for i in (gone, dropped[gone])}
-        if concerned := touched & {*named, *family} | orphaned:
+        respelled = read.people_respelled(connection) if kind == "person" else ()
+        if concerned := touched & {*named, *family, *respelled} | orphaned:
             rows |= settle(connection, kind, concerned)
     return rows
 
@@ -106,6 +107,11 @@ def _shown(connection: Connection, kind: str, replay: Replay, group: Group) -> t
             name = fullest_name(own, dict(read.paper_records(connection, {link.key for link in own})))
         else:
             name, _, qualifier, *_ = describe_spellings(kind, own)
-    elif model_entity != group.id:
-        name, _, qualifier, *_ = read.stored_entities(connection, "id", [model_entity])[0].description
+    else:
+        (stored,) = read.stored_entities(connection, "id", [model_entity])
+        if model_entity != group.id:
+            name, _, qualifier, *_ = stored.description
+        if kind == "person" and (decided := read.with_decided_bylines(connection, {link.key for link in own})):
+            records = dict(read.paper_records(connection, decided))
+            name = fullest_name([link for link in own if link.key in decided], records, stored.description) or name
     return storable(group.naming.detail["name"]) if group.naming else name, qualifier

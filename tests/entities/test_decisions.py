@@ -294,3 +294,12 @@ def test_authors_that_a_later_export_edits_back_get_their_people_back(db):
     assert person(db, add(db, 2, "Wong", "W.", "Urban Ecosystems")) != before
     assert person(db, add(db, 2, "Wang", "W.", "Urban Ecosystems")) == before
     assert model(db)[: len(profiles)] == profiles
+
+
+def test_a_fuller_name_in_a_correction_is_shown_until_undone(db):
+    first = add(db, 1, "Obuyanov", "I.")
+    before = person(db, first)
+    api.correct(first, {"authors": "Obuyanov, Ignatius"}, db)
+    assert (person(db, first), people(db)) == (before, {"Ignatius Obuyanov": 1})
+    api.undo(db=db)
+    assert people(db) == {"I. Obuyanov": 1}

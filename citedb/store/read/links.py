@@ -11,7 +11,15 @@ from citedb.records import Record
 from citedb.store.bulk import Query, among, exact_sum
 from citedb.store.canopy_index import Ints, nearest, postings
 from citedb.store.schema.core import DECIDED_IDS, all_papers, citations, paper_redirects
-from citedb.store.schema.entities import all_authorships, entities, entity_joins, entity_keys, entity_names, name_uses
+from citedb.store.schema.entities import (
+    all_authorships,
+    entities,
+    entity_joins,
+    entity_keys,
+    entity_names,
+    former_bylines,
+    name_uses,
+)
 from citedb.store.schema.views import papers
 
 _e, _a, _n, _u = entities.c, all_authorships.c, entity_names.c, name_uses.c
@@ -119,6 +127,19 @@ def last_link_key(connection: Connection, kind: str) -> int:
     """A link with a higher key, below `DECIDED_IDS`, comes with a later night."""
     columns = (all_papers.c.id, paper_redirects.c.old_id) if kind == "person" else (_n.id,)
     return max(last_of_nights(connection, column) for column in columns)
+
+
+def with_decided_bylines(connection: Connection, ids: Iterable[int]) -> set[int]:
+    f = former_bylines.c
+    return set(connection.scalars(select(f.paper_id).where(among(f.paper_id, ids), f.is_decided)))
+
+
+def people_respelled(connection: Connection) -> set[int]:
+    """Those whose shown name a decision on a paper may have changed."""
+    f, query = former_bylines.c, select(_e.public_id, _e.kind)
+    authors = select(_a.entity_id).where(_a.paper_id.in_(select(f.paper_id).where(f.is_decided)))
+    rows = connection.execute(union(query.where(_e.id.in_(authors)), query.where(_e.corrected_name.is_not(None))))
+    return {i for i, kind in rows if kind == "person"}
 
 
 def families(connection: Connection, live: set[int]) -> dict[int, int]:
