@@ -31,7 +31,7 @@ def demo(shared_db):
 
 
 def test_every_command_and_report_is_documented():
-    assert [name for name in NAMES if f"`citedb {name}" not in text_of("commands.md")] == []
+    assert [name for name in NAMES if f"`citedb {name}" not in text_of("reference/commands.md")] == []
     assert [name for name in REPORTS if f"| `{name}` |" not in text_of("reports.md")] == []
 
 
@@ -46,7 +46,9 @@ def test_every_page_is_listed_and_every_link_leads_somewhere():
             assert not anchor or anchor in slugs, f"{page.name}: {target}#{anchor}"
 
 
-@pytest.mark.parametrize("page", ["quickstart.md", "commands.md", "curation.md", "operation.md", "reports.md"])
+@pytest.mark.parametrize(
+    "page", ["quickstart.md", "reference/commands.md", "guide/curation.md", "guide/operation.md", "reports.md"]
+)
 def test_the_commands_of_a_page_run(page):
     Path("fixtures").symlink_to(FIXTURES)
     api.ingest("fixtures")
@@ -59,7 +61,7 @@ def test_the_commands_of_a_page_run(page):
 
 def test_the_python_example_runs(capsys):
     Path("fixtures").symlink_to(FIXTURES)
-    exec(blocks(text_of("python.md"), "python")[0], {})
+    exec(blocks(text_of("guide/python.md"), "python")[0], {})
     assert capsys.readouterr().out.startswith("27 ")
 
 
@@ -70,7 +72,7 @@ def test_every_query_of_the_cookbook_gives_rows(demo):
 
 
 def test_the_documented_columns_exist(demo):
-    described = re.findall(r"^\| `(\w+)` \| ([\w, ]+) \|", text_of("schema.md"), re.MULTILINE)
+    described = re.findall(r"^\| `(\w+)` \| ([\w, ]+) \|", text_of("reference/schema.md"), re.MULTILINE)
     assert len(described) >= 30
     for name, columns in described:
         for row in api.sql(f"SELECT {columns} FROM {name}", demo):
