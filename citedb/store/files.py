@@ -3,12 +3,16 @@
 import hashlib
 import os
 import shutil
+import threading
 from pathlib import Path
 
 from sqlalchemy import Connection
 
 from citedb.store.address import sqlite_path, url_of
 from citedb.store.facts import fact, set_fact
+
+_KEEPING = threading.Lock()
+"""Threads that write to different databases may share one folder."""
 
 
 def files_folder(connection: Connection, db: str, configured: Path | None) -> Path:
@@ -46,13 +50,14 @@ def keep(folder: Path, content: bytes | Path) -> Path:
     target.parent.mkdir(parents=True, exist_ok=True)
     # A fixed name, so that a rerun overwrites what a killed run left.
     partial = target.with_suffix(".partial")
-    try:
-        if isinstance(content, bytes):
-            partial.write_bytes(content)
-        else:
-            shutil.copyfile(content, partial)
-        with partial.open("rb+") as file:
-            os.fsync(file.fileno())
-        return partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    with _KEEPING:
+        try:
+            if isinstance(content, bytes):
+                partial.write_bytes(content)
+            else:
+                shutil.copyfile(content, partial)
+            with partial.open("rb+") as file:
+                os.fsync(file.fileno())
+            return partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
