@@ -19,6 +19,7 @@ from citedb.store.read.ids import is_id
 from citedb.web import drawing, marking, metadata
 from citedb.web.access import own_page
 from citedb.web.files import file_name
+from citedb.web.reading import PLURAL_OF
 from citedb.web.site import Site
 
 _AUTHORS_LISTED = 6
@@ -68,7 +69,7 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals.update(drawing=drawing, marking=marking, metadata=metadata, REPORTS=REPORTS)
+_templates.globals.update(drawing=drawing, marking=marking, metadata=metadata, REPORTS=REPORTS, PLURAL_OF=PLURAL_OF)
 _templates.filters.update(
     {function.__name__: function for function in (title_of, byline, figure, file_name, field_rows, value_text)},
     moment=_moment,

@@ -1,10 +1,13 @@
 import re
+from pathlib import Path
 
 import pytest
 from citedb.pipeline import api
 from lxml import html
 
 from citedb.mining.catalogue import REPORTS
+from citedb.store.database import writing
+from citedb.store.schema.core import decisions
 from citedb.web.marking import differences
 from tests.pipeline.library import citedb, clusters, column, mention, paper, paper_of, write_rows
 from tests.web.serving import doubt
@@ -145,7 +148,37 @@ def test_errors_give_no_advice_for_the_command_line(site, library):
     for refused in (
         site.get(f"/compare?first={own}&second={gone}"),
         site.get("/reports/quality?by_work=1"),
+        site.post("/split", data={"first": own}),
+        site.post("/split", data={"first": mention(library, "record:21")}),
         site.post("/correct", data={"name": f"person:{person}", "new.name": " "}),
     ):
         (message,) = html.fromstring(refused.text).xpath("//*[@role='alert']/text()")
         assert not re.search("citedb|--|`", message)
+
+
+def test_decisions_name_things_by_title_and_link_those_that_have_a_page(site, library):
+    a, b, c, hostile = (paper_of(library, name) for name in ("record:11", "record:12", "record:13", "hostile"))
+    person = api.sql("SELECT id, name FROM people ORDER BY id", library)[0]
+    api.merge([a, b], library)
+    api.remove(c, library)
+    api.correct(hostile, {"title": f"On {hostile} cats"}, library)
+    api.correct(f"person:{person['id']}", {"name": "Renamed"}, library)
+    api.remove("d2", library)
+
+    def shown():
+        rows = html.fromstring(site.get("/decisions").text).xpath("//main//li/div/p[1]")[::-1]
+        return [(row.text_content(), [(link.text, link.get("href")) for link in row.xpath(".//a")]) for row in rows]
+
+    merge, removal, correction, naming, document = shown()
+    assert merge[1] == [(paper(number)["title"], f"/papers/{a}") for number in (11, 12)]
+    assert removal == (f"remove paper {c} “{paper(13)['title']}”", [])
+    assert [(title[:8], link) for title, link in correction[1]] == [("<script>", f"/papers/{hostile}")]
+    assert naming[1] == [(person["name"], f"/people/{person['id']}")]
+    assert document[1] == [(Path(api.show("d2", library)["uri"]).name, "/documents/2")]
+    notice = html.fromstring(site.get("/?done=1").text)
+    assert notice.xpath("//*[@role='status']//a/@href") == [f"/papers/{a}"] * 2
+
+    with writing(library) as engine, engine.begin() as connection:
+        for number, bare in (1, f"merge paper {a} and paper {b}"), (2, f"remove paper {c}"):
+            connection.execute(decisions.update().where(decisions.c.id == number).values(description=bare))
+    assert shown()[:2] == [merge, removal]

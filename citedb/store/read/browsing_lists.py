@@ -6,6 +6,7 @@ from sqlalchemy import ColumnElement, Connection, func, literal_column, select
 
 from citedb.store.bulk import Query, among, table_of
 from citedb.store.read.browsing import PER_PAGE, briefs, paged, unindexed
+from citedb.store.read.captions import caption
 from citedb.store.read.details import Details, rows_of
 from citedb.store.read.entities import KINDS
 from citedb.store.read.ids import NotFoundError
@@ -91,11 +92,17 @@ def run_history(connection: Connection, page: int) -> Details:
 
 
 def decision_history(connection: Connection, page: int) -> Details:
-    return paged(connection, select(decisions).order_by(decisions.c.id.desc()), page)
+    found = paged(connection, select(decisions).order_by(decisions.c.id.desc()), page)
+    return found | {"rows": [_captioned(connection, row) for row in found["rows"]]}
 
 
 def decision_row(connection: Connection, decision_id: int) -> Details | None:
-    return next(iter(rows_of(connection, select(decisions).where(decisions.c.id == decision_id))), None)
+    rows = rows_of(connection, select(decisions).where(decisions.c.id == decision_id))
+    return _captioned(connection, rows[0]) if rows else None
+
+
+def _captioned(connection: Connection, decision: Details) -> Details:
+    return decision | {"caption": [piece._asdict() for piece in caption(connection, decision)]}
 
 
 def document_list(connection: Connection, status: str, page: int) -> Details:
