@@ -89,9 +89,10 @@ class Admission:
         return self._retry or row.limits != self._session.limits
 
     def _mend_copy(self, file: File) -> None:
-        if not file.sha256:
+        """Only what is missing or cut short is noticed here. `citedb check` reads the copies."""
+        copy = kept_path(self._session.files, file.sha256 or "")
+        if not file.sha256 or not file.path.is_file():
             return
-        copy = kept_path(self._session.files, file.sha256)
         if not copy.exists() or copy.stat().st_size != file.path.stat().st_size:
             known = stored.document_with(self._connection, file.sha256)
             if file.archive or (known and known.resolver):

@@ -36,8 +36,8 @@ def location(connection: Connection, uri: str) -> AnyRow | None:
     return connection.execute(select(locations).where(_l.uri == uri)).first()
 
 
-def archive_members(connection: Connection, uris: Iterable[str]) -> list[AnyRow]:
-    return list(connection.execute(select(locations).where(among(_l.archive, uris))))
+def archive_members(connection: Connection, uri: str) -> list[AnyRow]:
+    return list(connection.execute(select(locations).where(_l.archive == uri)))
 
 
 def document_with(connection: Connection, sha256: str | None) -> AnyRow | None:
