@@ -88,11 +88,11 @@ def insert_missing_pairs(connection: Connection, table: Table, first: "NDArray[A
             cursor.execute(f"INSERT INTO {table.name} {pairs} ON CONFLICT DO NOTHING", columns)
 
 
-def refresh_statistics(connection: Connection, *tables: Table) -> None:
+def refresh_statistics(connection: Connection, *tables: str) -> None:
     """PostgreSQL's planner would otherwise take a table that this transaction has filled for a small one.
     With no table named, it is all of them."""
     if connection.dialect.name == "postgresql":
-        connection.exec_driver_sql(f"ANALYZE {', '.join(table.name for table in tables or metadata.tables.values())}")
+        connection.exec_driver_sql(f"ANALYZE {', '.join(tables or metadata.tables)}")
 
 
 def table_of(connection: Connection, values: list[int]) -> TableValuedAlias:

@@ -67,8 +67,7 @@ def main() -> None:
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
     _keep_freed_arrays()
-    # So that `systemctl stop` and `timeout` end a run as Ctrl+C does, with its report saved and its files cleared.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _stop_tidily()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
@@ -78,6 +77,21 @@ def main() -> None:
 
         note(f"citedb: {_cause(error)}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
+
+
+def _stop_tidily() -> None:
+    """`systemctl stop` and `timeout` end a run as Ctrl+C does, with its report saved and its files cleared."""
+
+    def ask_again(ignored: "sys.UnraisableHookArgs") -> None:
+        """Python drops an interruption that arrives while it is finalising an object."""
+        if ignored.exc_type is KeyboardInterrupt:
+            signal.signal(signal.SIGALRM, signal.default_int_handler)
+            signal.setitimer(signal.ITIMER_REAL, 0.01)
+        else:
+            sys.__unraisablehook__(ignored)
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.unraisablehook = ask_again
 
 
 def _keep_freed_arrays() -> None:

@@ -15,8 +15,8 @@ from citedb.store.read.ids import find
 from citedb.store.write import entities as store
 from citedb.store.write.decisions import add_decision
 
-from .replay import Group, Replay
-from .standings import replayed, settle
+from ..link.replay import Group, Replay
+from ..link.standings import replayed, settle
 
 Names = Sequence[str | int]
 

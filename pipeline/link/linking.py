@@ -25,9 +25,9 @@ from citedb.store.read import links as read
 from citedb.store.write import entities, links
 from citedb.store.write.changes import Changes
 
-from ..curate.standings import apply_decisions
 from ..session import Session
 from ..workers.memory import release_freed_memory
+from .standings import apply_decisions
 
 _PAPERS_AT_ONCE = 90_000
 _AFFILIATIONS_AT_ONCE = 5000

@@ -14,7 +14,7 @@ from citedb.refine.resolve import canonical_records
 from citedb.store.bulk import refresh_statistics
 from citedb.store.read import mentions as stored
 from citedb.store.read.decisions import in_force
-from citedb.store.schema.core import DECIDED_IDS, all_mentions, all_papers
+from citedb.store.schema.core import DECIDED_IDS
 from citedb.store.write import edges
 from citedb.store.write.changes import Changes
 from citedb.store.write.mentions import move_mentions, save_overruled
@@ -60,7 +60,7 @@ def publish(batch: Batch, saved: Saved) -> Changes:
 
     changes.is_large = len(arrivals) > _FEW and 10 * len(arrivals) > arrivals.id[0]
     if changes.is_large:
-        refresh_statistics(connection, all_mentions, all_papers)
+        refresh_statistics(connection, "all_mentions", "all_papers")
     citers, lists = (set(ids[ids > 0].tolist()) for ids in (arrivals.citing_mention_id, arrivals.list_id))
     edges.rewrite_edges(connection, changes, citers, lists, saved.reweighed)
     changes.recounted |= papers.keys()
