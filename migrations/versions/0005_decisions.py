@@ -133,7 +133,8 @@ def _decisions() -> None:
                     members = f"SELECT {number}, id, {side} FROM all_mentions WHERE paper_id = {paper}"
                     connection.execute(sa.text(f"INSERT INTO decision_mentions {members}"))
         elif isinstance(old, dict) and "ids" in old:
-            detail = {"named": [f"{subject}:{i}" for i in old["ids"]]} | old
+            papers = re.findall(r"\d+", description.partition(", for papers ")[2]) if action == "split" else []
+            detail = {"named": [f"{subject}:{i}" for i in old["ids"]] + papers} | old
         change = sa.text("UPDATE decisions SET detail = :detail WHERE id = :id")
         connection.execute(change, {"detail": json.dumps(detail), "id": number})
 

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, SelectBase, exists, func, select, true
 
 from citedb.store.files import kept_path
+from citedb.store.read.edges import list_edges, paper_edges, true_counts
 from citedb.store.read.links import true_totals
 from citedb.store.read.mentions import CLUSTER
 from citedb.store.schema.core import (
@@ -27,7 +28,6 @@ from citedb.store.schema.core import (
 )
 from citedb.store.schema.entities import all_authorships, entities, entity_names, name_uses
 from citedb.store.schema.views import mentions, papers
-from citedb.store.write.edges import list_edges, paper_edges, true_counts
 
 _m, _p, _c, _r = all_mentions.c, all_papers.c, citations.c, paper_redirects.c
 

@@ -1,37 +1,15 @@
-"""Citation edges and counts, derived from the mentions."""
+"""Keeps the citation edges and counts in line with the mentions."""
 
-from typing import Any
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
-from sqlalchemy import ColumnElement, Connection, delete, false, func, insert, null, select, update
-
-from citedb.records import State
 from citedb.store.bulk import Query, among, exact_sum
+from citedb.store.read.edges import CITED, CITING, list_edges, paper_edges, true_counts
 from citedb.store.schema.core import all_mentions, all_papers, citations, documents
 from citedb.store.schema.views import mentions
 from citedb.store.write.changes import Changes
 
-_cited = mentions.alias("cited")
-_citing = mentions.alias("citing")
 _c = citations.c
 _COLUMNS = ("citing_id", "list_id", "cited_id", "confidence", "is_self")
-
-
-def paper_edges() -> Query:
-    confidence = func.max(_cited.c.confidence * _citing.c.confidence)
-    return (
-        select(_citing.c.paper_id, null(), _cited.c.paper_id, confidence, false())
-        .join_from(_citing, _cited, _cited.c.citing_mention_id == _citing.c.id)
-        .where(~_cited.c.superseded, _cited.c.paper_id != _citing.c.paper_id)
-        .group_by(_citing.c.paper_id, _cited.c.paper_id)
-    )
-
-
-def list_edges() -> Query:
-    return (
-        select(null(), _cited.c.list_id, _cited.c.paper_id, func.max(_cited.c.confidence), false())
-        .where(~_cited.c.superseded, _cited.c.list_id.is_not(None))
-        .group_by(_cited.c.list_id, _cited.c.paper_id)
-    )
 
 
 def rewrite_edges(
@@ -52,23 +30,13 @@ def rewrite_edges(
 
     changed = connection.execute(select(m.paper_id, m.kind).where(among(m.id, reweighed))).all()
     if targets := regrouped | {paper for paper, _ in changed}:
-        incoming = among(_cited.c.paper_id, targets)
+        incoming = among(CITED.c.paper_id, targets)
         rewrite(among(_c.cited_id, targets), paper_edges().where(incoming), list_edges().where(incoming))
     if citing := changes.citing | regrouped | {paper for paper, kind in changed if kind != "reference"}:
-        rewrite(among(_c.citing_id, citing), paper_edges().where(among(_citing.c.paper_id, citing)))
+        rewrite(among(_c.citing_id, citing), paper_edges().where(among(CITING.c.paper_id, citing)))
     if lists:
-        rewrite(among(_c.list_id, lists), list_edges().where(among(_cited.c.list_id, lists)))
+        rewrite(among(_c.list_id, lists), list_edges().where(among(CITED.c.list_id, lists)))
     changes.recounted -= changes.merged.keys()
-
-
-def true_counts() -> dict[str, ColumnElement[Any]]:
-    """What the counts of a row of `all_papers` should be."""
-    m = all_mentions.c
-    counted = (m.paper_id == all_papers.c.id) & (m.state == State.CURRENT) & ~m.removed
-    return {
-        "n_mentions": select(func.count()).where(counted).scalar_subquery(),
-        "n_citations": select(func.count()).where(_c.cited_id == all_papers.c.id).scalar_subquery(),
-    }
 
 
 def recount(connection: Connection, papers: set[int]) -> None:
