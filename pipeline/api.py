@@ -196,7 +196,7 @@ def search(
     from citedb.mining.question import question_for
     from citedb.store.database import reading
     from citedb.store.read.details import BRIEF, rows_of
-    from citedb.store.search_index import ranked
+    from citedb.store.read.search import ranked
 
     with reading(_address(db)) as connection:
         chosen = question_for(connection, years, venue, person).chosen()

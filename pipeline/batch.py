@@ -11,7 +11,7 @@ from citedb.coref.partition import Partition, given_partition
 from citedb.records.mentions import MentionTable
 from citedb.refine.resolve import Resolution
 from citedb.segment.lexicon import Table
-from citedb.store.canopy_index import neighbours
+from citedb.store.read.canopies import neighbours
 from citedb.store.read.mentions import exemplars, members, next_cluster_id
 from citedb.store.write.changes import Changes
 

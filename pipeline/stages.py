@@ -7,7 +7,7 @@ Matching a reference runs from `segment` to `refine`, and so writes nothing.
 from citedb.coref import blocking, partition
 from citedb.refine import resolve
 from citedb.segment import mentions
-from citedb.store.search_index import update_index
+from citedb.store.write.search import update_index
 
 from .batch import Batch, Stage
 from .link.linking import link_entities

@@ -61,7 +61,11 @@ class PaperCuration:
             pair = {paper, groups[1][0].paper_id}
             _refuse_repeat([made for made in self._earlier("split", groups[0]) if self._parted_by(made) == pair])
         sides = [self._mentions_under(own[0]).id.tolist() for own in ids]
-        return self._decide_split(groups[0], groups[1], sides, [ids[0][0], ids[1][0]], mutual=True)
+        ones, others = (
+            [target._replace(id=i) if target.kind == "paper" else target for target, i in zip(*side, strict=True)]
+            for side in zip(groups, ids, strict=True)
+        )
+        return self._decide_split(ones, others, sides, [ids[0][0], ids[1][0]], mutual=True)
 
     def correct(self, name: str | int, values: Mapping[str, str]) -> Decision:
         """An empty value takes the field away."""

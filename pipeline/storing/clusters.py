@@ -11,9 +11,9 @@ from citedb.coref.clustering import connected
 from citedb.records import State
 from citedb.records.mentions import Ids, Marks, MentionTable
 from citedb.refine.resolve import Resolution
-from citedb.store.canopy_index import add_cluster_keys
 from citedb.store.read.mentions import Cluster, stored_clusters
 from citedb.store.write import mentions as rows
+from citedb.store.write.canopies import add_cluster_keys
 from citedb.store.write.papers import Paper
 from citedb.store.write.works import link_versions
 

@@ -22,8 +22,8 @@ from citedb.store.address import sqlite_path
 from citedb.store.database import reading
 from citedb.store.files import files_folder
 from citedb.store.read.exports import citations_among, exported_ids, paper_rows, was_ingested
+from citedb.store.read.search import search as search_papers
 from citedb.store.read.user_sql import run_query
-from citedb.store.search_index import search as search_papers
 
 Writer = Callable[[TextIO], None]
 

@@ -2,9 +2,10 @@ from collections import Counter
 
 import numpy as np
 
-from citedb.store.canopy_index import CROWDED, SHARE_OF_BEST, add_keys, nearest, postings
 from citedb.store.database import writing
+from citedb.store.read.canopies import CROWDED, SHARE_OF_BEST, nearest, postings
 from citedb.store.schema.core import canopy_keys
+from citedb.store.write.canopies import add_keys
 
 
 def test_the_nearest_owners_are_those_of_the_obvious_count():

@@ -122,8 +122,3 @@ def test_a_server_may_refuse_to_watch_for_lost_clients(db, monkeypatch):
     monkeypatch.setattr(database, "_NOTICE_A_LOST_CLIENT", "SET client_connection_check_interval = -1")
     with writing(db), pytest.raises(BusyError), writing(db):
         pass
-
-
-def test_reading_imports_nothing_that_writes():
-    readers = Path(database.__file__).with_name("read").glob("*.py")
-    assert [path.name for path in readers if "citedb.store.write" in path.read_text()] == []

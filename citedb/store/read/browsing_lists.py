@@ -10,9 +10,9 @@ from citedb.store.read.captions import caption
 from citedb.store.read.details import Details, rows_of
 from citedb.store.read.entities import KINDS
 from citedb.store.read.ids import NotFoundError
+from citedb.store.read.search import ranked
 from citedb.store.schema.core import all_mentions, all_papers, decisions, documents, runs
 from citedb.store.schema.views import papers
-from citedb.store.search_index import ranked
 
 Order: TypeAlias = Literal["relevance", "citations", "newest", "oldest"]
 

@@ -10,9 +10,9 @@ from citedb.store.bulk import Query
 from citedb.store.read.details import BRIEF, Details, rows_of
 from citedb.store.read.ids import NotFoundError
 from citedb.store.read.links import MODEL_PAPERS
+from citedb.store.read.search import papers_with
 from citedb.store.schema import entities as e
 from citedb.store.schema.views import papers
-from citedb.store.search_index import papers_with
 
 _REFERENCE = re.compile(rf"({'|'.join(e.KINDS)}):([0-9]{{1,18}})", re.IGNORECASE)
 _CHOICES_LISTED = 6

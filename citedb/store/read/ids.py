@@ -12,7 +12,7 @@ from citedb.records import State
 from citedb.records.display import mention_text
 from citedb.records.text import uri_of
 from citedb.store.bulk import storable
-from citedb.store.schema.core import all_mentions, all_papers, documents, locations, paper_redirects
+from citedb.store.schema.core import all_mentions, all_papers, documents, locations, overruled_clusters, paper_redirects
 
 _ID = re.compile(r"([pmd]?)([0-9]{1,18})", re.IGNORECASE)
 _LONGEST_LABEL = 80
@@ -65,7 +65,9 @@ def find(connection: Connection, name: str | int) -> Target:
 def label_of(connection: Connection, target: Target) -> Label:
     """Its title, its text or the name of its file, and whether it is left out."""
     table = {"paper": all_papers, "mention": all_mentions, "document": documents}[target.kind]
-    row = connection.execute(select(table).where(table.c.id == target.id)).one()
+    row = connection.execute(
+        select(table).where(table.c.id == (target.paper_id if table is all_papers else target.id))
+    ).one()
     if target.kind == "document":
         return Label(row.uri.rstrip("/").rpartition("/")[2], row.removed)
     record, is_hidden = orjson.loads(row.record), row.removed
@@ -73,6 +75,9 @@ def label_of(connection: Connection, target: Target) -> Label:
         is_hidden |= row.state == State.REPLACED or label_of(connection, find(connection, row.paper_id)).is_hidden
         text = mention_text({"spans": row.spans, "text": row.text, "record": record})
     else:
+        # An id that a decision has merged away still has the record of its cluster.
+        own = select(overruled_clusters.c.record).where(overruled_clusters.c.id == target.id)
+        record = orjson.loads((target.id != row.id and connection.scalar(own)) or row.record)
         text = record.get("title") or mention_text({"spans": None, "record": record})
     return Label(text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 1].rstrip()}…", is_hidden)
 

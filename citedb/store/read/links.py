@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Subquery, Table, func, literal
 from citedb.entities.stored import Description, Link, Stored, Written
 from citedb.records import Record
 from citedb.store.bulk import Query, among, exact_sum
-from citedb.store.canopy_index import Ints, nearest, postings
+from citedb.store.read.canopies import Ints, nearest, postings
 from citedb.store.schema.core import DECIDED_IDS, all_papers, citations, paper_redirects
 from citedb.store.schema.entities import (
     all_authorships,

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, exists, insert, select, update
 
 from citedb.entities.stored import Description, Grouping
 from citedb.store.bulk import among, insert_rows, next_id, update_rows
-from citedb.store.canopy_index import Ints, add_keys
+from citedb.store.read.canopies import Ints
 from citedb.store.read.links import IS_PROVISIONAL, last_of_nights, live_ids, true_totals
 from citedb.store.schema.core import DECIDED_IDS, citations, decisions
 from citedb.store.schema.entities import (
@@ -21,6 +21,7 @@ from citedb.store.schema.entities import (
     entity_names,
     name_uses,
 )
+from citedb.store.write.canopies import add_keys
 
 _e = entities.c
 _TOTALS = "n_papers", "n_citations", "expected_citations"

@@ -6,17 +6,14 @@ Both index words that were folded here, so they find the same papers and no type
 import re
 from typing import Any
 
-from sqlalchemy import Connection, column, delete, func, literal_column, select, table
+from sqlalchemy import Connection, column, func, literal_column, select, table
 
-from citedb.records import Record, full_name, year_of
 from citedb.records.text import words
-from citedb.store.bulk import Query, among, insert_rows
-from citedb.store.read.links import paper_records
+from citedb.store.bulk import Query
 from citedb.store.schema.core import Id
 from citedb.store.schema.views import papers
-from citedb.store.write.changes import Changes
 
-_index: Any = table(
+search_index: Any = table(
     "search_index", column("rowid", Id), column("title"), column("names"), column("about"), column("words")
 )
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
@@ -36,27 +33,14 @@ def terms(text: str) -> str:
     return _PLURAL.sub("", _PLURAL_OF_Y.sub("y", found) if "ie" in found else found)
 
 
-def _index_row(paper_id: int, record: Record) -> tuple[int, str, str, str]:
-    people = map(full_name, (*record.get("author", ()), *record.get("editor", ())))
-    names = *people, record.get("container-title", ""), str(year_of(record) or ""), record.get("DOI", "")
-    about = f"{record.get('keyword', '')} {record['abstract']}" if "abstract" in record else record.get("keyword", "")
-    return paper_id, terms(record.get("title", "")), terms(" ".join(names)), about and terms(about)
-
-
-def update_index(connection: Connection, changes: Changes) -> None:
-    connection.execute(delete(_index).where(among(_index.c.rowid, changes.edited | changes.merged.keys())))
-    rows = (_index_row(*paper) for paper in paper_records(connection, changes.created | changes.edited))
-    insert_rows(connection, _index, ("rowid", "title", "names", "about"), rows)
-
-
 def ranked(connection: Connection, text: str, *columns: Any) -> Query:
     """A query for the papers that have every word, best first. If none has, the words count as beginnings."""
     wanted = _wanted(text)
     matches, score = _matching(connection, wanted, as_prefixes=False)
-    if wanted and connection.execute(select(_index.c.rowid).where(matches).limit(1)).first() is None:
+    if wanted and connection.execute(select(search_index.c.rowid).where(matches).limit(1)).first() is None:
         matches, score = _matching(connection, wanted, as_prefixes=True)
     fame = papers.c.n_citations / (papers.c.n_citations + _FAME)
-    query = select(*columns).join_from(_index, papers, papers.c.id == _index.c.rowid)
+    query = select(*columns).join_from(search_index, papers, papers.c.id == search_index.c.rowid)
     return query.where(matches, papers.c.n_mentions > 0).order_by((score * (1 + fame)).desc(), papers.c.id)
 
 
@@ -65,7 +49,7 @@ def search(connection: Connection, text: str, limit: int | None = None) -> list[
 
 
 def papers_with(connection: Connection, text: str) -> Query:
-    return select(_index.c.rowid).where(_matching(connection, _wanted(text), as_prefixes=False)[0])
+    return select(search_index.c.rowid).where(_matching(connection, _wanted(text), as_prefixes=False)[0])
 
 
 def _wanted(text: str) -> list[str]:
@@ -80,4 +64,4 @@ def _matching(connection: Connection, wanted: list[str], as_prefixes: bool) -> t
         return whole.op("MATCH")(query or '""'), -func.bm25(whole, 5.0, 2.0, 1.0)
     query = " & ".join(f"'{word}'{':*' * prefix}" for word, prefix in zip(wanted, is_prefix, strict=True))
     parsed = func.to_tsquery(literal_column("'simple'"), query)
-    return _index.c.words.op("@@")(parsed), func.ts_rank(_index.c.words, parsed, 1)
+    return search_index.c.words.op("@@")(parsed), func.ts_rank(search_index.c.words, parsed, 1)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, Table, select
 
 from citedb.crf import arrays
-from citedb.store.bulk import insert_missing_pairs, table_of
+from citedb.store.bulk import table_of
 from citedb.store.read.mentions import present_clusters
 from citedb.store.schema.core import canopy_keys
 
@@ -17,19 +17,6 @@ CROWDED = 20
 """A key that more share says too little to be worth reading."""
 NEIGHBOURS = 3
 SHARE_OF_BEST = 0.5
-
-
-def add_keys(connection: Connection, index: Table, keys: Ints, owners: Ints) -> None:
-    """In ascending order, which the index takes fastest, and in a few ranges, which bounds the copies."""
-    ranges = (keys >> 60).astype(np.int8)
-    for part in (ranges == value for value in np.unique(ranges)):
-        pairs = np.stack([keys[part], owners[part]])
-        pairs = pairs[:, np.lexsort(pairs[::-1])]
-        insert_missing_pairs(connection, index, *pairs[:, np.r_[True, np.diff(pairs).any(axis=0)]])
-
-
-def add_cluster_keys(connection: Connection, keys: Ints, clusters: Ints) -> None:
-    add_keys(connection, canopy_keys, keys, clusters)
 
 
 def neighbours(connection: Connection, mentions: Ints, keys: Ints, known: set[int]) -> set[int]:
