@@ -51,7 +51,7 @@ class MentionTable:
         return len(self.id)
 
     def __getitem__(self, rows: Ids | Marks | slice) -> Self:
-        return type(self)(*(getattr(self, name)[rows] for name in COLUMNS))
+        return type(self)(*[getattr(self, name)[rows] for name in COLUMNS])
 
     @classmethod
     def from_rows(cls, names: Sequence[str], rows: Sequence[Sequence[Any]]) -> Self:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -48,6 +49,8 @@ def storable(text: str | None) -> str | None:
 
 def insert_rows(connection: Connection, table: Table, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Streams the rows, which hold plain Python values."""
+    if rows == []:
+        return
     names = ", ".join(f'"{column}"' for column in columns)
     cursor = _driver_cursor(connection)
     if connection.dialect.name == "sqlite":
@@ -104,7 +107,12 @@ def table_of(connection: Connection, values: list[int]) -> TableValuedAlias:
 
 
 def next_id(connection: Connection, *columns: ColumnElement[int]) -> int:
-    return 1 + max(connection.scalar(select(func.max(column))) or 0 for column in columns)
+    return 1 + max(connection.scalar(_highest(column)) or 0 for column in columns)
+
+
+@cache
+def _highest(column: ColumnElement[int]) -> Query:
+    return select(func.max(column))
 
 
 def among(column: ColumnElement[Any], values: Iterable[int] | Iterable[str]) -> ColumnElement[bool]:

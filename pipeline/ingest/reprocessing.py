@@ -59,7 +59,7 @@ def reprocess(session: Session, start: str, selection: Selection, dry_run: bool,
             if left := {old for old, now in present_clusters(connection, clusters).items() if old == now}:
                 stages.run(Batch(session, connection, names).reopen(left), first)
         if first is not stages.refine:
-            set_documents(connection, (row.id for row in chosen if row.resolver), resolver=session.resolver)
+            set_documents(connection, [row.id for row in chosen if row.resolver], resolver=session.resolver)
         if not dry_run:
             connection.commit()
 

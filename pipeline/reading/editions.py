@@ -42,15 +42,17 @@ class Edition:
         self.n_dropped = 0
         self.continues = False
 
-    def save(self, first_id: int, write_waiting: Callable[[Iterable[int]], None]) -> MentionTable:
+    def save(self, first_id: int, has_past: bool, write_waiting: Callable[[Iterable[int]], None]) -> MentionTable:
         """Gives the new mentions. `write_waiting` stores those of the named documents that are not stored yet."""
         connection, read, identities = self._connection, self._read, self._document.identities
-        known_lists = stored.lists_of(connection, self._source_id)
-        holdings = stored.holdings_of(connection, self._source_id, {each.value for each in identities.values()} - {0})
+        known_lists = stored.lists_of(connection, self._source_id) if has_past else []
+        shared = {each.value for each in identities.values()} - {0}
+        holdings = stored.holdings_of(connection, self._source_id, shared) if has_past or shared else []
         write_waiting({self._id, *(row.document_id for row in known_lists), *(h.document_id for h in holdings)})
         self._held = {h.mention_id: h for h in sorted(holdings, key=lambda h: h.source_id == self._source_id)}
         self._take_lists(known_lists)
-        self._match()
+        if has_past or holdings:
+            self._match()
 
         is_new = self._ids == 0
         self._ids[is_new] = first_id + np.arange(is_new.sum())

@@ -10,7 +10,7 @@ from citedb.records.mentions import MentionTable
 from citedb.store.bulk import AnyRow, storable
 from citedb.store.read import documents as stored
 from citedb.store.read.mentions import next_mention_id
-from citedb.store.write.documents import add_document, note_location, set_documents, set_problems
+from citedb.store.write.documents import add_problems, note_location, save_document, set_documents
 from citedb.store.write.mentions import add_mentions
 
 from ..report import Bibliography, Remark
@@ -71,7 +71,7 @@ class Intake:
         note_location(connection, file.uri, file.sha256, file.stamp, file.archive)
         failure = stored.failure_at(connection, file.uri)
         if document.status == "failed":
-            self._save(document, failure.id if failure else add_document(connection, file.uri))
+            self._save(document, failure.id if failure else None)
             return "failed"
         twin = stored.document_with(connection, file.sha256)
         if twin is None and document.status != "copy":
@@ -85,14 +85,12 @@ class Intake:
         source_id = self._sources.source_of(document) if document.is_bibliography else None
         earlier = stored.versions(self._connection, source_id) if source_id else []
         # The order of a source's versions is that of their ids.
-        if failure and not any(version.id > failure.id for version in earlier):
-            document_id = failure.id
-        else:
+        if failure and any(version.id > failure.id for version in earlier):
             self._forget(failure)
-            document_id = add_document(self._connection, document.file.uri)
-        set_documents(self._connection, (row.id for row in earlier), status="superseded", superseded_by=document_id)
-        self._save(document, document_id, source_id=source_id)
-        self._take_entries(document, document_id, source_id)
+            failure = None
+        document_id = self._save(document, failure.id if failure else None, source_id=source_id)
+        set_documents(self._connection, [row.id for row in earlier], status="superseded", superseded_by=document_id)
+        self._take_entries(document, document_id, source_id, has_earlier=bool(earlier))
         return "changed" if earlier else "new"
 
     def _add_copy(self, document: Document, twin: AnyRow) -> Arrival:
@@ -102,12 +100,10 @@ class Intake:
             return "unchanged"
         earlier, empty = stored.versions(self._connection, source_id), Document(document.file, "superseded")
         empty.emptied_lists = [row.name for row in stored.lists_of(self._connection, twin.source_id)]
-        document_id = add_document(self._connection, document.file.uri)
-        set_documents(self._connection, (row.id for row in earlier), status="superseded", superseded_by=document_id)
-        set_documents(
-            self._connection, [document_id], status="superseded", source_id=source_id, reason=f"a copy of d{twin.id}"
-        )
-        self._take_entries(empty, document_id, source_id)
+        values = {"status": "superseded", "source_id": source_id, "reason": f"a copy of d{twin.id}"}
+        document_id = save_document(self._connection, None, document.file.uri, **values)
+        set_documents(self._connection, [row.id for row in earlier], status="superseded", superseded_by=document_id)
+        self._take_entries(empty, document_id, source_id, has_earlier=True)
         return "changed"
 
     def _read_again(self, document: Document, row: AnyRow) -> Arrival:
@@ -122,10 +118,11 @@ class Intake:
         if failure:
             set_documents(self._connection, [failure.id], status="superseded", sha256=None)
 
-    def _save(self, document: Document, document_id: int, **more: int | None) -> None:
-        set_documents(
+    def _save(self, document: Document, stored_id: int | None, **more: int | None) -> int:
+        document_id = save_document(
             self._connection,
-            [document_id],
+            stored_id,
+            document.file.uri,
             sha256=document.file.sha256,
             status=document.status,
             reason=storable(document.reason) or None,
@@ -136,27 +133,33 @@ class Intake:
             limits=None,
             **more,
         )
-        set_problems(self._connection, document_id, document.problems)
+        add_problems(self._connection, document_id, document.problems)
         if document.status in ("failed", "needs_ocr") and not document.is_passing:
             self.lasting_failures.append(document_id)
+        return document_id
 
     def _take_entries(
-        self, document: Document, document_id: int, source_id: int | None, is_reread: bool = False
+        self,
+        document: Document,
+        document_id: int,
+        source_id: int | None,
+        has_earlier: bool = False,
+        is_reread: bool = False,
     ) -> bool:
         """True if any mention is new or has changed."""
         if not (len(document.mentions) or source_id or is_reread):
             return False
         edition = Edition(self._connection, document, document_id, source_id or 0, is_reread)
-        new = self._waiting[document_id] = edition.save(self._next_id, self._write_waiting)
+        new = self._waiting[document_id] = edition.save(self._next_id, has_earlier or is_reread, self._write_waiting)
         self._next_id += len(new)
         self._load += len(new) + sum(len(record) // _RECORD_BYTES for record in new.record if record)
         self._reopened |= edition.reopened
         self.document_ids.append(document_id)
-        if source_id and not is_reread:
-            set_documents(self._connection, [document_id], continues=edition.continues)
+        if edition.continues and not is_reread:
+            set_documents(self._connection, [document_id], continues=True)
         if source_id and document.is_bibliography and not is_reread:
             read, added = (int((table.citing_mention_id == 0).sum()) for table in (document.mentions, new))
-            kept = stored.count_gone(self._connection, source_id, document_id)
+            kept = stored.count_gone(self._connection, source_id, document_id) if has_earlier else 0
             self._session.report.kept_records += kept
             counts = read, added, len(edition.updated), edition.n_dropped + kept, len(document.problems)
             self._session.report.bibliographies.append(

@@ -25,7 +25,6 @@ from .identity import unnumbered
 
 _STORED_MARKS, _SOUGHT_MARKS = 16, 512
 """The lowest hashes of a source's entries are among the lowest of a version that has grown many times over."""
-_MOST_CANDIDATES = 20
 
 
 class Sources:
@@ -82,7 +81,7 @@ class Sources:
         return marks | {holding.digest % 2**32 for holding in holdings if holding.document_id == version.id}
 
     def _renamed_and_edited(self, marks: set[int]) -> int | None:
-        for source in stored.sources_marked(self._connection, nsmallest(_SOUGHT_MARKS, marks), _MOST_CANDIDATES):
+        for source in stored.sources_marked(self._connection, nsmallest(_SOUGHT_MARKS, marks)):
             if (
                 self._has_gone(source)
                 and (last := self.present_version(source))

@@ -1,9 +1,9 @@
 """Documents, the places where they were seen, and the sources whose versions they are."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, exists, func, select, text
+from sqlalchemy import Connection, bindparam, exists, func, select, text
 
 from citedb.records import State
 from citedb.store.bulk import AnyRow, among
@@ -20,7 +20,20 @@ from citedb.store.schema.core import (
 )
 
 _d, _h, _l, _m = documents.c, holdings.c, locations.c, all_mentions.c
-_IS_PRESENT = _d.status.not_in(("failed", "superseded"))
+_IS_PRESENT = (_d.status != "failed") & (_d.status != "superseded")
+# These are asked for every file of a run, and building a statement costs several times as much as running it.
+_LOCATION = select(locations).where(_l.uri == bindparam("uri"))
+_WITH_CONTENT = select(documents).where(_d.sha256 == bindparam("sha256"), _IS_PRESENT).order_by(_d.id)
+_FAILURE = select(documents).where(_d.uri == bindparam("uri"), _d.status == "failed")
+_SOURCE = select(sources.c.id).where(sources.c.uri == bindparam("uri"))
+_MARKED = (
+    select(source_marks.c.source_id)
+    .where(source_marks.c.key.in_(bindparam("marks", expanding=True)))
+    .group_by(source_marks.c.source_id)
+    .order_by(func.count().desc(), source_marks.c.source_id.desc())
+    .limit(20)
+)
+_VERSIONS = select(documents).where(_d.source_id == bindparam("source")).order_by(_d.id)
 
 
 class Holding(NamedTuple):
@@ -33,7 +46,7 @@ class Holding(NamedTuple):
 
 
 def location(connection: Connection, uri: str) -> AnyRow | None:
-    return connection.execute(select(locations).where(_l.uri == uri)).first()
+    return connection.execute(_LOCATION, {"uri": uri}).first()
 
 
 def archive_members(connection: Connection, uri: str) -> list[AnyRow]:
@@ -42,12 +55,12 @@ def archive_members(connection: Connection, uri: str) -> list[AnyRow]:
 
 def document_with(connection: Connection, sha256: str | None) -> AnyRow | None:
     """The document that has this content, unless it has failed or been superseded."""
-    return _first(connection, (_d.sha256 == sha256) & _IS_PRESENT) if sha256 else None
+    return connection.execute(_WITH_CONTENT, {"sha256": sha256}).first()
 
 
 def failure_at(connection: Connection, uri: str) -> AnyRow | None:
     """Failures go by their place, not their content: two empty files are two failures."""
-    return _first(connection, (_d.uri == uri) & (_d.status == "failed"))
+    return connection.execute(_FAILURE, {"uri": uri}).first()
 
 
 def documents_by_id(connection: Connection, ids: Iterable[int] | None = None) -> list[AnyRow]:
@@ -88,7 +101,7 @@ def has_problems(connection: Connection, document_id: int) -> bool:
 
 
 def source_at(connection: Connection, uri: str) -> int | None:
-    source_id: int | None = connection.scalar(select(sources.c.id).where(sources.c.uri == uri))
+    source_id: int | None = connection.scalar(_SOURCE, {"uri": uri})
     return source_id
 
 
@@ -99,14 +112,12 @@ def source_homes(connection: Connection, ids: Iterable[int] | None = None) -> di
 
 def versions(connection: Connection, source_id: int) -> list[AnyRow]:
     """Oldest first."""
-    return list(connection.execute(select(documents).where(_d.source_id == source_id).order_by(_d.id)))
+    return list(connection.execute(_VERSIONS, {"source": source_id}))
 
 
-def sources_marked(connection: Connection, marks: Iterable[int], limit: int) -> list[int]:
-    """Those with the most of these marks first."""
-    s = source_marks.c
-    query = select(s.source_id).where(among(s.key, marks)).group_by(s.source_id)
-    return list(connection.scalars(query.order_by(func.count().desc(), s.source_id.desc()).limit(limit)))
+def sources_marked(connection: Connection, marks: Sequence[int]) -> list[int]:
+    """A few, with the most of these marks first."""
+    return list(connection.scalars(_MARKED, {"marks": marks})) if marks else []
 
 
 def lists_of(connection: Connection, source_id: int) -> list[AnyRow]:
@@ -163,7 +174,3 @@ def removed_mentions(connection: Connection) -> dict[int, int]:
     """Each with its cluster."""
     # Written as in the partial index, which SQLite would not otherwise choose.
     return dict(connection.execute(select(_m.id, CLUSTER).where(text("removed"))).all())
-
-
-def _first(connection: Connection, condition: ColumnElement[bool]) -> AnyRow | None:
-    return connection.execute(select(documents).where(condition).order_by(_d.id).limit(1)).first()
