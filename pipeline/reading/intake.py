@@ -82,6 +82,8 @@ class Intake:
         return self._read_again(document, twin) if twin and twin.status in ("not_paper", "needs_ocr") else "unchanged"
 
     def _add_content(self, document: Document, failure: AnyRow | None) -> Arrival:
+        if document.status == "paper" and (grown := self._sources.list_grown_into(document)):
+            self._empty(grown, Document(document.file, "superseded", "it has become a paper"))
         source_id = self._sources.source_of(document) if document.is_bibliography else None
         earlier = stored.versions(self._connection, source_id) if source_id else []
         # The order of a source's versions is that of their ids.
@@ -94,17 +96,21 @@ class Intake:
         return "changed" if earlier else "new"
 
     def _add_copy(self, document: Document, twin: AnyRow) -> Arrival:
-        """The source that a copy overwrites gets an empty version: its records stay, and its lists count no more."""
-        source_id = self._sources.place_copy(twin, document.file.uri)
-        if source_id is None:
-            return "unchanged"
-        earlier, empty = stored.versions(self._connection, source_id), Document(document.file, "superseded")
-        empty.emptied_lists = [row.name for row in stored.lists_of(self._connection, twin.source_id)]
-        values = {"status": "superseded", "source_id": source_id, "reason": f"a copy of d{twin.id}"}
-        document_id = save_document(self._connection, None, document.file.uri, **values)
-        set_documents(self._connection, [row.id for row in earlier], status="superseded", superseded_by=document_id)
+        overwritten = self._sources.place_copy(twin, document.file.uri)
+        if overwritten:
+            names = [row.name for row in stored.lists_of(self._connection, twin.source_id)]
+            self._empty(
+                overwritten, Document(document.file, "superseded", f"a copy of d{twin.id}", emptied_lists=names)
+            )
+        return "changed" if overwritten else "unchanged"
+
+    def _empty(self, source_id: int, empty: Document) -> None:
+        """Gives a source whose file now counts as something else a version without entries. Its records stay."""
+        earlier = [row.id for row in stored.versions(self._connection, source_id)]
+        values = {"status": empty.status, "source_id": source_id, "reason": empty.reason}
+        document_id = save_document(self._connection, None, empty.file.uri, **values)
+        set_documents(self._connection, earlier, status="superseded", superseded_by=document_id)
         self._take_entries(empty, document_id, source_id, has_earlier=True)
-        return "changed"
 
     def _read_again(self, document: Document, row: AnyRow) -> Arrival:
         source_id = row.source_id

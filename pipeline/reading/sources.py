@@ -4,6 +4,7 @@ A source lives at one path, and whatever is saved there is its next version. A f
 source is a copy, and counts for nothing until the two differ. A source follows its content when its file is renamed.
 """
 
+import os
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -20,7 +21,7 @@ from citedb.store.read import documents as stored
 from citedb.store.write.documents import add_marks, add_source, move_source
 
 from .documents import Document
-from .files import MEMBER_MARK, File, is_url
+from .files import File, is_url
 from .identity import unnumbered
 
 _STORED_MARKS, _SOUGHT_MARKS = 16, 512
@@ -31,6 +32,7 @@ class Sources:
     def __init__(self, connection: Connection, files: Sequence[File], copies: Path) -> None:
         """`files` are all those of the run, and `copies` is the folder of the kept ones."""
         self._connection, self._files, self._copies = connection, files, copies
+        self._uris = {file.uri for file in files}
 
     def present_version(self, source_id: int | None) -> AnyRow | None:
         versions = stored.versions(self._connection, source_id) if source_id else []
@@ -63,7 +65,7 @@ class Sources:
         if before and (aside := self._found_elsewhere(before)) and not _keeps_most(self.marks_of(before), marks):
             move_source(connection, before.source_id, aside)
             source = None
-        if source is None and (source := self._renamed_and_edited(marks)):
+        if source is None and (source := self._renamed_and_edited(marks, document.file)):
             move_source(connection, source, uri)
         source = source or add_source(connection, uri)
         self.mark(source, marks)
@@ -80,11 +82,21 @@ class Sources:
         marks = {_mark(text) for _, text in stored.listed_texts(self._connection, lists)}
         return marks | {holding.digest % 2**32 for holding in holdings if holding.document_id == version.id}
 
-    def _renamed_and_edited(self, marks: set[int]) -> int | None:
+    def list_grown_into(self, paper: Document) -> int | None:
+        """The list at the same path whose entries a paper cites: a draft, before it had a title and a text."""
+        before = self.present_version(stored.source_at(self._connection, paper.file.uri))
+        return (
+            before.source_id
+            if before and _keeps_most(self.marks_of(before), set(map(_mark, paper.mentions.text)))
+            else None
+        )
+
+    def _renamed_and_edited(self, marks: set[int], file: File) -> int | None:
         for source in stored.sources_marked(self._connection, nsmallest(_SOUGHT_MARKS, marks)):
+            last = self.present_version(source)
             if (
-                self._has_gone(source)
-                and (last := self.present_version(source))
+                last
+                and (self._has_gone(source) or _is_same(last.uri, file))
                 and _keeps_most(self.marks_of(last), marks)
             ):
                 return source
@@ -95,9 +107,8 @@ class Sources:
         if uri is None or is_url(uri):
             return uri is None
         seen = stored.location(self._connection, uri)
-        if seen is None and MEMBER_MARK in uri:
-            return not Path(uri).exists()
-        return not Path(seen.archive if seen and seen.archive else uri).exists()
+        outer = seen.archive if seen and seen.archive else uri
+        return not (outer in self._uris or is_url(outer) or os.path.exists(outer))  # noqa: PTH110
 
     def _found_elsewhere(self, version: AnyRow, swapped_with: int | None = None) -> str | None:
         """A file of this run that has the version's content and is no other source's."""
@@ -136,6 +147,13 @@ def renamed_lists(connection: Connection, document: Document, known: dict[str, i
                 renamed[name] = list_id
                 del old[list_id]
     return renamed
+
+
+def _is_same(uri: str, file: File) -> bool:
+    """Whether a source's own file has changed to this content, as when it is reached through a link."""
+    with suppress(OSError):
+        return Path(uri).stat().st_size == file.path.stat().st_size and sha256_of(Path(uri)) == file.sha256
+    return False
 
 
 def _keeps_most(old: set[int], new: set[int]) -> bool:

@@ -198,6 +198,22 @@ def test_a_list_is_followed_through_renames():
     assert citers() == {1: 8, 2: 3}
 
 
+def test_a_list_that_is_reached_by_another_path_is_the_same_list():
+    api.ingest(references("real/a.txt", range(6)))
+    Path("link").symlink_to("real")
+    references("real/a.txt", range(7))
+    for path in "link", "real":
+        api.ingest(path)
+        assert citers() == {1: 7}
+
+
+def test_a_list_that_grows_into_a_paper_cites_once():
+    api.ingest(path := references("draft.txt", range(6)))
+    path.write_text(f"Weirs of the Severn\n\nEdith Thorne\n\nWeirs are old [1].\n\nReferences\n\n{path.read_text()}")
+    api.ingest(path, force_paper=True)
+    assert (citers(), api.check()) == ({None: 6}, [])
+
+
 def test_lists_that_swap_their_names_keep_their_ids():
     api.ingest([references("in/a.txt", range(3)), references("in/b.txt", range(3, 7))])
     references("in/a.txt", range(3, 7))
