@@ -19,7 +19,7 @@ def prune(session: Session, uris: Sequence[str], unless_undone: bool = False) ->
         details = [decision.detail for decision in in_force(connection, "document") if decision.action == "prune"]
         details += undone_details(connection, "prune") if unless_undone else []
         settled, has_pruned = {detail["named"][0] for detail in details}, False
-        for document in stored.documents_at(connection, uris):
+        for document in stored.documents_at(connection, uris) + stored.overwritten_at(connection, uris):
             name = f"d{document.id}"
             if not document.source_id or name in settled:
                 continue

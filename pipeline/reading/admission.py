@@ -14,7 +14,7 @@ from citedb.store.write.documents import keep_only_members, note_location
 
 from ..session import Session
 from .documents import Document
-from .files import File, with_members
+from .files import MEMBER_MARK, File, with_members
 from .sources import Sources
 
 
@@ -24,7 +24,9 @@ class Admission:
         passing reason or under other limits. `forced` overrules the filter."""
         self._session, self._connection, self._sources = session, connection, sources
         self._retry, self._forced = retry, forced
-        self._homes = set(stored.source_homes(connection).values())
+        homes = set(filter(None, stored.source_homes(connection).values()))
+        self._homes = homes | {home.partition(MEMBER_MARK)[0] for home in homes}
+        """The files that are sources, and the archives that hold one."""
         self.with_copies: set[str] = set()
         """The files and archives that had a copy of a source. If that moves on, the copy is a source of its own."""
 

@@ -35,4 +35,4 @@ def _with_later_versions(connection: Connection, named: set[int]) -> set[int]:
         for version in documents.versions(connection, source):
             if is_removed := version.id in removed or (is_removed and bool(version.continues)):
                 removed.add(version.id)
-    return removed
+    return removed if removed == named else _with_later_versions(connection, removed)

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -282,3 +283,43 @@ def test_the_summary_gives_the_entries_of_each_bibliography():
     printed = citedb("ingest", bibtex("a.bib", range(2, 4), year=1999)).stdout
     assert "a.bib: bibtex, 2 read, 1 new, 1 updated, 2 gone, 0 refused" in printed
     assert "--prune" in printed
+
+
+def test_pruning_reaches_a_source_that_a_copy_has_overwritten():
+    api.ingest([scopus("in/a.ris", [1, 2]), scopus("in/b.ris", [2, 3])])
+    shutil.copy("in/b.ris", "in/a.ris")
+    api.ingest("in", prune=True)
+    assert set(column("citedb.db", "SELECT record ->> 'title' FROM mentions WHERE kind = 'record'")) == {
+        paper(number)["title"] for number in (2, 3)
+    }
+
+
+def test_a_list_that_is_taken_out_of_an_archive_and_edited_counts_once():
+    first, other = references("a.txt", range(4)), references("other.txt", [8, 9])
+    Path("in").mkdir()
+    for members in [first, other], [other]:
+        with zipfile.ZipFile("in/pack.zip", "w") as archive:
+            for member in members:
+                archive.write(member)
+        api.ingest("in")
+        references("in/a.txt", range(5))
+    assert column("citedb.db", "SELECT n_citations FROM papers") == [1] * 7
+
+
+def test_a_path_names_what_is_there_now():
+    api.ingest([references("in/a.txt", [1, 2]), references("in/b.txt", [3, 4, 5])])
+    references("in/a.txt", [3, 4, 5])
+    references("in/b.txt", [1, 2])
+    api.ingest("in")
+    api.remove("in/b.txt")
+    assert column("citedb.db", "SELECT count(*) FROM papers") == [3]
+
+
+def test_a_copy_of_a_later_version_is_removed_too():
+    api.ingest(references("in/a.txt", range(3)))
+    api.remove("in/a.txt")
+    api.ingest(references("in/a.txt", range(4)))
+    shutil.copy("in/a.txt", "in/b.txt")
+    references("in/a.txt", range(5))
+    api.ingest("in")
+    assert column("citedb.db", "SELECT id FROM papers") == []

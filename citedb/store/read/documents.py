@@ -76,6 +76,13 @@ def documents_at(connection: Connection, uris: Collection[str]) -> list[AnyRow]:
     return list(connection.execute(select(documents).where(is_read | has_failed).order_by(_d.id)))
 
 
+def overwritten_at(connection: Connection, uris: Collection[str]) -> list[AnyRow]:
+    """The empty last versions of the sources that a copy of another has overwritten, in these files or archives."""
+    places = select(_l.uri).where(among(_l.uri, uris) | among(_l.archive, uris))
+    is_last = (_d.status == "superseded") & _d.superseded_by.is_(None) & _d.source_id.is_not(None)
+    return list(connection.execute(select(documents).where(is_last, _d.uri.in_(places)).order_by(_d.id)))
+
+
 def unpacked_from(connection: Connection, archive: AnyRow) -> list[AnyRow]:
     """The documents that an archive brought, and those that it holds wherever it still is."""
     if archive.status != "archive":

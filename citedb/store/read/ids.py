@@ -92,17 +92,19 @@ def current_id(connection: Connection, paper_id: int) -> int | None:
 
 
 def find_documents(connection: Connection, name: str) -> list[Target]:
-    """Oldest first. Several documents can have had one path."""
+    """Several documents can have had one path. The one that is there now comes last."""
     d = documents.c
+    hashes: list[str] = []
     if match := _ID.fullmatch(name.strip()):
         condition = d.id == int(match[2])
     else:
         uris = [storable(uri_of(path)) for path in (name, os.path.abspath(name))]  # noqa: PTH100
-        hashes = connection.scalars(select(locations.c.sha256).where(locations.c.uri.in_(uris))).all()
+        hashes += connection.scalars(select(locations.c.sha256).where(locations.c.uri.in_(uris)))
         condition = d.uri.in_(uris) | (d.sha256.in_(hashes) & (d.status != "failed"))
         if _HASH.fullmatch(name):
             condition |= d.sha256.between(name, name.ljust(64, "f"))
-    query = select(d.id, d.paper_id).where(condition).order_by(d.status != "superseded", d.id)
+    is_there = d.sha256.is_not(None) & d.sha256.in_(hashes)
+    query = select(d.id, d.paper_id).where(condition).order_by(d.status != "superseded", is_there, d.id)
     found = [Target("document", *row) for row in connection.execute(query)]
     if not found:
         raise NotFoundError(f"{name}: there is no such paper (as in 12), mention (m12) or document (d12, or a path)")
