@@ -15,7 +15,7 @@ from .. import stages
 from ..batch import Batch
 from ..ingest.runs import opened
 from ..session import Session
-from ..storing.replay import clusters_named
+from ..storing.bearing import clusters_named
 from . import entities
 from .papers import PaperCuration
 

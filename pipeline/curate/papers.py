@@ -11,15 +11,18 @@ from citedb.records.mentions import MentionTable
 from citedb.settings.root import Settings
 from citedb.store.read import documents
 from citedb.store.read.decisions import Decision, in_force
-from citedb.store.read.ids import Target, current_id, find, is_id, label_of
-from citedb.store.read.mentions import members, mentions_with, next_mention_id, present_clusters
+from citedb.store.read.ids import Target, find, is_id, label_of
+from citedb.store.read.mentions import mentions_with, next_mention_id, present_clusters
 from citedb.store.schema.core import DECIDED_IDS
 from citedb.store.write.decisions import add_decision
 
-from ..storing.replay import bearing_on, drawn_to
+from ..storing.replay import Name, Replay, drawn_to, groups_of, mentions_among
 from .fields import corrected_field
 
 Names = Sequence[str | int]
+Group = list[Name]
+
+_NAME_MENTIONS = "name the mentions that do not belong, such as m12"
 
 
 class PaperCuration:
@@ -29,43 +32,44 @@ class PaperCuration:
     def merge(self, names: Names) -> Decision:
         """A mention stands for its paper. Mentions that share a paper already are confirmed to belong together."""
         targets = list(dict.fromkeys(map(self._in_a_paper, names)))
-        mentions = sorted(target.id for target in targets if target.kind == "mention")
-        if len({target.paper_id for target in targets}) < 2:
-            merges = self._earlier("merge", targets)
+        replay = self._replay(targets)
+        meant = {self._meant(name, replay) for name in names}
+        mentions, papers = sorted(mentions_among(meant)), replay.papers(meant)
+        if len(papers) < 2:
+            merges = [made for made in replay.carried_out if made.action == "merge"]
             if len(mentions) > 1:
                 _refuse_repeat([made for made in merges if made.sides[0] == mentions])
             else:
-                _refuse_repeat(merges[-1:] if len(set(map(str, names))) > 1 else [])
+                _refuse_repeat(merges if len(meant) > 1 else [])
                 raise UsageError("merge needs two different papers" + "; these are one already" * (len(names) > 1))
-        ids = [self._own_id(name) for name in names if find(self._connection, name).kind != "mention"]
+        ids = sorted(name for name in meant if isinstance(name, int))
         return self._decide("merge", " and ".join(map(self._shown, targets)), targets, [mentions], ids=ids)
 
     def split(self, first: Names, second: Names) -> Decision:
         """The two groups are different papers. With no second group, the first leaves the rest of its paper."""
-        groups = [list(map(self._in_a_paper, names)) for names in (first, second)]
-        if not first or any(len({target.paper_id for target in group}) > 1 for group in groups):
+        targets = [list(map(self._in_a_paper, names)) for names in (first, second)]
+        if not first or any(len({target.paper_id for target in group}) > 1 for group in targets):
             raise UsageError("name mentions of one paper, or one paper, on each side")
-        named = [sorted({target.id for target in group if target.kind == "mention"}) for group in groups]
-        paper = groups[0][0].paper_id
-        is_one_paper = not second or groups[1][0].paper_id == paper
-        if is_one_paper and not named[0] and named[1]:
-            return self.split(second, ())
-        if is_one_paper and named[0] and not named[1]:
-            return self._split_off(groups[0], [Target("paper", paper or 0, paper)], named[0])
-        ids = [[self._own_id(name) for name in names] for names in (first, second)]
-        if set(ids[0]) & set(ids[1]) or not second:
-            if not named[0] or set(named[0]) & set(named[1]):
-                raise UsageError("name the mentions that do not belong, such as m12")
-            return self._split_off(groups[0], groups[1], self._fewer(*named))
-        if not is_one_paper:
-            pair = {paper, groups[1][0].paper_id}
-            _refuse_repeat([made for made in self._earlier("split", groups[0]) if self._parted_by(made) == pair])
-        sides = [self._mentions_under(own[0]).id.tolist() for own in ids]
-        ones, others = (
-            [target._replace(id=i) if target.kind == "paper" else target for target, i in zip(*side, strict=True)]
-            for side in zip(groups, ids, strict=True)
-        )
-        return self._decide_split(ones, others, sides, [ids[0][0], ids[1][0]], mutual=True)
+        paper = targets[0][0].paper_id or 0
+        targets[1] = targets[1] or [Target("paper", paper, paper)]
+        replay = self._replay(targets[0] + targets[1])
+        groups = sorted((self._group(names, replay) for names in (first, second)), key=lambda g: not mentions_among(g))
+        if not groups[0] or set(groups[0]) & set(groups[1]) or not (groups[1] or mentions_among(groups[0])):
+            raise UsageError(_NAME_MENTIONS)
+        _refuse_repeat(_same_splits(replay, *groups))
+        table = replay.mentions
+        shown = table.id[(table.paper_id == paper) & (table.state != State.REPLACED) & ~table.removed]
+        if targets[1][0].paper_id == paper and np.isin(shown, mentions_among(groups[0])).all():
+            raise UsageError("that is every mention of the paper; name one on each side to part two of them")
+
+        groups, sides, clusters = self._sides(table, *groups)
+        text = " from ".join(", ".join(map(self._shown, group)) for group in targets)
+        ids = [name for group in groups for name in group if isinstance(name, int)]
+        made = self._decide("split", text, targets[0] + targets[1], sides, ids=ids, groups=groups, clusters=clusters)
+        replay = self._replay(targets[0] + targets[1])
+        if replay.papers(groups[0]) & replay.papers(groups[1]):
+            raise UsageError(_NAME_MENTIONS)
+        return made
 
     def correct(self, name: str | int, values: Mapping[str, str]) -> Decision:
         """An empty value takes the field away."""
@@ -73,12 +77,15 @@ class PaperCuration:
         paper, fields = Target("paper", paper_id, paper_id), dict(corrected_field(*pair) for pair in values.items())
         if not fields:
             raise UsageError("say what to correct, as in year=1990")
-        own = [made for made in self._earlier("correct", [paper]) if self._paper_now(made) == paper_id]
+        replay = self._replay([paper])
+        own = [m for m in replay.carried_out if m.action == "correct" and paper_id in replay.papers(m.detail["ids"])]
         standing = {field: (value, made) for made in own for field, value in made.detail["fields"].items()}
         if all(field in standing and standing[field][0] == value for field, value in fields.items()):
             _refuse_repeat([standing[field][1] for field in fields])
         text = f"{self._shown(paper)}: {', '.join(f'{field}={value}' for field, value in values.items())}"
-        return self._decide("correct", text, [paper], ids=[self._own_id(name)], fields=fields)
+        meant = self._meant(name, replay)
+        own_id = meant if isinstance(meant, int) else replay.part(meant)
+        return self._decide("correct", text, [paper], ids=[own_id], fields=fields)
 
     def remove(self, name: str | int) -> Decision:
         """Hides a paper, a mention, or a document with its mentions. Nothing is deleted."""
@@ -88,9 +95,11 @@ class PaperCuration:
             _refuse_repeat([each for each in made if each.action == "remove" and target.name in each.detail["named"]])
             raise UsageError(f"{target} is left out already")
         if target.kind == "paper":
-            own_id = self._own_id(name)
-            sides = [self._mentions_under(own_id).id.tolist()] if own_id < DECIDED_IDS else []
-            return self._decide("remove", self._shown(target), [target], sides, ids=[own_id])
+            replay = self._replay([target])
+            ids = [self._meant(name, replay)]
+            clusters = self._clusters(replay.mentions, ids)
+            sides = [_members(replay.mentions, clusters)]
+            return self._decide("remove", self._shown(target), [target], sides, ids=ids, clusters=clusters)
         if target.kind == "mention":
             return self._decide("remove", self._shown(target), [target], [[target.id]], subject="mention")
         (document,) = documents.documents_by_id(self._connection, [target.id])
@@ -103,35 +112,25 @@ class PaperCuration:
         ids = sorted({row.id for row in (document, *whole, *documents.unpacked_from(self._connection, document))})
         return self._decide("remove", self._shown(target), [target], subject="document", documents=ids)
 
-    def _split_off(self, first: list[Target], second: list[Target], leavers: list[int]) -> Decision:
-        splits = self._earlier("split", first)
-        _refuse_repeat([made for made in splits if made.sides[0] == leavers and len(self._parted_by(made)) > 1])
-        paper = mentions_with(self._connection, "paper_id", [first[0].paper_id or 0])
-        is_named = np.isin(paper.id, leavers)
-        if not ((paper.state != State.REPLACED) & ~paper.removed & ~is_named).any():
-            raise UsageError("that is every mention of the paper; name one on each side to part two of them")
-        clusters = members(self._connection, set(paper.cluster_id[is_named].tolist()))
-        stayers, old_id = np.setdiff1d(clusters.id, leavers).tolist(), int(paper.cluster_id[is_named][0])
-        # Whole clusters leave only what a merge has made, and get their id back.
-        new_id = DECIDED_IDS + leavers[0] if stayers else old_id
-        return self._decide_split(first, second, [leavers, stayers], [new_id, old_id], mutual=False)
-
-    def _fewer(self, first: list[int], second: list[int]) -> list[int]:
-        """Of two groups in one cluster, the one that draws fewer of its other mentions, with those that it draws."""
-        named = mentions_with(self._connection, "id", first)
-        table = members(self._connection, set(named.cluster_id.tolist()), second)
-        rows = [np.searchsorted(table.id, side) for side in (first, second)]
-        others = np.flatnonzero((table.paper_id == named.paper_id[0]) & ~np.isin(table.id, first + second))
-        if len(others):
-            first = first + table.id[others[drawn_to(self._settings, table, others, rows[0], rows[1])]].tolist()
-            second = second + table.id[others[drawn_to(self._settings, table, others, rows[1], rows[0])]].tolist()
-        return sorted(first if len(first) <= len(second) else second)
-
-    def _decide_split(
-        self, first: list[Target], second: list[Target], sides: list[list[int]], ids: list[int], mutual: bool
-    ) -> Decision:
-        text = " from ".join(", ".join(map(self._shown, group)) for group in (first, second))
-        return self._decide("split", text, first + second, sides, ids=ids, mutual=mutual)
+    def _sides(
+        self, table: MentionTable, first: Group, second: Group
+    ) -> tuple[list[Group], list[list[int]], list[int]]:
+        """The `groups`, `sides` and `clusters` of a split."""
+        own, other = self._clusters(table, first), self._clusters(table, second)
+        if not mentions_among(first) or (second and not set(own) & set(other)):
+            if not own or not other or own == other:
+                return [first, second], [mentions_among(first)], []
+            return [first, second], [_members(table, own), _members(table, other)], [own[0], other[0]]
+        leavers, stayers = mentions_among(first), mentions_among(second)
+        if stayers:
+            # The other mentions go with the group that they are more like, and the smaller side leaves.
+            rows = [np.searchsorted(table.id, side) for side in (leavers, stayers)]
+            rest = np.flatnonzero(np.isin(table.cluster_id, own + other) & ~np.isin(table.id, leavers + stayers))
+            for side, (near, far) in zip((leavers, stayers), (rows, rows[::-1]), strict=True) if len(rest) else ():
+                side += table.id[rest[drawn_to(self._settings, table, rest, near, far)]].tolist()
+            if len(leavers) > len(stayers):
+                first, second, leavers, own = second, first, stayers, other
+        return [first, second], [leavers, sorted(set(_members(table, own)) - set(leavers))], own[:1]
 
     def _decide(
         self,
@@ -151,7 +150,11 @@ class PaperCuration:
             raise UsageError(f"{target} has been removed; undo that first")
         if target.paper_id is None:
             raise UsageError(f"{target} is not a paper")
-        return Target("paper", target.paper_id, target.paper_id) if target.kind == "document" else target
+        if target.kind != "document":
+            return target
+        own = mentions_with(self._connection, "document_id", [target.id])
+        header = own.id[(own.kind == "header") & (own.paper_id == target.paper_id)][0]
+        return Target("mention", int(header), target.paper_id)
 
     def _is_hidden(self, target: Target) -> bool:
         return label_of(self._connection, target).is_hidden
@@ -159,40 +162,48 @@ class PaperCuration:
     def _shown(self, target: Target) -> str:
         return f"{target} “{label_of(self._connection, target).text}”"
 
-    def _own_id(self, name: str | int) -> int:
-        """The id of the cluster or split that a name stands for, even if another decision has merged that away."""
-        target = find(self._connection, name)
-        paper = target.paper_id or 0
-        if target.kind == "document":
-            own = mentions_with(self._connection, "document_id", [target.id])
-            return self._own_id(f"m{own.id[(own.kind == 'header') & (own.paper_id == paper)][0]}")
-        if target.kind == "mention":
-            cluster = int(mentions_with(self._connection, "id", [target.id]).cluster_id[0])
-            return cluster if current_id(self._connection, cluster) == paper else paper
-        written = int(str(name).strip().lstrip("pP"))
-        if written == paper:
-            return paper
-        if written >= DECIDED_IDS:
-            return self._own_id(f"m{written % DECIDED_IDS}")
-        return present_clusters(self._connection, [written])[written]
-
-    def _mentions_under(self, own_id: int) -> MentionTable:
-        cluster = members(self._connection, [own_id])
-        return cluster if len(cluster) else mentions_with(self._connection, "paper_id", [own_id])
-
-    def _earlier(self, action: str, targets: Sequence[Target]) -> list[Decision]:
+    def _replay(self, targets: Sequence[Target]) -> Replay:
         mentions = mentions_with(self._connection, "paper_id", {target.paper_id or 0 for target in targets})
-        made, _ = bearing_on(self._connection, set(mentions.cluster_id.tolist()), in_force(self._connection, "paper"))
-        return [decision for decision in made if decision.action == action]
+        clusters = set(mentions.cluster_id.tolist())
+        return Replay(self._connection, self._settings, clusters, clusters)
 
-    def _paper_now(self, correction: Decision) -> int | None:
-        """None while it lies dormant."""
-        (own_id,) = correction.detail["ids"]
-        paper = current_id(self._connection, own_id)
-        return None if own_id >= DECIDED_IDS and paper != own_id else paper
+    def _meant(self, name: str | int, replay: Replay) -> Name:
+        """An id stays as it was written, even if it redirects. That of an undone split stands for where it leads."""
+        target = self._in_a_paper(name)
+        if target.kind == "mention":
+            return target.name
+        written = int(str(name).strip().lstrip("pP"))
+        return written if replay.part(written) else replay.part(f"m{written % DECIDED_IDS}")
 
-    def _parted_by(self, split: Decision) -> set[int | None]:
-        return {find(self._connection, name).paper_id for name in split.detail["named"]}
+    def _group(self, names: Names, replay: Replay) -> Group:
+        """Mentions in order, or else one paper."""
+        meant = [self._meant(name, replay) for name in names]
+        return [f"m{mention}" for mention in sorted(set(mentions_among(meant)))] or meant[:1]
+
+    def _clusters(self, table: MentionTable, names: Group) -> list[int]:
+        """The id of a split has none."""
+        ids = [name for name in names if isinstance(name, int) and name < DECIDED_IDS]
+        of_mentions = table.cluster_id[np.isin(table.id, mentions_among(names))].tolist()
+        return list(dict.fromkeys([*of_mentions, *present_clusters(self._connection, ids).values()]))
+
+
+def _members(table: MentionTable, clusters: list[int]) -> list[int]:
+    return list(table.id[np.isin(table.cluster_id, clusters)].tolist())
+
+
+def _same_splits(replay: Replay, first: Group, second: Group) -> list[Decision]:
+    """Those that keep these two papers apart, or that took these mentions out with no merge since."""
+    same: list[Decision] = []
+    pair = replay.papers(first + second)
+    for made in replay.carried_out:
+        if made.action == "merge" and len(pair) == 1:
+            same = []
+        elif made.action == "split":
+            own, other = groups_of(made)
+            parted = replay.papers(own + (other or made.detail["clusters"]))
+            if parted == pair if len(pair) > 1 else own == first and not (other or second):
+                same.append(made)
+    return same
 
 
 def _refuse_repeat(same: Sequence[Decision]) -> None:

@@ -19,7 +19,7 @@ from ..batch import Batch
 from ..reading.identity import identify
 from ..reading.sources import Sources
 from ..session import Session
-from ..storing.replay import clusters_named
+from ..storing.bearing import clusters_named
 
 
 def finish_upgrade(session: Session, connection: Connection) -> None:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import partial
 
 import numpy as np
 import orjson
@@ -13,7 +12,6 @@ from citedb.records.mentions import Ids, MentionTable, compact_json
 from citedb.refine.resolve import canonical_records
 from citedb.store.bulk import refresh_statistics
 from citedb.store.read import mentions as stored
-from citedb.store.read.decisions import in_force
 from citedb.store.schema.core import DECIDED_IDS
 from citedb.store.write import edges
 from citedb.store.write.changes import Changes
@@ -24,7 +22,7 @@ from citedb.store.write.works import number_works
 from ..batch import Batch
 from .clusters import Saved
 from .removals import apply_removals
-from .replay import Replay, bearing_on, drawn_to
+from .replay import Replay
 
 _FEW = 1000
 
@@ -33,12 +31,9 @@ def publish(batch: Batch, saved: Saved) -> Changes:
     connection, arrivals = batch.connection, saved.arrivals
     rehidden, with_removed = apply_removals(connection)
     touched = saved.papers.keys() | rehidden | (batch.decided or set())
-    decisions, ruled = bearing_on(connection, touched, in_force(connection, "paper"))
-    ruled |= stored.overruled(connection, touched) | (with_removed & touched)
-    mentions = stored.members(connection, ruled)
-    before = mentions.paper_id
-    replay = Replay(mentions, stored.merged_into(connection, ruled), partial(drawn_to, batch.settings, mentions))
-    mentions.paper_id = replay.papers_after(decisions)
+    replay = Replay(connection, batch.settings, touched, with_removed & touched)
+    ruled, mentions, before = replay.clusters, replay.mentions, replay.mentions.paper_id
+    mentions.paper_id = replay.paper_of_each()
     is_moved = mentions.paper_id != before
     move_mentions(connection, mentions[is_moved])
 
@@ -82,13 +77,13 @@ def _overlaid(batch: Batch, saved: Saved, replay: Replay) -> dict[int, Paper]:
     is_current = mentions.state == State.CURRENT
     has_say = is_current & ~mentions.removed & ~np.isin(mentions.paper_id, list(whole))
     records = canonical_records(mentions[has_say], mentions.paper_id[has_say], batch.settings, batch.map)
-    shown = set(mentions.paper_id[(mentions.state != State.REPLACED) & ~mentions.removed].tolist()) - replay.removed
+    shown = set(mentions.paper_id[(mentions.state != State.REPLACED) & ~mentions.removed].tolist()) - replay.removed()
 
-    papers = {}
+    papers, corrections = {}, replay.corrections()
     for paper, share in shares.items():
         record = records.get(paper, own[min(share)].record)
-        if paper in replay.corrections:
-            fields = orjson.loads(record) | replay.corrections[paper]
+        if paper in corrections:
+            fields = orjson.loads(record) | corrections[paper]
             record = compact_json({name: value for name, value in fields.items() if value is not None})
         papers[paper] = Paper(paper not in shown, min(own[i].confidence for i in share), record)
     counts = Counter(mentions.cluster_id[is_current].tolist())

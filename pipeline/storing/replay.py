@@ -1,55 +1,41 @@
 """What the decisions on papers amount to. They are carried out in order, on the models' clusters, every time.
 
-A decision holds the `ids` that it named, which are those of clusters or of splits, and so mean the same whatever other
-decisions there are. Its `watermark` is the latest mention of its day.
+Splits cut the clusters into *parts*, and merges put parts together as papers. A part has the id of its cluster or of
+its split, and a paper that of one of its parts.
+
+What a decision stores never depends on the other decisions, which is why any of them can be undone:
+
+- `ids`: the papers' ids as they were written. A split also has its two `groups` of ids or mentions.
+- `clusters` and `sides`: the clusters that those were on that day, and their mentions. A split within one cluster has
+  the mentions that leave and those that stay, and a merge the mentions that it names.
+- `watermark`: the latest mention of that day.
+
+A decision from before format 0005 has only `ids`, which are then its groups and its clusters too.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 from sqlalchemy import Connection
 
 from citedb.coref.blocking import block
-from citedb.coref.clustering import connected
 from citedb.coref.exemplars import EXEMPLARS
 from citedb.coref.model import load_pair_model
 from citedb.records import Record
 from citedb.records.mentions import Ids, Marks, MentionTable
 from citedb.settings.root import Settings
-from citedb.store.read.decisions import Decision
-from citedb.store.read.mentions import clusters_of, present_clusters
+from citedb.store.read.decisions import Decision, in_force
+from citedb.store.read.mentions import members, merged_into, overruled
 from citedb.store.schema.core import DECIDED_IDS
+
+from .bearing import bearing_on
+
+Name: TypeAlias = int | str
+"""A paper's id, or a mention as in `m12`."""
 
 _CLEARLY_NEARER = 1.0
 """In log-odds."""
-
-
-def clusters_named(connection: Connection, decisions: Sequence[Decision]) -> list[set[int]]:
-    """For each decision, the clusters that it bears on."""
-    ids = [decision.detail.get("ids", ()) for decision in decisions]
-    held = [
-        {*decision.sides[0], *decision.sides[1], *(i % DECIDED_IDS for i in own if i >= DECIDED_IDS)}
-        for decision, own in zip(decisions, ids, strict=True)
-    ]
-    of_mention = clusters_of(connection, set().union(*held))
-    of_id = present_clusters(connection, {i for own in ids for i in own if i < DECIDED_IDS})
-    return [
-        {*map(of_mention.__getitem__, mentions), *(of_id[i] for i in own if i in of_id)}
-        for mentions, own in zip(held, ids, strict=True)
-    ]
-
-
-def bearing_on(
-    connection: Connection, clusters: set[int], decisions: Sequence[Decision]
-) -> tuple[list[Decision], set[int]]:
-    """The decisions that bear on these clusters, directly or through each other, and all that those bear on."""
-    named = clusters_named(connection, decisions)
-    place = {cluster: number for number, cluster in enumerate(set().union(*named), len(named))}
-    ends = np.array([(number, place[cluster]) for number, own in enumerate(named) for cluster in own], np.int64)
-    component = connected(len(named) + len(place), *ends.reshape(-1, 2).T.copy()).tolist()
-    reached = {component[place[cluster]] for cluster in place.keys() & clusters}
-    bearing = [decision for number, decision in enumerate(decisions) if component[number] in reached]
-    return bearing, {cluster for cluster, number in place.items() if component[number] in reached}
 
 
 def drawn_to(settings: Settings, mentions: MentionTable, rows: Ids, first: Ids, second: Ids) -> Marks:
@@ -63,118 +49,175 @@ def drawn_to(settings: Settings, mentions: MentionTable, rows: Ids, first: Ids, 
     return np.asarray(to_first.max(axis=1) > to_second.max(axis=1) + _CLEARLY_NEARER)
 
 
-class Replay:
-    def __init__(
-        self, mentions: MentionTable, merged: Sequence[tuple[int, int, int]], drawn_to: Callable[[Ids, Ids, Ids], Marks]
-    ) -> None:
-        """`mentions` are all those of some clusters, oldest first. `merged` are the ids that those have taken in."""
-        self.mentions, self._merged, self._drawn_to = mentions, merged, drawn_to
-        self.corrections: dict[int, Record] = {}
-        self.removed: set[int] = set()
-        self._paper_of = mentions.cluster_id.copy()
-        self._next = {i: i for i in self._paper_of.tolist()} | {old: new for old, new, _ in merged}
+def mentions_among(names: Iterable[Name]) -> list[int]:
+    return [int(name[1:]) for name in names if isinstance(name, str)]
 
-    def papers_after(self, decisions: Sequence[Decision]) -> Ids:
-        """The paper of each mention."""
-        # What the models have joined against a decision is parted first, so that every id means what it meant.
-        for decision in decisions:
-            if decision.detail.get("mutual"):
+
+def groups_of(split: Decision) -> list[list[Name]]:
+    return split.detail.get("groups") or [[i] for i in split.detail["ids"]]
+
+
+def _clusters(decision: Decision) -> list[int]:
+    return list(decision.detail.get("clusters", decision.detail["ids"]))
+
+
+class Replay:
+    def __init__(self, connection: Connection, settings: Settings, touched: set[int], more: Iterable[int] = ()) -> None:
+        """Of the `touched` clusters it takes those on which decisions bear or bore, and any `more` in any case."""
+        decisions, clusters = bearing_on(connection, touched, in_force(connection, "paper"))
+        self.clusters = clusters | overruled(connection, touched) | set(more)
+        self.mentions, self._settings = members(connection, self.clusters), settings
+        self._merged = merged_into(connection, self.clusters)
+        self._part_of = self.mentions.cluster_id.copy()
+        self._part: dict[int, int] = {i: i for i in self._part_of.tolist()}
+        """The part that each id stands for."""
+        self._paper = self._part.copy()
+        """The paper of each part."""
+        self.carried_out: list[Decision] = []
+
+        # What the models have since done against a decision is taken back, so that every id means what it meant.
+        for decision in reversed(decisions):
+            if decision.action == "split" and len(_clusters(decision)) == 2:
                 self._keep_apart(decision)
-            elif decision.action == "remove":
-                self._spare_others(decision)
+            elif decision.action == "remove" and decision.sides[0]:
+                self._keep_as_removed(decision)
+        for old_id, _, mention in self._merged:
+            self._part.setdefault(old_id, self.part(f"m{mention}"))
         for decision in decisions:
-            papers = {self._find(i) for i in decision.detail["ids"]}
-            if decision.action == "merge":
-                self._merge(decision, papers)
-            elif decision.action == "split" and not decision.detail["mutual"]:
-                self._split(decision)
-            elif decision.action == "split" and len(papers) == 1:
-                self._keep_apart(decision)
-        for decision in decisions:
-            if decision.action in ("correct", "remove") and (paper := self._find(*decision.detail["ids"])):
-                if decision.action == "remove":
-                    self.removed.add(paper)
-                else:
-                    self.corrections.setdefault(paper, {}).update(decision.detail["fields"])
-        return self._paper_of
+            self._carry_out(decision)
+
+    def part(self, name: Name) -> int:
+        """0 for the id of a split that is not in force."""
+        if isinstance(name, str):
+            return int(self._part_of[self._rows(mentions_among([name]))[0]])
+        return self._part.get(name, 0)
+
+    def papers(self, names: Iterable[Name]) -> set[int]:
+        return {self._paper[self.part(name)] for name in names}
+
+    def paper_of_each(self) -> Ids:
+        return np.array([self._paper[part] for part in self._part_of.tolist()], np.int64)
 
     def leads(self) -> dict[int, int]:
-        return {i: self._find(i) for i in self._next}
+        return {i: self._paper[part] for i, part in self._part.items()}
 
-    def _find(self, paper: int) -> int:
-        """0 for the id of a split that is not in force. A decision on that lies dormant."""
-        while (following := self._next.get(paper, 0)) != paper:
-            paper = following
-        return paper
+    def removed(self) -> set[int]:
+        return self.papers(made.detail["ids"][0] for made in self.carried_out if made.action == "remove")
 
-    def _rows(self, mention_ids: Sequence[int]) -> Ids:
-        return np.searchsorted(self.mentions.id, np.array(mention_ids, np.int64))
+    def corrections(self) -> dict[int, Record]:
+        fields: dict[int, Record] = {}
+        for made in self.carried_out:
+            if made.action == "correct":
+                (paper,) = self.papers(made.detail["ids"])
+                fields.setdefault(paper, {}).update(made.detail["fields"])
+        return fields
+
+    def _carry_out(self, decision: Decision) -> None:
+        """Unless it would be refused at this point, as an undo has taken an id away or left a paper removed."""
+        if not all(map(self.part, decision.detail["ids"])):
+            return
+        if decision.action == "merge":
+            papers = self.papers([*decision.detail["ids"], *(f"m{mention}" for mention in decision.sides[0])])
+            if papers & self.removed():
+                return
+            self._merge(decision, papers)
+        elif decision.action == "split":
+            (self._cut if len(_clusters(decision)) == 1 else self._separate)(decision)
+        self.carried_out.append(decision)
 
     def _merge(self, decision: Decision, papers: set[int]) -> None:
         """The paper that had the most mentions on that day keeps its id."""
-        papers = {*papers, *self._paper_of[self._rows(decision.sides[0])].tolist()} - {0}
-        older = self._paper_of[self.mentions.id <= decision.detail["watermark"]]
-        kept = self._find(decision.detail.get("keeps", 0))
-        ranked = sorted(papers, key=lambda paper: (paper != kept, -np.count_nonzero(older == paper), paper))
-        for paper in ranked[1:]:
-            self._move(self._paper_of == paper, ranked[0])
+        older = self.paper_of_each()[self.mentions.id <= decision.detail["watermark"]]
+        kept = self._paper.get(self.part(decision.detail.get("keeps", 0)))
+        self._join(papers, min(papers, key=lambda paper: (paper != kept, -np.count_nonzero(older == paper), paper)))
 
-    def _split(self, decision: Decision) -> None:
-        """The first side leaves. The second is what its clusters had besides."""
-        leavers, stayers = map(self._rows, decision.sides)
-        (new_id, old_id), cluster_of = decision.detail["ids"], self.mentions.cluster_id
-        leaving = self._with_followers(leavers, decision)
-        models_agree = len(stayers) > 0 and not np.isin(cluster_of[stayers], cluster_of[leavers]).any()
-        if not models_agree:
-            # With the merge undone that it cut into, a split may have nothing to leave.
-            leaving &= np.isin(self._paper_of, self._paper_of[~leaving])
-        if not leaving.any():
+    def _cut(self, decision: Decision) -> None:
+        """A split within what was one cluster."""
+        (first, second), (cluster,) = groups_of(decision), _clusters(decision)
+        papers, paper_of, cluster_of = self.papers(first), self.paper_of_each(), self.mentions.cluster_id
+        leavers, stayers = self._rows(decision.sides[0]), self._rows(mentions_among(second) or decision.sides[1])
+        is_in_paper = np.isin(paper_of, list(papers))
+        leaving = self._with_followers(leavers[is_in_paper[leavers]], decision)
+        is_needed = bool(papers & self.papers(second)) if second else (is_in_paper & ~leaving).any()
+        # Where the models have come to agree, the sides still keep the ids that the split gave them.
+        apart = stayers[~np.isin(cluster_of[stayers], cluster_of[leaving]) & (self._part_of[stayers] < DECIDED_IDS)]
+        models_agree = len(apart) > 0 and (self._part_of[leaving] < DECIDED_IDS).all()
+        if not (is_needed or models_agree):
             return
-        while self._next.get(new_id) == new_id:
-            new_id = (new_id // DECIDED_IDS + 1) * DECIDED_IDS + decision.sides[0][0]
+        if models_agree and self._is_within(self.part(cluster), leaving):
+            self._join({int(paper_of[apart[0]])}, *self.papers([cluster]))
+        part = self.part(first[0])
+        self._take_out(leaving, first[0], part if part >= DECIDED_IDS else 0 if decision.sides[1] else cluster)
+
+    def _separate(self, decision: Decision) -> None:
+        """A split of what only a merge can have joined."""
+        first, second = groups_of(decision)
+        for paper in self.papers(first) & self.papers(second):
+            named, others = ([name for name in group if self.papers([name]) == {paper}] for group in (first, second))
+            parts = set(map(self.part, named)), set(map(self.part, others))
+            if mentions_among(first) and (parts[0] & parts[1] or not mentions_among(second)):
+                leaving = self._with_followers(self._rows(mentions_among(named)), decision)
+                if ((self.paper_of_each() == paper) & ~leaving).any():
+                    self._take_out(leaving, named[0], self.part(named[0]))
+            elif not parts[0] & parts[1]:
+                leavers = parts[paper in parts[0]]
+                if 0 < np.isin(self._part_of, list(leavers)).sum() < (self.paper_of_each() == paper).sum():
+                    self._paper |= dict.fromkeys(leavers, min(leavers))
+
+    def _take_out(self, leaving: Marks, first: Name, former_id: int) -> None:
+        """Mentions that have had an id of their own get it back, unless that is the paper's."""
+        new_id = former_id
+        if not former_id or self.papers([former_id]) == {former_id} or not self._is_within(former_id, leaving):
+            new_id = DECIDED_IDS + mentions_among([first])[0]
+            while new_id in self._part:
+                new_id += DECIDED_IDS
         self._move(leaving, new_id)
-        if models_agree and self._find(old_id) == new_id and self._paper_of[stayers[0]] < DECIDED_IDS:
-            self._move(self._paper_of == self._paper_of[stayers[0]], old_id)
 
     def _keep_apart(self, decision: Decision) -> None:
-        """Each side has an id of its own, and where they have met, the side whose id it is not goes back to it."""
-        sides, ids = list(map(self._rows, decision.sides)), decision.detail["ids"]
-        for paper in np.intersect1d(self._paper_of[sides[0]], self._paper_of[sides[1]]).tolist():
-            if all(map(self._find, ids)):
-                leavers, own_id = sides[paper == ids[0]], ids[paper == ids[0]]
-                self._move(self._with_followers(leavers[self._paper_of[leavers] == paper], decision), own_id)
+        """Where the two clusters have met, the one whose id it is not goes back to its own."""
+        sides, clusters = list(map(self._rows, decision.sides)), _clusters(decision)
+        for part in np.intersect1d(self._part_of[sides[0]], self._part_of[sides[1]]).tolist():
+            side = int(part == clusters[0])
+            self._move(self._with_followers(sides[side][self._part_of[sides[side]] == part], decision), clusters[side])
+            self._part.setdefault(clusters[1 - side], part)
 
-    def _spare_others(self, decision: Decision) -> None:
-        """A removed paper takes its later citations with it, but no paper that stood beside it on that day."""
-        (own_id,), own = decision.detail["ids"], self._rows(decision.sides[0])
-        is_other = (self._paper_of == self._find(own_id)) & (self.mentions.id <= decision.detail["watermark"])
+    def _keep_as_removed(self, decision: Decision) -> None:
+        """A removed cluster keeps its mentions and takes later ones, but none that stood beside it on that day."""
+        (cluster,), own = _clusters(decision), self._rows(decision.sides[0])
+        if len(strays := own[self._part_of[own] != cluster]):
+            self._move(self._with_followers(strays, decision), cluster)
+        is_other = (self._part_of == cluster) & (self.mentions.id <= decision.detail["watermark"])
         is_other[own] = False
-        if not len(own) or not is_other.any():
-            return
-        if self._find(own_id) != own_id:
-            self._move(self._with_followers(own[self._paper_of[own] == self._find(own_id)], decision), own_id)
-            return
-        others = self.mentions.id[is_other]
-        former_ids: Iterable[int] = (old for old, _, mention in self._merged if mention in others)
-        other_id = min(former_ids, default=DECIDED_IDS + int(others[0]))
-        self._move(self._with_followers(np.flatnonzero(is_other), decision), other_id)
+        if others := self.mentions.id[is_other].tolist():
+            former_ids = (old for old, _, mention in self._merged if mention in others and self.part(old) != old)
+            other_id = min(former_ids, default=DECIDED_IDS + others[0])
+            self._move(self._with_followers(np.flatnonzero(is_other), decision), other_id)
 
     def _with_followers(self, leavers: Ids, decision: Decision) -> Marks:
         """A mention that came after the decision goes with the side that it is more like."""
         leaving = np.zeros(len(self.mentions), np.bool_)
         leaving[leavers] = True
-        is_later, cluster_of = self.mentions.id > decision.detail["watermark"], self.mentions.cluster_id
-        for cluster, paper in set(zip(cluster_of[leavers], self._paper_of[leavers], strict=True)):
-            here = (cluster_of == cluster) & (self._paper_of == paper)
+        is_later = self.mentions.id > decision.detail["watermark"]
+        for part in set(self._part_of[leavers].tolist()):
+            here = self._part_of == part
             going, staying, later = map(np.flatnonzero, (here & leaving, here & ~leaving & ~is_later, here & is_later))
-            if len(later):
-                leaving[later] = self._drawn_to(later, going, staying) if len(staying) else True
+            if len(later) and len(staying):
+                later = later[drawn_to(self._settings, self.mentions, later, going, staying)]
+            leaving[later] = True
         return leaving
 
+    def _rows(self, mention_ids: Sequence[int]) -> Ids:
+        return np.searchsorted(self.mentions.id, np.array(mention_ids, np.int64))
+
+    def _is_within(self, part: int, rows: Marks) -> bool:
+        return bool(rows[self._part_of == part].all())
+
+    def _join(self, papers: set[int], kept: int) -> None:
+        self._paper |= {part: kept for part, paper in self._paper.items() if paper in papers}
+
     def _move(self, rows: Marks, target: int) -> None:
-        """The id of a paper that is left empty leads to the target."""
-        if not rows.any():
-            return
-        left = set(self._paper_of[rows].tolist())
-        self._paper_of[rows] = target
-        self._next |= {paper: target for paper in left if not (self._paper_of == paper).any()} | {target: target}
+        """Into a part that is a paper. The ids of a paper that is left empty lead there."""
+        left = set(self.paper_of_each()[rows].tolist())
+        self._part_of[rows] = self._part[target] = self._paper[target] = target
+        emptied = left - set(self.paper_of_each().tolist())
+        self._part |= {i: target for i, part in self._part.items() if self._paper[part] in emptied}

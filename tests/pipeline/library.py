@@ -5,11 +5,13 @@ import random
 import subprocess
 import sys
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 from citedb.pipeline import api
 from sqlalchemy import inspect
 
+from citedb.coref.model import load_pair_model
 from citedb.store.database import reading
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -53,6 +55,13 @@ def cite(number, style=0):
         f"{a} {x[0]}, {b} {y[0]}. {title}. {venue}. {year};{volume}:{pages}.",
         f'{x[0]}. {a} and {y[0]}. {b}, "{title}," {venue}, vol. {volume}, pp. {pages}, {year}.',
     ][style % 4]
+
+
+def biased_pair_model(folder, bias):
+    """Saves the shipped model with this much added to its log-odds."""
+    model, path = load_pair_model(), folder / f"bias{bias}.npz"
+    replace(model, network=model.network._replace(last_bias=model.network.last_bias + bias)).save(path)
+    return path
 
 
 def write_rows(name, rows):

@@ -1,13 +1,17 @@
+from pathlib import Path
+
 import pytest
 from citedb.pipeline import api
 
 from citedb.errors import UsageError
-from tests.pipeline.library import column, contents, mention, paper, paper_of, write_list
+from tests.pipeline.library import biased_pair_model, column, contents, mention, paper, paper_of, write_list
+
+SPLIT_OFF_M5 = 1_000_000_005
 
 
 @pytest.fixture
 def cited(db):
-    """Papers 0 to 3, each cited by the lists a, b and c."""
+    """Papers 0 to 3, each cited by the lists a, b and c. Their ids are 1 to 4, and m1, m5 and m9 are the first's."""
     api.ingest([write_list(f"{name}.jsonl", range(4), style) for style, name in enumerate("abc")], db)
     return db
 
@@ -113,3 +117,126 @@ def test_a_refused_decision_leaves_no_trace(cited):
         with pytest.raises(UsageError, match=cause):
             attempt()
     assert contents(cited) == before
+
+
+def test_undoing_the_first_of_two_merges_brings_its_paper_back(cited):
+    a, b, c = (paper_of(cited, f"a.jsonl:{number}") for number in range(3))
+    first = api.merge([a, b], cited)
+    api.merge([a, c], cited)
+    api.split([mention(cited, "c.jsonl:0")], db=cited)
+    api.undo(first.decision_id, cited)
+    assert [paper_of(cited, f"{name}.jsonl:1") for name in "abc"] == [b] * 3
+    assert paper_of(cited, "a.jsonl:2") == a != paper_of(cited, "c.jsonl:0")
+
+
+@pytest.mark.parametrize("leavers", ["a", "ab"])
+def test_the_named_mentions_leave_and_the_paper_keeps_its_id_and_corrections(cited, leavers):
+    own = paper_of(cited, "a.jsonl:0")
+    api.correct(own, {"year": "1901"}, cited)
+    api.split([mention(cited, f"{name}.jsonl:0") for name in leavers], db=cited)
+    assert (paper_of(cited, "c.jsonl:0"), api.show(own, cited)["year"]) == (own, 1901)
+    assert api.show(paper_of(cited, "a.jsonl:0"), cited)["year"] == paper(0)["issued"]["date-parts"][0][0]
+
+
+def test_a_merge_with_a_removed_paper_is_refused(cited):
+    api.remove(2, cited)
+    for other in 2, "m2":
+        with pytest.raises(UsageError, match="has been removed"):
+            api.merge([1, other], cited)
+    assert sorted(column(cited, "SELECT id FROM papers")) == [1, 3, 4]
+
+
+def test_a_decision_that_is_sent_twice_is_stored_once(cited):
+    attempts = [
+        lambda: api.merge([1, 2], cited),
+        lambda: api.merge(["m3", "m7"], cited),
+        lambda: api.split(["m11"], db=cited),
+        lambda: api.split(["m4"], ["m8"], cited),
+        lambda: api.split([1], [3], cited),
+        lambda: api.correct(1, {"year": "1901"}, cited),
+        lambda: api.remove("m5", cited),
+        lambda: api.remove(4, cited),
+        lambda: api.remove("c.jsonl", cited),
+    ]
+    for number, attempt in enumerate(attempts, 1):
+        attempt()
+        with pytest.raises(UsageError, match=f"already decided, in decision {number}:"):
+            attempt()
+
+
+@pytest.mark.parametrize("values", [{"year": "20145"}, {"issued": "2014-13-45"}, {"type": "banana"}])
+def test_a_date_or_type_that_does_not_exist_is_refused(values):
+    api.ingest(write_list("a.jsonl", [0]))
+    with pytest.raises(UsageError, match=r"cannot read|not a CSL type"):
+        api.correct(1, values)
+
+
+@pytest.mark.parametrize("name", ["m5", SPLIT_OFF_M5])
+def test_what_was_decided_on_a_split_off_paper_ends_with_the_split(cited, name):
+    split = api.split(["m5"], db=cited)
+    api.correct(name, {"title": "Another paper"}, cited)
+    api.merge([SPLIT_OFF_M5, 2], cited)
+    api.undo(split.decision_id, cited)
+    assert (api.show(1, cited)["title"], api.show(2, cited)["n_mentions"]) == (paper(0)["title"], 3)
+    api.split(["m5"], db=cited)
+    assert api.show(SPLIT_OFF_M5, cited)["title"] == paper(0)["title"]
+
+
+def test_a_split_holds_when_the_splits_before_it_are_undone(cited):
+    for groups in [["m1"]], [["m5"]], [["m1"], ["m5"]]:
+        api.split(*groups, db=cited)
+    api.undo(1, cited)
+    api.undo(2, cited)
+    assert paper_of(cited, "a.jsonl:0") != paper_of(cited, "b.jsonl:0")
+
+
+def test_a_mention_can_be_split_off_again_after_a_merge(cited):
+    api.split(["m5"], db=cited)
+    api.merge([SPLIT_OFF_M5, 2], cited)
+    assert api.split(["m5"], ["m2"], cited).ids == [2, SPLIT_OFF_M5]
+
+
+def test_parting_two_papers_leaves_what_was_split_off_them(cited):
+    api.merge([1, 2], cited)
+    api.split(["m6"], db=cited)
+    api.split([1], [2], cited)
+    assert [paper_of(cited, f"{name}.jsonl:1") for name in "abc"] == [2, SPLIT_OFF_M5 + 1, 2]
+
+
+def test_no_undo_lets_a_removal_spread_through_a_merge(cited):
+    split = api.split(["m5"], db=cited)
+    api.remove(1, cited)
+    api.merge(["m5", 2], cited)
+    api.undo(split.decision_id, cited)
+    assert sorted(column(cited, "SELECT n_mentions FROM papers")) == [3, 3, 3]
+
+
+def reprocess_with_bias(db, bias):
+    """Gives the number of the models' clusters."""
+    model = biased_pair_model(Path.cwd(), bias)
+    api.reprocess("coref", db=db, settings=api.load_settings(overrides=[f"coref.model={model}"]))
+    assert api.check(db) == []
+    return len(set(column(db, "SELECT coalesce(cluster_id, paper_id) FROM all_mentions")))
+
+
+def test_decisions_hold_when_the_models_join_what_they_had_apart(cited):
+    assert reprocess_with_bias(cited, -40) == 12
+    a, b, c = ([paper_of(cited, f"{name}.jsonl:{number}") for number in range(4)] for name in "abc")
+    api.split([b[0]], [c[0]], cited)
+    api.remove(a[1], cited)
+    api.remove(c[2], cited)
+    assert reprocess_with_bias(cited, 0) == 4
+    assert api.show(b[0], cited)["id"] == paper_of(cited, "b.jsonl:0") != paper_of(cited, "c.jsonl:0")
+    assert api.show(c[0], cited)["id"] == paper_of(cited, "c.jsonl:0")
+    assert set(range(1, 13)) - set(column(cited, "SELECT id FROM mentions")) == {2, 11}
+    assert paper_of(cited, "b.jsonl:1") == paper_of(cited, "c.jsonl:1") in (b[1], c[1])
+
+
+def test_decisions_hold_when_the_models_part_what_they_had_together(cited):
+    api.split(["m1"], db=cited)
+    api.correct(1, {"year": "1901"}, cited)
+    api.remove(3, cited)
+    assert reprocess_with_bias(cited, -40) == 12
+    assert (paper_of(cited, "a.jsonl:0"), paper_of(cited, "b.jsonl:0")) == (1_000_000_001, 1)
+    assert api.show(1, cited)["year"] == 1901
+    assert set(range(1, 13)) - set(column(cited, "SELECT id FROM mentions")) == {3, 7, 11}

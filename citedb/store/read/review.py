@@ -69,6 +69,8 @@ def _decisions_on(connection: Connection) -> tuple[defaultdict[int, set[int]], d
     by_mention: defaultdict[int, set[int]] = defaultdict(set)
     by_paper: defaultdict[int, set[int]] = defaultdict(set)
     for decision in in_force(connection, "paper"):
+        for paper in decision.detail["ids"] if decision.action == "split" else ():
+            by_paper[paper].add(decision.id)
         for side in decision.sides if decision.action in ("merge", "split") else ():
             for mention in side:
                 by_mention[mention].add(decision.id)
