@@ -9,7 +9,7 @@ from pathlib import Path
 import orjson
 
 from benchmarks.workload import printable_records
-from citedb.records import Record, full_name, year_of
+from citedb.records import Record, as_record, full_name, year_of
 from citedb.records.text import letters, words
 from citedb.refine.canonical import Witness, canonical_record
 from citedb.segment.parser import load_parser
@@ -37,7 +37,7 @@ def plain_vote(witnesses: Sequence[Witness]) -> Record:
     """Each field's commonest value, and the longest of equals."""
     counts = Counter((field, orjson.dumps(value)) for witness in witnesses for field, value in witness.record.items())
     rising = sorted(counts, key=lambda item: (counts[item], len(item[1])))
-    return {field: orjson.loads(value) for field, value in dict(rising).items()}
+    return as_record({field: orjson.loads(value) for field, value in dict(rising).items()})
 
 
 def right_fields(record: Record, truth: Record) -> list[bool]:

@@ -13,12 +13,12 @@ from citedb.pipeline import api
 
 from citedb.entities.names import NAMINGS, cluster_names, name_keys
 from citedb.entities.person_names import Agreement, agreement, name_parts, person_name
-from citedb.records import Record
+from citedb.records import Fields
 from training.entities import journal_parts, with_affiliation
 from training.reference_corpus import rows
 
 
-def venue_pairs(journals: Sequence[Record]) -> dict[str, float]:
+def venue_pairs(journals: Sequence[Fields]) -> dict[str, float]:
     """Over pairs of a name and an abbreviation, all clustered together."""
     names = {journal["key"]: journal["name"] for journal in journals}
     shorts = sorted({(journal["key"], journal["abbreviation"]) for journal in journals})

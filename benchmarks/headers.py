@@ -9,7 +9,7 @@ import orjson
 from rapidfuzz import fuzz
 
 from benchmarks.processes import CITEDB, run
-from citedb.records import family_name, year_of
+from citedb.records import as_record, family_name, year_of
 from citedb.records.text import words
 from training.filter import cross_validate, examples
 from training.line_corpus.labelled import squashed
@@ -39,7 +39,8 @@ def values(fields: Row) -> dict[str, list[str]]:
 def as_gold(header: Row) -> Row:
     authors = header.get("author", [])
     places = list({place["name"] for author in authors for place in author.get("affiliation", ())})
-    return header | {"authors": authors, "affiliations": places, "doi": header.get("DOI"), "year": year_of(header)}
+    year = year_of(as_record(header))
+    return header | {"authors": authors, "affiliations": places, "doi": header.get("DOI"), "year": year}
 
 
 def scores(pairs: list[tuple[Row, Row]]) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from citedb.extract.front.byline_names import split_byline
-from citedb.records import Name
+from citedb.records import Name, loose
 from citedb.records.names import split_names
 from citedb.records.repair import repair
 from citedb.records.text import fold
@@ -19,20 +19,17 @@ Row = dict[str, Any]
 def people(names: Iterable[Name]) -> Counter[tuple[str, ...]]:
     """By their letters. Bodies are left out, as the data does not label them."""
     return Counter(
-        tuple("".join(filter(str.isalpha, fold(repair(name.get(part, ""))))) for part in ("family", "given"))
+        tuple("".join(filter(str.isalpha, fold(repair(loose(name).get(part, ""))))) for part in ("family", "given"))
         for name in names
         if "family" in name
     )
 
 
 def gold_names(row: Row) -> list[Name]:
-    return [
-        {
-            part: " ".join(row["text"][a:b] for a, b, label in row["names"] if label == part and start <= a < end)
-            for part in ("family", "given")
-        }
-        for start, end in row["people"]
-    ]
+    def words(part: str, start: int, end: int) -> str:
+        return " ".join(row["text"][a:b] for a, b, label in row["names"] if label == part and start <= a < end)
+
+    return [{"family": words("family", *span), "given": words("given", *span)} for span in row["people"]]
 
 
 def f1(rows: Iterable[Row], split: Callable[[Row], list[Name]]) -> float:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import orjson
 
-from citedb.records import Record, Span, year_of
+from citedb.records import Fields, Record, Span, as_record, loose, year_of
 from training.edit_variants import mistype
 from training.synthetic.damage import damaged
 from training.synthetic.library import read_records
@@ -33,7 +33,7 @@ class Citation(NamedTuple):
 
 def printable_records(corpus: Path) -> list[Record]:
     """Every record, in a fixed random order."""
-    return read_records(corpus, sys.maxsize, Random(0))
+    return list(map(as_record, read_records(corpus, sys.maxsize, Random(0))))
 
 
 def citations(records: Sequence[Record], size: int, seed: int = 0) -> Iterator[Citation]:
@@ -50,7 +50,7 @@ def citations(records: Sequence[Record], size: int, seed: int = 0) -> Iterator[C
         rng.shuffle(cited)
         style = _list_style(rng)
         for place, paper in enumerate(cited + unlisted[source :: len(lists)]):
-            text, spans = without_marks(damaged(marked_reference(_miscited(paper, rng), style, rng), rng))
+            text, spans = without_marks(damaged(marked_reference(_miscited(loose(paper), rng), style, rng), rng))
             yield Citation(text, spans, source if place < len(cited) else None, paper)
 
 
@@ -71,7 +71,7 @@ def _list_style(rng: Random) -> Style:
     return style
 
 
-def _miscited(paper: Record, rng: Random) -> Record:
+def _miscited(paper: Fields, rng: Random) -> Fields:
     """The mistakes of the citing author, which come before those of printing and extraction."""
     draw = rng.random()
     if draw < 0.04:
@@ -86,7 +86,7 @@ def _miscited(paper: Record, rng: Random) -> Record:
     if draw < 0.09 and "container-title" in paper:
         return paper | {"container-title": mistype(paper["container-title"], rng)}
     if draw < 0.10:
-        return paper | {"issued": {"date-parts": [[(year_of(paper) or 2000) + rng.choice((-1, 1))]]}}
+        return paper | {"issued": {"date-parts": [[(year_of(as_record(paper)) or 2000) + rng.choice((-1, 1))]]}}
     field = rng.choice(("volume", "page")) if draw < 0.115 else ""
     if paper.get(field, "")[-1:].isdecimal():
         return paper | {field: paper[field][:-1] + str(rng.randrange(10))}

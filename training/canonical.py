@@ -3,6 +3,7 @@
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from rapidfuzz import fuzz
 
 from benchmarks.workload import citations, printable_records
 from citedb.models import MODELS, save
-from citedb.records import Record, family_name, full_name, year_of
+from citedb.records import Name, Record, as_record, family_name, full_name, loose, year_of
 from citedb.records.text import letters, words
 from citedb.refine.candidate_features import FORM_FEATURES, WORDING_FEATURES, Features
 from citedb.refine.canonical import DOUBTED_FIELDS, KIND_OF_FIELD, PRESENCE_FEATURES, Witness, canonical_record
@@ -67,7 +68,7 @@ def cited_papers(records: Sequence[Record], mentions: int, parser: Parser) -> li
 def learn(papers: Iterable[Paper], table: bytes) -> Potentials:
     teacher, rng = Teacher(table), Random(0)
     for truth, witnesses in papers:
-        if any(truth.get(field, "").isupper() and " " in truth[field] for field in ("title", "container-title")):
+        if any(text.isupper() and " " in text for text in (truth.get("title", ""), truth.get("container-title", ""))):
             continue
         teacher.truth = truth
         canonical_record(witnesses, teacher)
@@ -93,8 +94,8 @@ def word_counts(corpus: Path, records: Iterable[Record]) -> Counter[str]:
     parts: dict[str, Counter[str]] = {"given": Counter(), "family": Counter()}
     for record in records:
         for part, seen in parts.items():
-            seen.update(words(" ".join([name.get(part, "") for name in record.get("author", [])])))
-        texts = [record.get(field, "") for field in ("title", "container-title", "publisher", "publisher-place")]
+            seen.update(words(" ".join([loose(name).get(part, "") for name in record.get("author", [])])))
+        texts = [loose(record).get(field, "") for field in ("title", "container-title", "publisher", "publisher-place")]
         counts.update(set(words(" ".join(texts + [full_name(name) for name in record.get("author", [])]))))
     counts.update(GIVEN_NAME + word for word, count in parts["given"].items() if count > 2 + 3 * parts["family"][word])
     for journal in rows(corpus / "lexicons" / "journals.jsonl.gz"):
@@ -121,10 +122,10 @@ def _true_values(truth: Record, kind: str) -> list[str]:
     if kind == "names":
         return [", ".join(map(family_name, names)) for names in lists]
     if kind in ("family", "given"):
-        return [family_name(name) if kind == "family" else name.get(kind, "") for names in lists for name in names]
+        return [family_name(name) if kind == "family" else loose(name).get(kind, "") for name in chain(*lists)]
     if kind == "year":
         return [str(year_of(truth))]
-    return [value for field, value in truth.items() if KIND_OF_FIELD.get(field) == kind]
+    return [value for field, value in loose(truth).items() if KIND_OF_FIELD.get(field) == kind]
 
 
 def _header(truth: Record, rng: Random) -> Witness:
@@ -134,13 +135,14 @@ def _header(truth: Record, rng: Random) -> Witness:
         first_line = title[: len(title) * 2 // 3].rpartition(" ")[0] or title
         title = rng.choice([first_line, venue, f"{title} {full_name(names[0])}", f"Research article {title}"])
     if rng.random() < 0.04:
-        stray = {"family": rng.choice(["University", "Science", "Member", "Department"]), "given": "Applied"}
+        stray: Name = {"family": rng.choice(["University", "Science", "Member", "Department"]), "given": "Applied"}
         names = rng.choice([names[:-1] or [stray], [*names, stray], names[1:] or [stray]])
-    record = {"title": title.upper() if rng.random() < 0.15 else title, "author": names}
+    record: Record = {"title": title.upper() if rng.random() < 0.15 else title, "author": names}
     if rng.random() < 0.5:
         record["issued"] = {"date-parts": [[(year_of(truth) or 0) - (rng.random() < 0.05)]]}
     printed = [field for field in ("container-title", "volume", "page", "DOI") if field in truth and rng.random() < 0.3]
-    return Witness("header", record | {field: truth[field] if rng.random() < 0.95 else "12" for field in printed})
+    record |= as_record({field: truth[field] if rng.random() < 0.95 else "12" for field in printed})
+    return Witness("header", record)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from citedb.coref.model import PairModel
 from citedb.coref.network import fitted, probability
 from citedb.coref.profiles import profiles_of
 from citedb.models import MODELS
-from citedb.records import Record
+from citedb.records import Record, as_record
 from citedb.records.mentions import MentionTable
 from citedb.refine.resolve import prepare
 from citedb.settings.root import Settings
@@ -73,7 +73,7 @@ def training_sets(corpus: Path, settings: Settings) -> tuple[list[LabelledSet], 
     """The real and the generated sets, and an untrained model that knows how rare words are."""
     records = read_records(corpus, _RECORDS, Random(1))
     network = random_network(COUNT, _HIDDEN, np.random.default_rng(0))
-    model = PairModel(word_rarity(records), network, np.zeros(len(EDITED_FIELDS), np.float32))
+    model = PairModel(word_rarity(list(map(as_record, records))), network, np.zeros(len(EDITED_FIELDS), np.float32))
     generated = labelled_set(GENERATED, look_alike_rows(records, _FAMILIES, 1), settings)
     return [*labelled_sets(corpus, "train", settings), generated], model
 

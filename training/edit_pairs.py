@@ -12,7 +12,7 @@ from rapidfuzz import fuzz
 
 from citedb.coref.edit_distance.model import Field, names_as_text
 from citedb.coref.edit_distance.training import LabelledPair
-from citedb.records import Record, family_name
+from citedb.records import Fields, Name, Record, family_name
 from citedb.records.from_spans import to_record
 from citedb.records.text import letters
 from training.edit_variants import mistype, other_title, same_names, same_title, same_venue
@@ -83,14 +83,14 @@ def author_pairs(records: Sequence[Record], real: list[Pair], size: int, rng: Ra
     neighbours = [(a, b) for a, b in pairwise(lists) if not _may_be_the_same(a, b)]
     misses = [*_some(neighbours, size * 9 // 20, rng), *pairwise(_some(lists, size // 20, rng))]
 
-    def printed(pairs: Iterable[tuple[list[Record], list[Record]]]) -> list[Pair]:
+    def printed(pairs: Iterable[tuple[list[Name], list[Name]]]) -> list[Pair]:
         return [(names_as_text(a), names_as_text(same_names(b, rng))) for a, b in pairs]
 
     return _labelled(real + printed(matches), printed((a, b) if len(a) > len(b) else (b, a) for a, b in misses))
 
 
 def venue_pairs(
-    records: Sequence[Record], journals: Sequence[Record], real: list[Pair], size: int, rng: Random
+    records: Sequence[Record], journals: Sequence[Fields], real: list[Pair], size: int, rng: Random
 ) -> list[LabelledPair]:
     short_forms = defaultdict(list)
     for journal in journals:
@@ -147,7 +147,7 @@ def _numbers_differ(first: str, second: str) -> bool:
     return all(numbers) and numbers[0] != numbers[1]
 
 
-def _may_be_the_same(first: list[Record], second: list[Record]) -> bool:
+def _may_be_the_same(first: list[Name], second: list[Name]) -> bool:
     keys = [[(letters(family_name(name)), name.get("given", "")[:1]) for name in names] for names in (first, second)]
     return all(a == b for a, b in zip(*keys, strict=False)) and (len(first) == len(second) or 1 in map(len, keys))
 

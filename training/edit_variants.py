@@ -85,7 +85,9 @@ def other_title(title: str, donor: str, rng: Random) -> tuple[str, str]:
 def same_names(names: list[Name], rng: Random) -> list[Name]:
     """With initials, cut short by "et al.", out of order, or with a name turned round or misspelt."""
     style = rng.choice(["full", "full", "initials", "initials", "initial", "first", "none"])
-    varied = [{"family": name.get("family") or name.get("literal", ""), "given": _given(name, style)} for name in names]
+    varied: list[Name] = [
+        {"family": name.get("family") or name.get("literal", ""), "given": _given(name, style)} for name in names
+    ]
     draw, one = rng.random(), rng.choice(varied[:4])
     if draw < 0.15:
         return varied[: rng.choice([1, 1, 3])]

@@ -31,7 +31,7 @@ from citedb.entities.profiles import (
 )
 from citedb.entities.titles import content_words
 from citedb.models import MODELS
-from citedb.records import Record
+from citedb.records import Fields, Record
 from citedb.records.text import letters
 from training.record_corpus import all_records
 from training.reference_corpus import rows
@@ -55,14 +55,14 @@ def names_of(record: Record) -> list[PersonName]:
     return [person_name(*name_parts(author)) for author in record.get("author", ())]
 
 
-def with_affiliation(row: Record) -> Record:
+def with_affiliation(row: Fields) -> Record:
     record: Record = row["record"]
     if row.get("affiliation"):
         record["author"][row["author_index"]]["affiliation"] = [{"name": row["affiliation"]}]
     return record
 
 
-def labelled_people(examples: Sequence[Record]) -> Labelled:
+def labelled_people(examples: Sequence[Fields]) -> Labelled:
     """From rows with a `record`, an `author_index`, a `cluster` and perhaps an `affiliation`."""
     papers = (
         (i, with_affiliation(row), names_of(row["record"]), [row["author_index"]]) for i, row in enumerate(examples)
@@ -144,7 +144,7 @@ def _logistic(features: Weights, same: Weights, importance: Weights) -> Weights:
     return np.asarray(minimize(loss, np.zeros(features.shape[1]), jac=True, method="L-BFGS-B").x)
 
 
-def journal_parts(corpus: Path) -> tuple[list[Record], list[Record]]:
+def journal_parts(corpus: Path) -> tuple[list[Fields], list[Fields]]:
     """For training, and held out. The held-out rows lack the abbreviations that belong to several names."""
     journals = list(rows(corpus / "lexicons/journals.jsonl.gz"))
     owners = defaultdict(set)
@@ -156,7 +156,7 @@ def journal_parts(corpus: Path) -> tuple[list[Record], list[Record]]:
     return [j for j in journals if j["key"] not in held], [j for j in clear if j["key"] in held]
 
 
-def usual_lengths(journals: Sequence[Record]) -> dict[int, int]:
+def usual_lengths(journals: Sequence[Fields]) -> dict[int, int]:
     kept: defaultdict[str, Counter[int]] = defaultdict(Counter)
     cut: Counter[str] = Counter()
     for journal in journals:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any
 
-from citedb.records import Record, family_name, year_of
+from citedb.records import Fields, as_record, family_name, year_of
 from training.sloppy_mentions import dated, sloppy_row
 
 _OUTLET = (
@@ -31,10 +31,10 @@ _COLUMNS = (
     *("Editorial", "Introduction", "Preface", "Foreword", "Book reviews", "Editor's notes", "Letter to the editor"),
     *("Guest editorial", "From the editor", "Reply", "Discussion", "News and views", "President's message"),
 )
-_Pair = tuple[Record, Record]
+_Pair = tuple[Fields, Fields]
 
 
-def look_alike_rows(records: Sequence[Record], families: int, seed: int) -> list[dict[str, Any]]:
+def look_alike_rows(records: Sequence[Fields], families: int, seed: int) -> list[dict[str, Any]]:
     """Rows with a `cluster`. Each family is a real record and up to two look-alikes, each cited a few times."""
     rng = Random(seed)
     rows: list[dict[str, Any]] = []
@@ -48,7 +48,7 @@ def look_alike_rows(records: Sequence[Record], families: int, seed: int) -> list
     return rows
 
 
-def _family(record: Record, records: Sequence[Record], rng: Random) -> Iterator[Record]:
+def _family(record: Fields, records: Sequence[Fields], rng: Random) -> Iterator[Fields]:
     if rng.random() < 0.3:
         yield record
         return
@@ -64,7 +64,7 @@ def _family(record: Record, records: Sequence[Record], rng: Random) -> Iterator[
         yield _same_authors(record, rng.choice(records), rng)[1]
 
 
-def _later(record: Record, years: int, rng: Random) -> Record:
+def _later(record: Fields, years: int, rng: Random) -> Fields:
     """Elsewhere in the same outlet."""
     other = dated(record, years)
     if record.get("volume", "").isdecimal():
@@ -85,7 +85,7 @@ def _later(record: Record, years: int, rng: Random) -> Record:
     return other
 
 
-def _some_authors(record: Record, donor: Record, rng: Random) -> list[Any]:
+def _some_authors(record: Fields, donor: Fields, rng: Random) -> list[Any]:
     names, draw = list(record["author"]), rng.random()
     if draw < 0.15:
         names += donor.get("author", [])[:1]
@@ -96,7 +96,7 @@ def _some_authors(record: Record, donor: Record, rng: Random) -> list[Any]:
     return names
 
 
-def _version(record: Record, donor: Record, rng: Random) -> _Pair:
+def _version(record: Fields, donor: Fields, rng: Random) -> _Pair:
     other = {key: value for key, value in record.items() if key not in _OUTLET}
     if rng.random() < 0.3 or record["type"] == donor["type"] == "book":
         number = rng.choice(("TR-{}-{}", "{}-{}", "CS-{}-{}")).format(rng.randint(80, 99), rng.randint(1, 300))
@@ -112,12 +112,12 @@ def _version(record: Record, donor: Record, rng: Random) -> _Pair:
     return record, dated(other, rng.choice((0, 1, 1, -1, -1, 2, -2, 3) + (() if is_published_twice else (0, 0))))
 
 
-def _part(record: Record, _: Record, rng: Random) -> _Pair:
+def _part(record: Fields, _: Fields, rng: Random) -> _Pair:
     first, second = (form.format(record["title"].partition(": ")[0]) for form in rng.choice(_PARTS))
     return record | {"title": first}, _later(record, rng.choice((0, 0, 1)), rng) | {"title": second}
 
 
-def _notice(record: Record, donor: Record, rng: Random) -> _Pair:
+def _notice(record: Fields, donor: Fields, rng: Random) -> _Pair:
     record = record | {"title": record["title"].replace(": ", ", ")}
     other = _later(record, rng.choice((0, 0, 1)), rng) | {"title": rng.choice(_NOTICES).format(record["title"])}
     return record, other | {
@@ -125,7 +125,7 @@ def _notice(record: Record, donor: Record, rng: Random) -> _Pair:
     }
 
 
-def _column(record: Record, _: Record, rng: Random) -> _Pair:
+def _column(record: Fields, _: Fields, rng: Random) -> _Pair:
     if "container-title" not in record:
         return _yearly(record, record, rng)
     if "volume" not in record:
@@ -138,13 +138,16 @@ def _column(record: Record, _: Record, rng: Random) -> _Pair:
     return record, _later(record, rng.choice((0, 0, 1, 2)), rng)
 
 
-def _yearly(record: Record, _: Record, rng: Random) -> _Pair:
-    form, year = rng.choice(("{} {}", "{}, {}", "{}: {} update", "{}: annual report {}")), year_of(record) or 2000
+def _yearly(record: Fields, _: Fields, rng: Random) -> _Pair:
+    form, year = (
+        rng.choice(("{} {}", "{}, {}", "{}: {} update", "{}: annual report {}")),
+        year_of(as_record(record)) or 2000,
+    )
     stem = " ".join(record["title"].split()[: rng.randint(3, 12)])
     return record | {"title": form.format(stem, year)}, _later(record, 1, rng) | {"title": form.format(stem, year + 1)}
 
 
-def _same_volume(record: Record, donor: Record, rng: Random) -> _Pair:
+def _same_volume(record: Fields, donor: Fields, rng: Random) -> _Pair:
     """Another paper of the same authors, or another chapter of the book, at times under the book's DOI."""
     other = _later(record, rng.choice((0, 0, 0, 1)), rng) | {"title": donor["title"]}
     other["author"] = _some_authors(record, donor, rng) if rng.random() < 0.7 else donor.get("author", record["author"])
@@ -154,20 +157,20 @@ def _same_volume(record: Record, donor: Record, rng: Random) -> _Pair:
     return record, other
 
 
-def _same_authors(record: Record, donor: Record, rng: Random) -> _Pair:
+def _same_authors(record: Fields, donor: Fields, rng: Random) -> _Pair:
     """On the same subject, somewhere else."""
     other = {key: donor[key] for key in _OUTLET if key in donor} | {"author": _some_authors(record, donor, rng)}
     other |= {"title": _reworded(record, donor, rng.randint(2, 6), rng), "issued": record["issued"]}
     return record, dated(other, rng.choice((0, 0, 1, -1, 2)))
 
 
-def _sister(record: Record, donor: Record, rng: Random) -> _Pair:
+def _sister(record: Fields, donor: Fields, rng: Random) -> _Pair:
     """The same study of something else."""
     other = _later(record, rng.choice((0, 0, 1, 2)), rng) | {"author": _some_authors(record, donor, rng)}
     return record, other | {"title": _reworded(record, donor, rng.randint(1 if "page" in record else 2, 3), rng)}
 
 
-def _neighbour(record: Record, donor: Record, rng: Random) -> _Pair:
+def _neighbour(record: Fields, donor: Fields, rng: Random) -> _Pair:
     """Others, at times of the same name, on the same subject in a volume whose papers may all begin on page 1."""
     other = _later(record, 0, rng) | {"author": donor.get("author") or [{"family": "Anonymous"}]}
     other["title"] = _reworded(record, donor, rng.randint(2, 8), rng)
@@ -177,14 +180,14 @@ def _neighbour(record: Record, donor: Record, rng: Random) -> _Pair:
     return record | pages, other | pages
 
 
-def _namesake(record: Record, donor: Record, rng: Random) -> _Pair:
+def _namesake(record: Fields, donor: Fields, rng: Random) -> _Pair:
     """Other authors' work with the same short title."""
     title = " ".join(record["title"].split()[: rng.randint(2, 6)])
     other = donor | {"title": title, "issued": record["issued"]}
     return record | {"title": title}, dated(other, rng.randint(-4, 4))
 
 
-def _whole_book(record: Record, donor: Record, rng: Random) -> _Pair:
+def _whole_book(record: Fields, donor: Fields, rng: Random) -> _Pair:
     if record["type"] not in ("chapter", "paper-conference") or "container-title" not in record:
         return _same_volume(record, donor, rng)
     book = {key: record[key] for key in ("issued", "publisher", "publisher-place") if key in record}
@@ -195,7 +198,7 @@ def _whole_book(record: Record, donor: Record, rng: Random) -> _Pair:
     }
 
 
-def _reworded(record: Record, donor: Record, count: int, rng: Random) -> str:
+def _reworded(record: Fields, donor: Fields, count: int, rng: Random) -> str:
     words, spare = record["title"].split(), [word for word in donor["title"].split() if len(word) > 3] or ["models"]
     places = [place for place, word in enumerate(words) if len(word) > 3] or [0]
     for place in rng.sample(places, min(count, len(places))):
@@ -203,7 +206,7 @@ def _reworded(record: Record, donor: Record, count: int, rng: Random) -> str:
     return " ".join(words)
 
 
-_KINDS: tuple[tuple[Callable[[Record, Record, Random], _Pair], float], ...] = (
+_KINDS: tuple[tuple[Callable[[Fields, Fields, Random], _Pair], float], ...] = (
     (_version, 4),
     (_part, 1.5),
     (_notice, 1.5),

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 from zlib import crc32
 
-from citedb.records import Record
+from citedb.records import Record, as_record
 from training.reference_corpus import rows
 
 Part: TypeAlias = Literal["words", "train", "test"]
@@ -13,7 +13,7 @@ Part: TypeAlias = Literal["words", "train", "test"]
 
 
 def all_records(corpus: Path) -> list[Record]:
-    return [record for path in sorted((corpus / "records").glob("*.jsonl*")) for record in rows(path)]
+    return [as_record(record) for path in sorted((corpus / "records").glob("*.jsonl*")) for record in rows(path)]
 
 
 def record_parts(records: Iterable[Record]) -> dict[Part, list[Record]]:

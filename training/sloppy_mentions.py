@@ -5,20 +5,20 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from citedb.records import Record, family_name, full_name, year_of
+from citedb.records import Fields, as_record, family_name, full_name, year_of
 from training.edit_variants import mistype
 from training.synthetic.damage import damaged
 from training.synthetic.marks import without_marks
 from training.synthetic.references import marked_reference
 from training.synthetic.styles import random_style
 
-_Slip = Callable[[Record, Record, Random], Record]
+_Slip = Callable[[Fields, Fields, Random], Fields]
 """From a record, and another to borrow wrong values from."""
 
 _ASIDES = ("Extended abstract", "Abstract", "Tutorial", "Panel", "Invited talk", "Preliminary version", "Demo")
 
 
-def sloppy_row(paper: Record, donor: Record, rng: Random) -> dict[str, Any]:
+def sloppy_row(paper: Fields, donor: Fields, rng: Random) -> dict[str, Any]:
     """A row with a `text` or a `record`. Slips come together, as some sources are far more careless than others."""
     is_record = rng.random() < 0.25
     carelessness = rng.choice((0.5, 0.5, 1, 1, 4))
@@ -34,8 +34,8 @@ def sloppy_row(paper: Record, donor: Record, rng: Random) -> dict[str, Any]:
     return {"text": without_marks(damaged(marked_reference(paper, style, rng), rng))[0]}
 
 
-def dated(record: Record, years: int) -> Record:
-    return record | {"issued": {"date-parts": [[(year_of(record) or 2000) + years]]}}
+def dated(record: Fields, years: int) -> Fields:
+    return record | {"issued": {"date-parts": [[(year_of(as_record(record)) or 2000) + years]]}}
 
 
 def _without(*keys: str) -> _Slip:
@@ -89,31 +89,31 @@ def _misspelt_name(names: list[Any], rng: Random) -> list[Any]:
     return [*names[:place], names[place] | {"family": mistype(family_name(names[place]), rng)}, *names[place + 1 :]]
 
 
-def _in_press(record: Record, donor: Record, rng: Random) -> Record:
+def _in_press(record: Fields, donor: Fields, rng: Random) -> Fields:
     record = _without("volume", "issue", "page")(dated(record, -rng.randint(0, 1)), donor, rng)
     return record | {"note": rng.choice(("To appear", "In press", "Forthcoming"))}
 
 
-def _misdated(record: Record, _: Record, rng: Random) -> Record:
+def _misdated(record: Fields, _: Fields, rng: Random) -> Fields:
     return dated(record, rng.choice((-1, 1) * 5 + (2, -2, 3, -4, 5, 10)))
 
 
-def _reprinted(record: Record, _: Record, rng: Random) -> Record:
+def _reprinted(record: Fields, _: Fields, rng: Random) -> Fields:
     return dated(record, rng.randint(-4, 4)) if record["type"] == "book" else record
 
 
-def _names_in_title(record: Record, _: Record, rng: Random) -> Record:
+def _names_in_title(record: Fields, _: Fields, rng: Random) -> Fields:
     first, *others = record.get("author") or [{}]
     names = ", ".join(map(full_name, others[:3]))
     return record | {"author": [first], "title": f"{names}. {record['title']}"} if others else record
 
 
-def _translated(record: Record, donor: Record, rng: Random) -> Record:
+def _translated(record: Fields, donor: Fields, rng: Random) -> Fields:
     is_placed = "volume" in record and "-" in record.get("page", "")
     return _borrowed(rng.choice(("title", "container-title")))(record, donor, rng) if is_placed else record
 
 
-def _misremembered(record: Record, donor: Record, rng: Random) -> Record:
+def _misremembered(record: Fields, donor: Fields, rng: Random) -> Fields:
     """Only where the volume and page still tell the paper."""
     if "volume" not in record or "page" not in record:
         return record
@@ -127,18 +127,18 @@ def _shifted_pages(pages: str, rng: Random) -> str:
     return re.sub(r"\d+", lambda found: str(abs(int(found[0]) + rng.randint(-3, 3))), pages)
 
 
-def _as_citation_index(record: Record, rng: Random) -> Record:
+def _as_citation_index(record: Fields, rng: Random) -> Fields:
     """The first author, the year, the source in 20 letters, the volume and the first page."""
     key = "container-title" if "container-title" in record else "title"
     source = record.get("container-title-short") or " ".join(
         word[: rng.choice((4, 5, 20))] for word in record[key].split() if len(word) > 3
     )
-    cited: Record = {name: record[name] for name in ("issued", "volume", "DOI") if name in record}
+    cited: Fields = {name: record[name] for name in ("issued", "volume", "DOI") if name in record}
     cited |= {"author": record.get("author", [])[:1], key: source.upper()[:20]}
     return cited | {"page": record["page"].partition("-")[0]} if "page" in record else cited
 
 
-def _exported(paper: Record, rng: Random) -> Record:
+def _exported(paper: Fields, rng: Random) -> Fields:
     """As a database gives it, or as a paper's own first page does."""
     if rng.random() < 0.12:
         return _as_citation_index(paper, rng)

@@ -108,7 +108,7 @@ def edit_evidence(records: Sequence[Record], first: Indexes, second: Indexes) ->
 
 
 def edited_value(record: Record, name: Field) -> str:
-    return names_as_text(record.get("author", ())) if name == "authors" else record.get(EDITED_FIELDS[name], "")
+    return names_as_text(record.get("author", ())) if name == "authors" else str(record.get(EDITED_FIELDS[name], ""))
 
 
 def _parse_lists(

@@ -85,27 +85,27 @@ def names_nothing(profiles: Profiles) -> NDArray[np.bool_]:
 
 
 def _line(record: Record, text: str | None) -> str:
-    get = record.get
-    names = get("author") or get("editor") or ()
-    families = [name.get("family") for name in names]
+    names = record.get("author") or record.get("editor") or ()
+    families = [name.get("family", "") for name in names]
     if not all(families):
         names = [person for name in names for person in _people(name)]
         families = [name.get("family") or name.get("literal", "") for name in names]
-    date = get("issued", {}).get("date-parts")
-    others = text or " ".join([str(record[key]) for key in _OTHER_FIELDS if key in record])
-    kind = get("type")
-    if not text and "arxiv" in get("custom", ()):
+    date = record.get("issued", {}).get("date-parts")
+    others = text or " ".join([str(record.get(key)) for key in _OTHER_FIELDS if key in record])
+    kind = record.get("type", "")
+    genre = record.get("genre", kind if kind in ("report", "thesis") else "")
+    if not text and "arxiv" in record.get("custom", ()):
         others += f" arxiv {record['custom']['arxiv']}"
     fields = (
-        _bare_title(get("title", "")),
+        _bare_title(record.get("title", "")),
         " ".join(families),
         " ".join([name.get("given", "") for name in names]),
-        get("container-title", ""),
-        f"{get('publisher', '')} {get('genre', kind if kind in ('report', 'thesis') else '')} {get('number', '')}",
+        record.get("container-title", ""),
+        f"{record.get('publisher', '')} {genre} {record.get('number', '')}",
         str(date[0][0]) if date and date[0] else "",
-        str(get("volume", "")),
-        str(get("issue", "")),
-        str(get("page", "")),
+        str(record.get("volume", "")),
+        str(record.get("issue", "")),
+        str(record.get("page", "")),
         _identifier(record),
         others,
         "",

@@ -7,7 +7,7 @@ import numpy as np
 
 from citedb.extract.lines import REFERENCE, Label, Lines
 from citedb.extract.spans.tagging import find_spans, shipped_tagger
-from citedb.records import Record, Span
+from citedb.records import Funder, Span
 from citedb.records.repair import repair
 
 _MONEY = re.compile(r"upport|[Ff]und|[Gg]rant|inanc|ponsor|ellowship|cholarship|ward|ontract|örder")
@@ -23,13 +23,13 @@ _LONGEST_PASSAGE = 25
 _MOST_PASSAGES = 20
 
 
-def read_funders(lines: Lines) -> list[Record]:
+def read_funders(lines: Lines) -> list[Funder]:
     """`[{"name", "award": []}]`, as Crossref has them."""
     passages = (_NO_FUNDING.sub("", text) for text in _passages(lines))
     return funders_in([text for text in passages if _MONEY.search(text)][:_MOST_PASSAGES])
 
 
-def funders_in(texts: list[str]) -> list[Record]:
+def funders_in(texts: list[str]) -> list[Funder]:
     awards: dict[str, dict[str, None]] = {}
     for text, spans in zip(texts, find_spans(shipped_tagger("funding"), texts), strict=True):
         funders = [span for span in spans if span[2] == "funder"]

@@ -10,7 +10,7 @@ from citedb.extract.front.passages import abstract_of, keywords_of, title_of, ti
 from citedb.extract.front.roles import front_rows, read_front
 from citedb.extract.lines import Lines
 from citedb.extract.spans.tagging import shipped_tagger
-from citedb.records import Record
+from citedb.records import Record, as_record
 
 
 def read_header(lines: Lines, tagger: Tagger | None = None, parser: Path | None = None) -> Record:
@@ -19,10 +19,11 @@ def read_header(lines: Lines, tagger: Tagger | None = None, parser: Path | None 
         return {}
     front = read_front(lines, rows, tagger or shipped_tagger("header_lines"))
     title, fields = title_rows(front), read_fields(front)
-    header = {
+    header: Record = {
         "title": title_of(front, title),
         "author": read_authors(lines, front, fields, title),
         "abstract": abstract_of(front),
         "keyword": keywords_of(front),
     }
-    return {key: value for key, value in header.items() if value} | read_imprint(lines, front, fields, header, parser)
+    found = as_record({key: value for key, value in header.items() if value})
+    return found | read_imprint(lines, front, fields, header, parser)

@@ -6,7 +6,7 @@ from citedb.formats.csl import clean
 from citedb.formats.dates import date_parts
 from citedb.formats.fields import standard_numbers
 from citedb.formats.kinds import type_of
-from citedb.records import Name, Record
+from citedb.records import Name, Record, as_record
 from citedb.records.addresses import find_doi
 from citedb.records.dates import set_date
 from citedb.records.html import Tags, citation_tags
@@ -50,7 +50,7 @@ def declared_header(tags: Tags) -> Record:
         del first["book_title"]
         genres.append("book")
     numbers = standard_numbers(" ".join(text for name, text in own if name in ("issn", "eissn", "isbn")))
-    record: Record = {field: first[name] for name, field in _FIELDS.items() if name in first}
+    record = as_record({field: first[name] for name, field in _FIELDS.items() if name in first})
     date = next((first[name] for name in _DATES if name in first), "")
     if parts := date_parts(date):
         record["issued"] = {"date-parts": [list(parts)]}
@@ -69,7 +69,7 @@ def declared_header(tags: Tags) -> Record:
         ),
         "custom": arxiv and {"arxiv": arxiv},
     }
-    return record | {field: value for field, value in more.items() if value}
+    return record | as_record({field: value for field, value in more.items() if value})
 
 
 def declared_references(tags: Tags) -> list[str]:

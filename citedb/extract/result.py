@@ -27,7 +27,7 @@ class Extraction:
 
     status: Status
     reason: str = ""
-    header: Record = field(default_factory=dict)
+    header: Record = field(default_factory=Record)
     """CSL-JSON. As in Crossref's, authors carry `affiliation` and the record `funder: [{"name", "award": []}]`."""
     references: list[Reference] = field(default_factory=list)
     is_passing: bool = False

@@ -8,7 +8,7 @@ from citedb.formats import bibtex
 from citedb.formats.bibtex_syntax import RawEntry, fields_at
 from citedb.formats.checked import TOO_LARGE, checked
 from citedb.formats.csl import clean
-from citedb.formats.entry import Entry, Problem
+from citedb.formats.entry import Draft, Entry, Outcome, Problem
 from citedb.formats.latex import BALANCED, to_text, verbatim
 from citedb.formats.window import pieces
 
@@ -34,7 +34,7 @@ _NAMES = re.compile(rf"\\name\{{(\w+)\}}\{{\d+\}}(?:\{{[^{{}}]*\}})?{_GROUP}")
 _NAME_PART = re.compile(rf"\b(family|given|prefix|suffix)={_GROUP}")
 
 
-def read(stream: TextIO) -> Iterator[Entry | Problem]:
+def read(stream: TextIO) -> Iterator[Outcome]:
     # Biber prints an entry once for each sorting order.
     seen: set[str] = set()
     for line, text in pieces(stream, _OPENING):
@@ -52,7 +52,7 @@ def _body(text: str) -> str:
     return _END.split(_COMMENT.sub("", text), maxsplit=1)[0]
 
 
-def _printed_entry(piece: str) -> Entry:
+def _printed_entry(piece: str) -> Draft:
     piece = _body(piece)
     if not (item := _ITEM.match(piece)):
         raise ValueError("the \\bibitem has no key in braces")
@@ -65,7 +65,7 @@ def _printed_entry(piece: str) -> Entry:
     return Entry(text, external_id=item[1], source="")
 
 
-def _typed_entry(opening: re.Match[str]) -> Entry:
+def _typed_entry(opening: re.Match[str]) -> Draft:
     body = _body(opening.string[opening.end() :])
     fields = _biblatex_fields(body) if opening["command"] == "entry" else _amsrefs_fields(body)
     entry = bibtex.entry_of(RawEntry(0, opening["type"], opening["key"], fields))

@@ -11,11 +11,11 @@ from citedb.formats.bibtex_syntax import RawEntry, raw_entries
 from citedb.formats.checked import checked
 from citedb.formats.cited import packed_references, wos_reference
 from citedb.formats.dates import dated
-from citedb.formats.entry import Entry, Problem
+from citedb.formats.entry import Draft, Entry, Outcome, Problem
 from citedb.formats.fields import add_addresses, funders_of, items_of, keywords_of
 from citedb.formats.latex import to_text, verbatim
 from citedb.formats.remainder import with_remainder
-from citedb.records import Record
+from citedb.records import Fields
 from citedb.records.text import filled_lines
 
 TYPES = {
@@ -77,7 +77,7 @@ _NOT_INHERITED = ("title", "subtitle", "shorttitle", "doi", "url", "abstract", "
 _THESES = {"phdthesis": "PhD thesis", "mastersthesis": "Master's thesis", "mathesis": "Master's thesis"}
 
 
-def read(stream: TextIO) -> Iterator[Entry | Problem]:
+def read(stream: TextIO) -> Iterator[Outcome]:
     parents = _parents(stream)
     for raw in raw_entries(stream):
         if isinstance(raw, Problem):
@@ -103,9 +103,9 @@ def _parents(stream: TextIO) -> dict[str, dict[str, str]]:
     return parents
 
 
-def entry_of(raw: RawEntry) -> Entry:
+def entry_of(raw: RawEntry) -> Draft:
     fields, kind = raw.fields, TYPES.get(raw.type)
-    record: Record = {"type": kind}
+    record: Fields = {"type": kind}
     for (field, _), value in sorted((_FIELD_OF[name], value) for name, value in fields.items() if name in _FIELD_OF):
         if value and field not in record:
             record[field] = to_text(value)
@@ -138,7 +138,7 @@ def entry_of(raw: RawEntry) -> Entry:
     return Entry(record=record, external_id=raw.key or None, references=_references(fields))
 
 
-def _links(fields: dict[str, str], record: Record) -> Record:
+def _links(fields: dict[str, str], record: Fields) -> Fields:
     links = {field: verbatim(fields[name]) for field, name in (("DOI", "doi"), ("URL", "url")) if name in fields}
     if published := to_text(fields.get("howpublished", "")):
         field = "URL" if published.startswith(("http", "www.")) else "publisher"
@@ -150,7 +150,7 @@ def _links(fields: dict[str, str], record: Record) -> Record:
     return links
 
 
-def _add_credits(fields: dict[str, str], record: Record) -> None:
+def _add_credits(fields: dict[str, str], record: Fields) -> None:
     if addresses := to_text(fields.get("affiliation") or fields.get("affiliations") or ""):
         from_wos = "unique-id" in fields
         add_addresses(record, _wos_addresses(addresses, fields) if from_wos else items_of(" ".join(addresses.split())))
@@ -172,7 +172,7 @@ def _wos_addresses(addresses: str, fields: dict[str, str]) -> list[str]:
     return found
 
 
-def _references(fields: dict[str, str]) -> list[Entry]:
+def _references(fields: dict[str, str]) -> list[Draft]:
     if cited := fields.get("cited-references"):
         return [wos_reference(line.removesuffix(".")) for line in filled_lines(verbatim(cited))]
     return packed_references(to_text(fields["references"])) if "references" in fields else []

@@ -3,7 +3,7 @@
 import re
 
 from citedb.formats.latex import BALANCED, to_text
-from citedb.records import Name
+from citedb.records import Name, as_name
 from citedb.records.name_fields import from_inverted, name_of, names_of, person
 
 _AND = re.compile(r" (?:and|AND|And) ")
@@ -35,7 +35,7 @@ def _names(latex: str) -> list[Name]:
     texts = [" ".join(part) for part in parts]
     if "family=" in latex:
         named = (text.partition("=") for text in texts)
-        return [{_NAMED_PARTS[key]: value for key, _, value in named if key in _NAMED_PARTS}]
+        return [as_name({_NAMED_PARTS[key]: value for key, _, value in named if key in _NAMED_PARTS})]
     if len(texts) == 1:
         return [_given_first(parts[0], texts[0])]
     name = from_inverted(texts)

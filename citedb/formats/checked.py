@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from citedb.formats.csl import well_formed
-from citedb.formats.entry import Entry, Problem
+from citedb.formats.entry import Draft, Outcome, Problem
+from citedb.records import loose
 
 LARGEST_ENTRY = 1 << 24
 """In characters. A paper with 5,000 authors and their addresses has a tenth of this."""
@@ -13,7 +14,7 @@ TOO_LARGE = f"the entry is longer than {LARGEST_ENTRY:,} characters"
 _Raw = TypeVar("_Raw")
 
 
-def checked(line: int, build: Callable[[_Raw], Entry], raw: _Raw) -> Entry | Problem:
+def checked(line: int, build: Callable[[_Raw], Draft], raw: _Raw) -> Outcome:
     """Builds an entry and makes its records well formed. `build` raises ValueError to say why it cannot."""
     try:
         entry = build(raw)
@@ -24,13 +25,13 @@ def checked(line: int, build: Callable[[_Raw], Entry], raw: _Raw) -> Entry | Pro
         return Problem(line, str(error))
     except RecursionError:
         return Problem(line, "the entry is nested too deeply")
-    return entry
+    return entry  # type: ignore[return-value]  # Its records were made well formed in place.
 
 
-def _tidy(entry: Entry) -> bool:
+def _tidy(entry: Draft) -> bool:
     if entry.external_id:
         entry.external_id = entry.external_id.replace("\x00", "\ufffd")
     if entry.record is not None:
-        record = well_formed(entry.record)
+        record = loose(well_formed(entry.record))
         entry.record = record if len(record) > ("type" in record) + ("id" in record) else None
     return entry.record is not None or bool(entry.text)

@@ -3,8 +3,8 @@
 import re
 
 from citedb.formats.csl import clean
-from citedb.formats.entry import Entry
-from citedb.records import Name, Record
+from citedb.formats.entry import Draft, Entry
+from citedb.records import Fields, Name
 from citedb.records.name_fields import name_of, names_of, person
 from citedb.records.text import filled_lines
 
@@ -22,14 +22,14 @@ _DIMENSIONS = re.compile(rf"\[(?P<authors>[^\]]*)\]\|\[[^\]]*\]\|{_CELL}(?P<year
 _DIMENSIONS_FIELDS = ("container-title", "issued", "volume", "issue", "page", "DOI")
 
 
-def wos_reference(text: str) -> Entry:
+def wos_reference(text: str) -> Draft:
     """`Doe J, 1999, J CAT RES, V12, P34, DOI 10.1/x`. It names only the first author, and no article's title."""
     text = clean(text)
     found = _WOS.fullmatch(text)
     author, year, rest = found.groups("") if found else (*text.partition(", ")[:1], "", text.partition(", ")[2])
     if not rest and not year:
         return Entry(text)
-    record: Record = {"issued": year}
+    record: Fields = {"issued": year}
     marks = list(_WOS_PART.finditer(rest))
     for mark, end in zip(marks, [*(mark.start() for mark in marks[1:]), len(rest)], strict=False):
         if field := _WOS_FIELDS.get(mark[0].lstrip(", ")):
@@ -43,7 +43,7 @@ def wos_reference(text: str) -> Entry:
     return Entry(text, record)
 
 
-def _wos_source(source: str, is_located: bool) -> Record:
+def _wos_source(source: str, is_located: bool) -> Fields:
     """With no volume, page or DOI, the source is most likely a book's title."""
     if source.partition(" ")[0].rstrip(".") == "THESIS":
         return {"type": "thesis", "publisher": source.partition(" ")[2]}
@@ -60,7 +60,7 @@ def _wos_name(text: str) -> Name:
     return person(found[1], found[2]) if found and name.get("family") == found[2] else name
 
 
-def packed_references(text: str) -> list[Entry]:
+def packed_references(text: str) -> list[Draft]:
     """References parted by line ends or semicolons, which new Scopus exports also put between authors."""
     if _DIMENSIONS.match(text):
         return [_dimensions_reference(found) for found in _DIMENSIONS.finditer(text)]
@@ -90,6 +90,6 @@ def _continues(before: str, part: str, year_last: bool) -> bool:
     return year_last or (part[0].islower() and " " in part)
 
 
-def _dimensions_reference(found: re.Match[str]) -> Entry:
-    record: Record = dict(zip(_DIMENSIONS_FIELDS, found.groups()[1:], strict=True))
+def _dimensions_reference(found: re.Match[str]) -> Draft:
+    record: Fields = dict(zip(_DIMENSIONS_FIELDS, found.groups()[1:], strict=True))
     return Entry(record={"author": names_of(found["authors"] + ";"), **record})

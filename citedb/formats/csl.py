@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from citedb.formats.dates import date_of
-from citedb.records import Name, Record
+from citedb.records import Date, Fields, Name, Record, as_record, loose
 from citedb.records.addresses import find_doi
 from citedb.records.identifiers import find_arxiv
 from citedb.records.name_fields import name_of, names_of
@@ -12,23 +12,14 @@ from citedb.records.pages import clean_pages, plain_dashes
 from citedb.records.patterns import DOI_PREFIX
 from citedb.records.text import printable
 
-NAME_FIELDS = frozenset(
-    """author chair collection-editor compiler composer container-author contributor curator director editor
-    editorial-director executive-producer guest host illustrator interviewer narrator organizer original-author
-    performer producer recipient reviewed-author script-writer series-creator translator""".split()  # noqa: SIM905
-)
-DATE_FIELDS = frozenset(("accessed", "available-date", "event-date", "issued", "original-date", "submitted"))
-TEXT_FIELDS = frozenset(
-    """abstract annote archive archive_collection archive_location archive-place authority call-number
-    chapter-number citation-key citation-label citation-number collection-number collection-title container-title
-    container-title-short dimensions division DOI edition event event-place event-title genre id ISBN ISSN issue
-    journalAbbreviation jurisdiction keyword language medium note number number-of-pages number-of-volumes
-    original-publisher original-publisher-place original-title page page-first part-number part-title PMCID PMID
-    publisher publisher-place references reviewed-title scale section shortTitle source status supplement-number title
-    title-short type URL version volume volume-title year-suffix""".split()  # noqa: SIM905
-)
+
+def _keys(shape: type, kind: object) -> frozenset[str]:
+    return frozenset(key for key, annotation in shape.__annotations__.items() if annotation == kind)
+
+
+TEXT_FIELDS, NAME_FIELDS, DATE_FIELDS = _keys(Record, str), _keys(Record, list[Name]), _keys(Record, Date)
 _LISTS = frozenset(("keyword", "ISSN", "ISBN"))
-_NAME_PARTS = frozenset(("family", "given", "literal", "suffix", "dropping-particle", "non-dropping-particle"))
+_NAME_PARTS = _keys(Name, str)
 _CROSSREF_TYPES = {
     "journal-article": "article-journal",
     "proceedings-article": "paper-conference",
@@ -73,9 +64,9 @@ def text_of(value: object) -> str:
     return text_of(value.get("name") or value.get("literal")) if isinstance(value, dict) else ""
 
 
-def well_formed(fields: dict[str, Any]) -> Record:
+def well_formed(fields: Fields) -> Record:
     """Coerces the fields that CSL defines, drops the empty ones and keeps all others."""
-    record: Record = {}
+    record: Fields = {}
     for key, value in fields.items():
         if not value and value != 0:
             continue
@@ -101,10 +92,10 @@ def well_formed(fields: dict[str, Any]) -> Record:
     if "issued" not in record and isinstance(fields.get("issued"), str) and " " in fields["issued"].strip("- "):
         record.setdefault("status", clean(fields["issued"]))
     _normalise(record)
-    return record
+    return as_record(record)
 
 
-def _normalise(record: Record) -> None:
+def _normalise(record: Fields) -> None:
     """Brings what coreference compares into the form that parsed references have."""
     for key in ("title", "container-title", "abstract"):
         if "<" in record.get(key, "") or "&amp;" in record.get(key, ""):
@@ -126,18 +117,18 @@ def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
-def _names(value: object) -> list[Name]:
+def _names(value: object) -> list[Fields]:
     if isinstance(value, str):
         value = names_of(clean(value))
     return [name for name in map(_name, as_list(value)) if name]
 
 
-def _name(value: object) -> Name:
+def _name(value: object) -> Fields:
     if isinstance(value, str):
-        return name_of(clean(value))
+        return loose(name_of(clean(value)))
     if not isinstance(value, dict):
         return {}
-    name: Name = {}
+    name: Fields = {}
     for key, part in value.items():
         if key == "affiliation":
             part = [{"name": place} for place in dict.fromkeys(map(text_of, as_list(part))) if place]
@@ -151,7 +142,7 @@ def _name(value: object) -> Name:
     return {**name, "literal": whole} if whole else {}
 
 
-def _funder(value: object) -> dict[str, Any]:
+def _funder(value: object) -> Fields:
     fields = _storable(value, _DEEPEST) if isinstance(value, dict) else {"name": value}
     name = text_of(fields.get("name"))
     awards = [award for award in dict.fromkeys(map(text_of, as_list(fields.get("award")))) if award]

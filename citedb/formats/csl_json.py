@@ -7,7 +7,7 @@ from typing import Any, TextIO
 
 from citedb.formats.checked import TOO_LARGE, checked
 from citedb.formats.csl import DATE_FIELDS, NAME_FIELDS, TEXT_FIELDS, as_list, text_of
-from citedb.formats.entry import Entry, Problem
+from citedb.formats.entry import Draft, Entry, Outcome, Problem
 from citedb.formats.window import Window
 
 _WRAPPER = re.compile(r'\s*\{.*?"items"\s*:\s*\[', re.DOTALL)
@@ -28,7 +28,7 @@ _CROSSREF_REFERENCE = {
 }
 
 
-def read(stream: TextIO) -> Iterator[Entry | Problem]:
+def read(stream: TextIO) -> Iterator[Outcome]:
     window, decoder = Window(stream), json.JSONDecoder(strict=False)
     if not window.grow():
         return
@@ -70,7 +70,7 @@ def _next_item(window: Window) -> re.Pattern[str]:
     return re.compile(re.escape(opening[0] if opening and opening[0] else "{"))
 
 
-def entry_of(row: object) -> Entry:
+def entry_of(row: object) -> Draft:
     """A CSL-JSON item, or a row that holds a reference string, an item or both."""
     if isinstance(row, str):
         row = {"text": row}
@@ -95,7 +95,7 @@ def _identifier(value: object) -> str | None:
     return _UNSTORABLE.sub("\ufffd", value) if isinstance(value, str) else json.dumps(value)
 
 
-def _item(item: dict[str, Any]) -> Entry:
+def _item(item: dict[str, Any]) -> Draft:
     if _DESCRIBING.isdisjoint(item):
         raise ValueError('the object has no "text", no "record" and no field of CSL-JSON such as "title"')
     cited = [_reference(work) for work in as_list(item.pop("reference", None)) if isinstance(work, dict)]
@@ -104,7 +104,7 @@ def _item(item: dict[str, Any]) -> Entry:
     return Entry(external_id=_identifier(item.pop("id", None)), record=item, references=cited)
 
 
-def _reference(work: dict[str, Any]) -> Entry:
+def _reference(work: dict[str, Any]) -> Draft:
     record = {field: work[key] for key, field in _CROSSREF_REFERENCE.items() if key in work}
     if text := text_of(work.get("unstructured")):
         if "author" not in work:

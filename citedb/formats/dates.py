@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import Any
 
+from citedb.records import Date
 from citedb.records.dates import read_date, valid_parts
 
 _MONTH_AND_DAY = r"(?P<joint>[-/.]?)(?P<month>\d\d?)(?:(?P=joint)(?P<day>\d\d?))?"
@@ -30,7 +31,7 @@ def date_parts(text: str) -> tuple[int, ...]:
     return _valid([found["year"], found["month"], found["day"]])
 
 
-def date_of(value: object) -> dict[str, Any]:
+def date_of(value: Any) -> Date:
     """A CSL date from a CSL date, a number or text. It is empty if no year can be read."""
     if not isinstance(value, dict):
         value = {"date-parts": value} if isinstance(value, list) else {"raw": value}
@@ -41,7 +42,7 @@ def date_of(value: object) -> dict[str, Any]:
         parts = [date_parts(str(value.get("raw") or value.get("literal") or value.get("date-time") or given)[:100])]
     if not parts[0]:
         return {}
-    date: dict[str, Any] = {"date-parts": [list(part) for part in parts if part]}
+    date: Date = {"date-parts": [list(part) for part in parts if part]}
     for key in ("season", "circa"):
         if key in value and re.fullmatch("[A-Za-z0-9]{1,9}", str(value[key])):
             date[key] = value[key]

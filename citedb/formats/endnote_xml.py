@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from citedb.formats.endnote import entry_of
-from citedb.formats.entry import Entry, Problem
+from citedb.formats.entry import Draft, Outcome
 from citedb.formats.markup import Element, read_elements, text_in
 
 _RIS_TAGS = {
@@ -40,11 +40,11 @@ _RIS_TAGS = {
 _PEOPLE = {"authors": "AU", "secondary-authors": "ED", "translated-authors": "", "subsidiary-authors": "A4"}
 
 
-def read(stream: TextIO) -> Iterator[Entry | Problem]:
+def read(stream: TextIO) -> Iterator[Outcome]:
     return read_elements(stream, "record", _entry)
 
 
-def _entry(record: Element) -> Entry:
+def _entry(record: Element) -> Draft:
     pairs = [("TY", kind.get("name", "")) for kind in record.iter("ref-type")]
     pairs += [(_RIS_TAGS[element.tag], text_in(element)) for element in record.iter(*_RIS_TAGS)]
     pairs += [(_PEOPLE[group.tag], text_in(name)) for group in record.iter(*_PEOPLE) for name in group]

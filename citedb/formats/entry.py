@@ -1,21 +1,23 @@
 """What a reader yields."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from citedb.records import Record
+from citedb.records import Fields, Record
+
+_Record = TypeVar("_Record", Fields, Record)
 
 
 @dataclass(slots=True)
-class Entry:
+class Entry(Generic[_Record]):
     """A reference string, a record or both. `references` are the works that it cites."""
 
     text: str | None = None
-    record: Record | None = None
+    record: _Record | None = None
     external_id: str | None = None
     source: str | None = None
     """Entries that share a source form one bare reference list."""
-    references: list["Entry"] = field(default_factory=list)
+    references: list["Entry[_Record]"] = field(default_factory=list)
 
 
 class Problem(NamedTuple):
@@ -23,3 +25,8 @@ class Problem(NamedTuple):
 
     line: int
     cause: str
+
+
+Draft: TypeAlias = Entry[Fields]
+"""An entry as a reader builds it. `checked` turns it into an outcome."""
+Outcome: TypeAlias = Entry[Record] | Problem

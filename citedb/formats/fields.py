@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from citedb.records import Name, Record, family_name
+from citedb.records import Fields, Name, family_name, loose
 from citedb.records.name_fields import name_of
 from citedb.records.text import words
 
@@ -20,7 +20,7 @@ def pages(first: str | None, last: str | None) -> str | None:
     return f"{first}-{last}" if first and last and first != last and "-" not in first else first
 
 
-def standard_numbers(text: str | None) -> Record:
+def standard_numbers(text: str | None) -> Fields:
     """Tells ISSNs from ISBNs where one field holds both."""
     if not text:
         return {}
@@ -46,7 +46,7 @@ def funders_of(text: str | None) -> list[dict[str, Any]]:
     return [{"name": name, "award": numbers} for name, numbers in awards.items()]
 
 
-def add_addresses(record: Record, addresses: list[str]) -> None:
+def add_addresses(record: Fields, addresses: list[str]) -> None:
     """Gives `[Doe, J; Roe, R] Address` to the authors that it names, and a sole address to all.
 
     The record itself keeps, as `affiliation`, the addresses that cannot be assigned.
@@ -61,7 +61,7 @@ def add_addresses(record: Record, addresses: list[str]) -> None:
         if address.startswith("[") and "]" in address:
             names, _, address = address[1:].partition("]")
             owners = [author for name in names.split(";") for author in by_name.get(_key(name_of(name.strip())), ())]
-        for owner in owners or [record]:
+        for owner in map(loose, owners) if owners else [record]:
             owner.setdefault("affiliation", []).append({"name": address.strip(" .")})
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from citedb.formats.entry import Entry, Problem
+from citedb.formats.entry import Draft, Entry, Outcome
 from citedb.formats.fields import pages
 from citedb.formats.kinds import type_of
 from citedb.formats.markup import Element, children_text, read_elements, text_in, texts_in
-from citedb.records import Name, Record
+from citedb.records import Fields, loose
 from citedb.records.name_fields import name_of, person
 
 _IDENTIFIERS = {"doi": "DOI", "pmid": "PMID", "pmc": "PMCID", "pmcid": "PMCID", "arxiv": "arxiv"}
@@ -27,19 +27,19 @@ _NAMES = ("name", "string-name", "collab")
 _NOT_ADDRESS = ("label", "sup", "institution-id", "email")
 
 
-def read(stream: TextIO) -> Iterator[Entry | Problem]:
+def read(stream: TextIO) -> Iterator[Outcome]:
     is_list = "<ref-list" in (head := stream.read(1 << 16)) and "<front" not in head
     stream.seek(0)
     return read_elements(stream, "ref-list" if is_list else "article", entry_of)
 
 
-def entry_of(article: Element) -> Entry:
+def entry_of(article: Element) -> Draft:
     references = [entry for reference in article.iter("ref") for entry in _cited(reference)]
     meta = article.find("front/article-meta")
     if meta is None:
         return Entry(references=references)
     dates = [children_text(date) for date in meta.iterfind("pub-date")]
-    record: Record = {
+    record: Fields = {
         "type": "article-journal",
         "title": ": ".join(texts_in(meta, "title-group/article-title") + texts_in(meta, "title-group/subtitle")),
         "author": _authors(meta),
@@ -59,21 +59,21 @@ def entry_of(article: Element) -> Entry:
     return Entry(record=record, external_id=record.get("DOI"), references=references)
 
 
-def _identifiers(element: Element, tag: str) -> Record:
+def _identifiers(element: Element, tag: str) -> Fields:
     numbers = ((_IDENTIFIERS.get(number.get("pub-id-type", "")), text_in(number)) for number in element.iterfind(tag))
     return {field: f"PMC{text}" if field == "PMCID" and text.isdigit() else text for field, text in numbers if field}
 
 
-def _name(element: Element) -> Name:
+def _name(element: Element) -> Fields:
     if element.tag == "collab":
         return {"literal": element.text if element.find("contrib-group") is not None else text_in(element)}
     parts = children_text(element)
     if "surname" not in parts:
-        return name_of(text_in(element))
-    return person(parts["surname"], parts.get("given-names", ""), parts.get("suffix", ""))
+        return loose(name_of(text_in(element)))
+    return loose(person(parts["surname"], parts.get("given-names", ""), parts.get("suffix", "")))
 
 
-def _authors(meta: Element) -> list[Name]:
+def _authors(meta: Element) -> list[Fields]:
     addresses = {place.get("id"): _address(place) for place in meta.iter("aff")}
     authors = []
     for contributor in meta.iterfind("contrib-group/contrib"):
@@ -105,7 +105,7 @@ def _funder(group: Element) -> dict[str, Any]:
     return {"name": name, "award": texts_in(group, "award-id")}
 
 
-def _cited(reference: Element) -> list[Entry]:
+def _cited(reference: Element) -> list[Draft]:
     """One numbered reference may cite several works, or give one work in two forms."""
     citations = list(reference.iter(*_CITATIONS))
     if not citations:
@@ -115,7 +115,7 @@ def _cited(reference: Element) -> list[Entry]:
     return list(map(_citation, citations))
 
 
-def _citation(citation: Element) -> Entry:
+def _citation(citation: Element) -> Draft:
     parts = children_text(citation)
     title = (
         parts.get("article-title") or parts.get("chapter-title") or parts.get("data-title") or parts.get("part-title")
@@ -135,7 +135,7 @@ def _citation(citation: Element) -> Entry:
         return Entry(text)
     kind = type_of(citation.get("publication-type") or citation.get("citation-type"))
     whole = not title and kind != "article-journal" and "volume" not in parts
-    record: Record = {
+    record: Fields = {
         "type": "chapter" if kind == "book" and title and source else kind,
         "title": source if whole else title,
         "container-title": None if whole else source,
@@ -151,7 +151,7 @@ def _citation(citation: Element) -> Entry:
     return Entry(text if citation.tag == "mixed-citation" else None, record)
 
 
-def _links(citation: Element) -> Record:
+def _links(citation: Element) -> Fields:
     links = {}
     for link in citation.iter("ext-link", "uri"):
         address = next((str(value) for key, value in link.items() if str(key).endswith("href")), text_in(link))

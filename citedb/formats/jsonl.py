@@ -8,11 +8,11 @@ import orjson
 
 from citedb.formats.checked import LARGEST_ENTRY, TOO_LARGE, checked
 from citedb.formats.csl_json import entry_of
-from citedb.formats.entry import Entry, Problem
+from citedb.formats.entry import Draft, Outcome, Problem
 from citedb.formats.window import bounded_lines
 
 
-def read(stream: TextIO) -> Iterator[Entry | Problem]:
+def read(stream: TextIO) -> Iterator[Outcome]:
     for number, line in enumerate(bounded_lines(stream), 1):
         if len(line) == LARGEST_ENTRY:
             yield Problem(number, TOO_LARGE)
@@ -20,7 +20,7 @@ def read(stream: TextIO) -> Iterator[Entry | Problem]:
             yield checked(number, _entry, line)
 
 
-def _entry(line: str) -> Entry:
+def _entry(line: str) -> Draft:
     try:
         return entry_of(orjson.loads(line))
     except orjson.JSONDecodeError:

@@ -9,7 +9,7 @@ from lxml import etree
 
 from citedb.formats.checked import TOO_LARGE, checked
 from citedb.formats.csl import clean
-from citedb.formats.entry import Entry, Problem
+from citedb.formats.entry import Draft, Outcome, Problem
 from citedb.formats.window import pieces
 
 Element: TypeAlias = etree._Element
@@ -24,10 +24,10 @@ _AMPERSAND = re.compile(rf"{_CDATA}|&(?!{_XML_ENTITY})(\w+;)?")
 def read_elements(
     stream: TextIO,
     tag: str,
-    build: Callable[[Element], Entry],
+    build: Callable[[Element], Draft],
     followed_by: str = "",
     wanted: Callable[[str], bool] = bool,
-) -> Iterator[Entry | Problem]:
+) -> Iterator[Outcome]:
     """Builds an entry from each element whose name matches `tag`. Namespaces are dropped from elements' names."""
     opening = re.compile(rf"<((?:\w+:)?(?:{tag}))(?=[\s>])[^<>]*+(?<!/)>{followed_by}")
     commented_out = False
@@ -45,7 +45,7 @@ def read_elements(
             commented_out = text.rfind("<!--") >= text.rfind("-->")
 
 
-def _entry(line: int, text: str, build: Callable[[Element], Entry]) -> Entry | Problem:
+def _entry(line: int, text: str, build: Callable[[Element], Draft]) -> Outcome:
     text = _DEFAULT_NAMESPACE.sub("", _PREFIX.sub(r"\1", _FORBIDDEN.sub(" ", text)))
     if "&" in text:
         text = _AMPERSAND.sub(_character, text)

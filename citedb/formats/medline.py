@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from citedb.formats.entry import Entry, Problem
+from citedb.formats.entry import Draft, Entry, Outcome
 from citedb.formats.fields import standard_numbers
 from citedb.formats.tagged import Layout, Tags, read_tagged
-from citedb.records import Name, Record
+from citedb.records import Fields, loose
 from citedb.records.name_fields import name_of
 
 _LAYOUT = Layout(re.compile(r"\n(?=[A-Z ]{4}[-–—])([A-Z]+) *[-–—] ?"), re.compile(r"PMID(?<!\SPMID)(?<! PMID)-"))
@@ -28,7 +28,7 @@ _FIELDS = {
 }
 
 
-def read(stream: TextIO) -> Iterator[Entry | Problem]:
+def read(stream: TextIO) -> Iterator[Outcome]:
     return read_tagged(stream, _LAYOUT, _entry)
 
 
@@ -38,9 +38,9 @@ def plain_title(title: str) -> str:
     return title[1:-1] if title.startswith("[") and title.find("]") == len(title) - 1 else title
 
 
-def _entry(tags: Tags) -> Entry:
+def _entry(tags: Tags) -> Draft:
     title, book = tags.first("TI"), tags.first("BTI")
-    record: Record = {
+    record: Fields = {
         "type": "article-journal" if not book else "chapter" if title else "book",
         "title": plain_title(title or book or ""),
         **_people(tags),
@@ -54,14 +54,14 @@ def _entry(tags: Tags) -> Entry:
     return Entry(record=record, external_id=tags.first("PMID"))
 
 
-def _people(tags: Tags) -> dict[str, list[Name]]:
+def _people(tags: Tags) -> dict[str, list[Fields]]:
     """An address or ORCID follows the name that it belongs to."""
     author, editor = ("FAU" if "FAU" in tags.values else "AU"), ("FED" if "FED" in tags.values else "ED")
-    people: dict[str, list[Name]] = {"author": [], "editor": []}
-    name: Name = {}
+    people: dict[str, list[Fields]] = {"author": [], "editor": []}
+    name: Fields = {}
     for tag, value in tags.pairs:
         if tag in (author, editor, "CN"):
-            name = {"literal": value} if tag == "CN" else name_of(value)
+            name = {"literal": value} if tag == "CN" else loose(name_of(value))
             people["editor" if tag == editor else "author"].append(name)
         elif tag == "AD":
             name.setdefault("affiliation", []).append(value.removesuffix("."))

@@ -8,12 +8,12 @@ from typing import TextIO
 from citedb.errors import InputError
 from citedb.formats import jats
 from citedb.formats.dates import date_parts
-from citedb.formats.entry import Entry, Problem
+from citedb.formats.entry import Draft, Entry, Outcome
 from citedb.formats.fields import standard_numbers
 from citedb.formats.kinds import type_of
 from citedb.formats.markup import Element, read_elements, text_in, texts_in
 from citedb.formats.tagged import Tags
-from citedb.records import Name, Record
+from citedb.records import Fields, loose
 from citedb.records.name_fields import name_of, person
 from citedb.records.patterns import DOI_RESOLVER
 
@@ -26,7 +26,7 @@ _VOLUME, _ISSUE, _PAGES = r"Vol\.? ?(\w+)", r"No\.? ?(\w+)", r"(\w+ ?- ?\w+)"
 _OJS_SOURCE = re.compile(rf"(?P<journal>.+?); (?:{_VOLUME})?,? ?(?:{_ISSUE})? ?\(\d{{4}}\)[^;]*(?:; {_PAGES})?")
 
 
-def read(stream: TextIO) -> Iterator[Entry | Problem]:
+def read(stream: TextIO) -> Iterator[Outcome]:
     error = _ERROR.search(stream.read(4096))
     if error and error[1] != "noRecordsMatch":
         raise InputError(f"the repository answered with the error {error[1]}")
@@ -34,7 +34,7 @@ def read(stream: TextIO) -> Iterator[Entry | Problem]:
     return read_elements(stream, "record", _entry, r"(?=\s*<(?:\w+:)?header)", lambda text: not _DELETED.match(text))
 
 
-def _entry(root: Element) -> Entry:
+def _entry(root: Element) -> Draft:
     identifier, metadata = text_in(root, "header/identifier"), root.find("metadata")
     if metadata is None:
         raise ValueError(f"the record {identifier} has no metadata")
@@ -44,7 +44,7 @@ def _entry(root: Element) -> Entry:
     return entry
 
 
-def _record(metadata: Element, identifier: str) -> Record:
+def _record(metadata: Element, identifier: str) -> Fields:
     tags = Tags([(element.tag, text_in(element)) for element in metadata.iter() if not len(element)])
     identifiers = tags.every("doi", "identifier")
     arxiv = _ARXIV.fullmatch(identifier)
@@ -68,11 +68,11 @@ def _record(metadata: Element, identifier: str) -> Record:
     }
 
 
-def _authors(metadata: Element) -> list[Name]:
-    authors = []
+def _authors(metadata: Element) -> list[Fields]:
+    authors: list[Fields] = []
     for author in metadata.iter("creator", "author"):
         if len(author) == 0:
-            authors.append(name_of(text_in(author)))
+            authors.append(loose(name_of(text_in(author))))
             continue
         keyname = text_in(author, "keyname")
         name = person(keyname, text_in(author, "forenames")) if keyname else name_of(text_in(author, "creatorName"))
@@ -80,7 +80,7 @@ def _authors(metadata: Element) -> list[Name]:
     return authors
 
 
-def _journal(sources: list[str]) -> Record:
+def _journal(sources: list[str]) -> Fields:
     """Open Journal Systems writes `Journal; Vol. 1 No. 2 (2020); 3-4`, and the ISSN as another source."""
     record = standard_numbers(" ".join(source for source in sources if len(source) < 30))
     for found in filter(None, (_OJS_SOURCE.match(source[:500]) for source in sources)):

@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 from typing import TextIO
 
-from citedb.formats.entry import Entry, Problem
+from citedb.formats.entry import Draft, Entry, Outcome
 from citedb.formats.markup import Element, children_text, read_elements, text_in, texts_in
 from citedb.formats.medline import plain_title
-from citedb.records import Name, Record
+from citedb.records import Fields, loose
 from citedb.records.name_fields import person
 
 _IDENTIFIERS = {"doi": "DOI", "pubmed": "PMID", "pmc": "PMCID"}
 
 
-def read(stream: TextIO) -> Iterator[Entry | Problem]:
+def read(stream: TextIO) -> Iterator[Outcome]:
     return read_elements(stream, "PubmedArticle|PubmedBookArticle", _entry)
 
 
-def _entry(root: Element) -> Entry:
+def _entry(root: Element) -> Draft:
     article = next(root.iter("Article", "BookDocument"), root)
     date = children_text(next(article.iter("PubDate"), None))
-    record: Record = {
+    record: Fields = {
         "title": plain_title(text_in(article, "ArticleTitle") or text_in(article, "VernacularTitle")),
         "issued": date.get("MedlineDate") or "-".join(date.get(part, "") for part in ("Year", "Month", "Day")),
         "page": text_in(article, "Pagination/MedlinePgn") or text_in(article, "Pagination/StartPage"),
@@ -39,7 +39,7 @@ def _entry(root: Element) -> Entry:
     )
 
 
-def _journal(article: Element) -> Record:
+def _journal(article: Element) -> Fields:
     return {
         "type": "article-journal",
         "container-title": text_in(article, "Journal/Title"),
@@ -50,7 +50,7 @@ def _journal(article: Element) -> Record:
     }
 
 
-def _book(document: Element, chapter: str) -> Record:
+def _book(document: Element, chapter: str) -> Fields:
     return {
         "type": "chapter" if chapter else "book",
         "container-title" if chapter else "title": text_in(document, "Book/BookTitle"),
@@ -64,25 +64,24 @@ def _section(part: Element) -> str:
     return f"{part.get('Label')}: {text_in(part)}" if part.get("Label") else text_in(part)
 
 
-def _name(author: Element) -> Name:
+def _name(author: Element) -> Fields:
     parts = children_text(author)
     if "CollectiveName" in parts:
         return {"literal": parts["CollectiveName"]}
-    name = person(
-        parts.get("LastName", ""), parts.get("ForeName") or parts.get("Initials", ""), parts.get("Suffix", "")
-    )
+    given = parts.get("ForeName") or parts.get("Initials", "")
+    name = loose(person(parts.get("LastName", ""), given, parts.get("Suffix", "")))
     name["affiliation"] = [text_in(place).removesuffix(".") for place in author.iter("Affiliation")]
     if "Identifier" in parts:
         name["ORCID"] = text_in(author, "Identifier[@Source='ORCID']")
     return name
 
 
-def _identifiers(element: Element, path: str) -> Record:
+def _identifiers(element: Element, path: str) -> Fields:
     numbers = ((_IDENTIFIERS.get(number.get("IdType", "")), text_in(number)) for number in element.iterfind(path))
     return {field: text for field, text in numbers if field and text}
 
 
-def _cited(reference: Element) -> Entry:
+def _cited(reference: Element) -> Draft:
     text, numbers = text_in(reference, "Citation"), _identifiers(reference, "ArticleIdList/ArticleId")
     if not text:
         return Entry(record=numbers)

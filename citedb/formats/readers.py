@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from citedb.errors import InputError
-from citedb.formats.entry import Entry, Problem
+from citedb.formats.entry import Entry, Outcome
 from citedb.records.encoding import open_text
 
 READERS = {
@@ -30,7 +30,7 @@ _EMPTY_BYTES = 16
 """Room for a byte-order mark, an empty list and a line end."""
 
 
-def read(path: Path, format: str) -> Iterator[Entry | Problem]:
+def read(path: Path, format: str) -> Iterator[Outcome]:
     """Streams a file's entries and problems in order. Raises InputError if it cannot be read as `format` at all."""
     reader = import_module(f"citedb.formats.{READERS[format]}").read
     try:

@@ -7,16 +7,16 @@ import zlib
 import orjson
 
 from citedb.formats.csl import well_formed
-from citedb.records import Record
+from citedb.records import Fields, Record
 
 _PREFIX = '{"citedb":'
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 _UNSAFE = re.compile(r"[{}%@$]|(?<= ) ")
 
 
-def remainder_of(record: Record, shown: Record) -> str | None:
-    """What must be added to `shown`, the record as the format's own fields give it back, to get `record`."""
-    shown = well_formed(shown)
+def remainder_of(record: Record, given: Fields) -> str | None:
+    """What must be added to `given`, the record as the format's own fields give it back, to get `record`."""
+    shown = well_formed(given)
     rest = {key: record.get(key) for key in (*record, *shown) if key != "id" and record.get(key) != shown.get(key)}
     if not rest:
         return None
@@ -24,17 +24,17 @@ def remainder_of(record: Record, shown: Record) -> str | None:
     return _STRING.sub(lambda string: _UNSAFE.sub(json_escape, string[0]), text)
 
 
-def with_remainder(shown: Record, remainder: str | None) -> Record:
+def with_remainder(given: Fields, remainder: str | None) -> Fields:
     """If someone has edited the entry since it was written, the remainder only fills gaps."""
     if not remainder or not remainder.startswith(_PREFIX):
-        return shown
+        return given
     try:
         stored = json.loads(re.sub(r"\s*\n\s*", " ", remainder))
         rest = dict(stored["fields"])
     except (ValueError, KeyError, TypeError):
         raise ValueError("the field of JSON that citedb added to this entry is damaged; delete that field") from None
-    shown = well_formed(shown)
-    return shown | rest if stored["citedb"] == _checksum(shown) else rest | shown
+    shown = well_formed(given)
+    return {**shown, **rest} if stored["citedb"] == _checksum(shown) else {**rest, **shown}
 
 
 def json_escape(sign: re.Match[str]) -> str:

@@ -6,12 +6,12 @@ from typing import TextIO
 
 from citedb.formats.cited import packed_references, wos_reference
 from citedb.formats.dates import dated
-from citedb.formats.entry import Entry, Problem
+from citedb.formats.entry import Draft, Entry, Outcome
 from citedb.formats.fields import add_addresses, funders_of, keywords_of, pages, standard_numbers
 from citedb.formats.kinds import type_of
 from citedb.formats.remainder import with_remainder
 from citedb.formats.tagged import Layout, Tags, read_tagged
-from citedb.records import Record
+from citedb.records import Fields
 from citedb.records.name_fields import name_of
 
 TYPES = {
@@ -70,12 +70,12 @@ _PMID_TAGS = {"scopus": "C2", "embase": "C5", "pubmed": "AN", "nlm": "AN", "medl
 _SCOPUS_NOTE = re.compile(r"(?:^|; )(References|Funding details): ")
 
 
-def read(stream: TextIO) -> Iterator[Entry | Problem]:
+def read(stream: TextIO) -> Iterator[Outcome]:
     return read_tagged(stream, _LAYOUT, entry_of)
 
 
-def entry_of(tags: Tags) -> Entry:
-    record: Record = {"type": TYPES.get((tags.first("TY") or "").upper())}
+def entry_of(tags: Tags) -> Draft:
+    record: Fields = {"type": TYPES.get((tags.first("TY") or "").upper())}
     record |= {field: value for field, names in FIELDS.items() if (value := tags.first(*names))}
     for field, names in NAMES.items():
         record[field] = [name_of(name) for name in tags.lines(*names)]
@@ -92,7 +92,7 @@ def entry_of(tags: Tags) -> Entry:
     return entry
 
 
-def _by_type(record: Record, tags: Tags) -> Record:
+def _by_type(record: Fields, tags: Tags) -> Fields:
     if record["type"] in ("thesis", "report", "patent", "standard"):
         number = None if record["type"] == "thesis" or any(standard_numbers(tags.first("SN")).values()) else "SN"
         return {"genre": tags.first("M3"), "number": tags.first("M1", number or "M1")}
@@ -101,8 +101,8 @@ def _by_type(record: Record, tags: Tags) -> Record:
     return {}
 
 
-def _identifiers(record: Record, tags: Tags) -> Record:
-    found: Record = {}
+def _identifiers(record: Fields, tags: Tags) -> Fields:
+    found: Fields = {}
     if "DOI" not in record:
         found["DOI"] = next(
             (link for link in tags.every("L3", "M3", "L2", "UR") if re.search(r"(^|doi.{1,5})10\.\d{4}", link)), None
@@ -116,7 +116,7 @@ def _identifiers(record: Record, tags: Tags) -> Record:
     return found
 
 
-def _read_notes(notes: list[str], record: Record, entry: Entry) -> None:
+def _read_notes(notes: list[str], record: Fields, entry: Draft) -> None:
     """Scopus keeps references and funding in notes."""
     kept, funding = [], []
     for note in notes:

@@ -14,7 +14,7 @@ from citedb.formats.cells import from_text_cell
 from citedb.formats.checked import LARGEST_ENTRY, TOO_LARGE, checked
 from citedb.formats.columns import Header, find_header
 from citedb.formats.csl import clean
-from citedb.formats.entry import Entry, Problem
+from citedb.formats.entry import Draft, Outcome, Problem
 from citedb.formats.table_rows import entry_of
 from citedb.formats.window import bounded_lines
 from citedb.records.patterns import YEAR
@@ -28,7 +28,7 @@ _NO_HEADER = (
 csv.field_size_limit(max(csv.field_size_limit(), LARGEST_ENTRY))
 
 
-def read(stream: TextIO) -> Iterator[Entry | Problem]:
+def read(stream: TextIO) -> Iterator[Outcome]:
     lines = bounded_lines(stream)
     top = list(islice(lines, 30))
     header = find_header(top)
@@ -88,7 +88,7 @@ def _loosely(line: str, header: Header) -> list[str] | None:
     return next(([cell.strip() for cell in cells] for cells in fitting if line.count('"') % 2 == 0), None)
 
 
-def _entry(header: Header, cells: list[str]) -> Entry:
+def _entry(header: Header, cells: list[str]) -> Draft:
     if any(cells[len(header.names) :]):
         raise ValueError(
             f"the row has {len(cells)} cells but the header has {len(header.names)};"

@@ -5,11 +5,11 @@ import re
 from citedb.formats.cited import packed_references
 from citedb.formats.csl import TEXT_FIELDS, clean
 from citedb.formats.dates import dated
-from citedb.formats.entry import Entry
+from citedb.formats.entry import Draft, Entry
 from citedb.formats.fields import add_addresses, funders_of, items_of, keywords_of, pages, standard_numbers
 from citedb.formats.kinds import type_of
 from citedb.formats.remainder import with_remainder
-from citedb.records import Name, Record
+from citedb.records import Fields
 from citedb.records.name_fields import names_of
 
 _ABSENT = re.compile(r"NA|N/A|n/a|#N/A|NULL|NaN|nan|None|-|\[No .{1,30} available\]")
@@ -17,7 +17,7 @@ _SCOPUS_ID = re.compile(r" \(\d{5,}\)")
 _WHOLE_NUMBER = re.compile(r"\d+[.,]0")
 
 
-def entry_of(row: dict[str, list[str]]) -> Entry:
+def entry_of(row: dict[str, list[str]]) -> Draft:
     """`row` has, for each field of `columns`, the cells that may hold it."""
     row = {field: [cell for cell in cells if cell and not _ABSENT.fullmatch(cell)] for field, cells in row.items()}
     cell = {
@@ -25,7 +25,7 @@ def entry_of(row: dict[str, list[str]]) -> Entry:
     }
     if "text" in cell and "title" not in cell:
         return Entry(clean(cell["text"]), external_id=cell.get("id"))
-    record: Record = {field: text for field, text in cell.items() if field in TEXT_FIELDS and field != "id"}
+    record: Fields = {field: text for field, text in cell.items() if field in TEXT_FIELDS and field != "id"}
     record |= {role: names_of(_SCOPUS_ID.sub("", cell[role])) for role in ("author", "editor") if role in cell}
     record |= {
         "type": type_of(cell.get("type")),
@@ -44,7 +44,7 @@ def entry_of(row: dict[str, list[str]]) -> Entry:
     return Entry(record=with_remainder(record, cell.get("rest")), external_id=cell.get("id"), references=references)
 
 
-def _pair_addresses(authors: list[Name], addressed: list[str], addresses: list[str]) -> bool:
+def _pair_addresses(authors: list[Fields], addressed: list[str], addresses: list[str]) -> bool:
     """From Scopus's `Name, Address, Address`, Dimensions' `Name (Address; Address)` or IEEE's one address each."""
     if any(address.startswith("[") for address in addresses) or len(addressed or addresses) != len(authors):
         return False

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, TextIO
 
 from citedb.formats.checked import TOO_LARGE, checked
-from citedb.formats.entry import Entry, Problem
+from citedb.formats.entry import Draft, Outcome, Problem
 from citedb.formats.window import pieces
 from citedb.records.text import filled_lines
 
@@ -40,7 +40,7 @@ class Layout(NamedTuple):
     closing: str | None = None
 
 
-def read_tagged(stream: TextIO, layout: Layout, build: Callable[[Tags], Entry]) -> Iterator[Entry | Problem]:
+def read_tagged(stream: TextIO, layout: Layout, build: Callable[[Tags], Draft]) -> Iterator[Outcome]:
     unclosed = None
     for line, text in pieces(stream, layout.opening):
         if text is None:

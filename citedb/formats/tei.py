@@ -3,28 +3,28 @@
 from collections.abc import Iterator
 from typing import TextIO
 
-from citedb.formats.entry import Entry, Problem
+from citedb.formats.entry import Draft, Entry, Outcome
 from citedb.formats.fields import pages
 from citedb.formats.markup import Element, read_elements, text_in, texts_in
-from citedb.records import Name, Record
+from citedb.records import Fields, loose
 from citedb.records.name_fields import name_of, person
 
 _IDENTIFIERS = {"doi": "DOI", "pmid": "PMID", "pmcid": "PMCID", "arxiv": "arxiv", "issn": "ISSN", "isbn": "ISBN"}
 
 
-def read(stream: TextIO) -> Iterator[Entry | Problem]:
+def read(stream: TextIO) -> Iterator[Outcome]:
     has_header = "<teiHeader" in stream.read(1 << 16)
     stream.seek(0)
     return read_elements(stream, "TEI", _document) if has_header else read_elements(stream, "biblStruct", _listed)
 
 
-def _listed(work: Element) -> Entry:
+def _listed(work: Element) -> Draft:
     entry = _cited(work)
     entry.source = ""
     return entry
 
 
-def _document(root: Element) -> Entry:
+def _document(root: Element) -> Draft:
     references = [_cited(work) for work in root.iterfind(".//listBibl/*") if work.tag in ("biblStruct", "bibl")]
     described = root.find("teiHeader//sourceDesc/biblStruct")
     record = {} if described is None else _record(described)
@@ -43,13 +43,13 @@ def _awards(root: Element, keys: list[str]) -> list[str]:
     return [number for grant in grants for number in texts_in(grant, "idno[@type='grant-number']")]
 
 
-def _cited(work: Element) -> Entry:
+def _cited(work: Element) -> Draft:
     if work.tag == "bibl":
         return Entry(text_in(work))
     return Entry(text_in(work, "note[@type='raw_reference']") or None, _record(work))
 
 
-def _record(work: Element) -> Record:
+def _record(work: Element) -> Fields:
     titles = {title.get("level", "m"): text_in(title) for title in reversed(work.findall("*/title")) if text_in(title)}
     title = text_in(work, "analytic/title") or titles.get("a")
     scopes = {
@@ -57,7 +57,7 @@ def _record(work: Element) -> Record:
         for scope in work.iter("biblScope")
     }
     dates = [date.get("when") or text_in(date) for date in work.iterfind("monogr/imprint/date")]
-    record: Record = {
+    record: Fields = {
         "type": "article-journal" if "j" in titles else "paper-conference" if text_in(work, "*/meeting") else None,
         "title": title or titles.get("m"),
         "container-title": titles.get("j") or (title and titles.get("m")),
@@ -77,11 +77,11 @@ def _record(work: Element) -> Record:
     return record
 
 
-def _name(author: Element) -> Name:
+def _name(author: Element) -> Fields:
     named = author.find("persName")
     if named is None:
-        return name_of(text_in(author, "orgName") if len(author) else text_in(author))
-    name = person(text_in(named, "surname"), " ".join(texts_in(named, "forename")), text_in(named, "genName"))
+        return loose(name_of(text_in(author, "orgName") if len(author) else text_in(author)))
+    name = loose(person(text_in(named, "surname"), " ".join(texts_in(named, "forename")), text_in(named, "genName")))
     name["affiliation"] = list(map(_address, author.iterfind("affiliation")))
     name["ORCID"] = text_in(author, "idno[@type='ORCID']")
     return name

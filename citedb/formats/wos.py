@@ -6,11 +6,11 @@ from typing import TextIO
 
 from citedb.formats.cited import wos_reference
 from citedb.formats.dates import dated
-from citedb.formats.entry import Entry, Problem
+from citedb.formats.entry import Draft, Entry, Outcome
 from citedb.formats.fields import add_addresses, funders_of, items_of, keywords_of, pages
 from citedb.formats.kinds import type_of
 from citedb.formats.tagged import Layout, Tags, read_tagged
-from citedb.records import Record
+from citedb.records import Fields
 from citedb.records.name_fields import name_of
 
 _LAYOUT = Layout(re.compile(r"\n([A-Z][A-Z0-9])(?= |\n|$)"), re.compile(r"PT(?<![^\n]PT) "), "ER")
@@ -35,17 +35,17 @@ _TYPES = {"J": "article-journal", "B": "book", "C": "paper-conference", "S": "ch
 _LISTS = frozenset(("AU", "AF", "BE", "CA", "CR", "C1"))
 
 
-def read(stream: TextIO) -> Iterator[Entry | Problem]:
+def read(stream: TextIO) -> Iterator[Outcome]:
     return read_tagged(stream, _LAYOUT, _entry)
 
 
-def entry_of_row(row: dict[str, str]) -> Entry:
+def entry_of_row(row: dict[str, str]) -> Draft:
     return _entry(Tags([(tag, "\n".join(items_of(cell)) if tag in _LISTS else cell) for tag, cell in row.items()]))
 
 
-def _entry(tags: Tags) -> Entry:
+def _entry(tags: Tags) -> Draft:
     kind = _TYPES.get(tags.first("PT") or "")
-    record: Record = {
+    record: Fields = {
         "type": kind if kind == "article-journal" else type_of(tags.first("DT")) or kind,
         **{field: tags.first(tag) for field, tag in _FIELDS.items()},
         "author": [name_of(name) for name in tags.lines("AF") or tags.lines("AU")],

@@ -15,7 +15,7 @@ from citedb.formats.csl import printable_line
 from citedb.formats.latex import to_latex
 from citedb.formats.remainder import json_escape, remainder_of
 from citedb.formats.tagged import Tags
-from citedb.records import Name, Record, family_name, year_of
+from citedb.records import ROLES, Name, Record, family_name, loose, year_of
 from citedb.records.display import date_text, family_first, given_names
 from citedb.records.text import printable, words
 
@@ -73,7 +73,7 @@ def write_csv(rows: Iterable[tuple[int, int, Record]], stream: TextIO) -> None:
     writer.writerow(("id", *columns, "n_citations", "citedb"))
     for paper_id, citations, record in rows:
         parts = _date_parts(record)
-        shown = record | {role: "; ".join(map(inverted_name, record.get(role, ()))) for role in ("author", "editor")}
+        shown = loose(record) | {role: "; ".join(map(inverted_name, record.get(role, ()))) for role in ROLES}
         shown |= {"year": date_text(parts[:1]), "date": date_text(parts) if parts[1:] else ""}
         cells = {column: printable_line(shown.get(column, "")) for column in columns}
         rest = remainder_of(record, table_rows.entry_of({name: [cell] for name, cell in cells.items()}).record or {})
@@ -127,7 +127,7 @@ def _bibtex_fields(record: Record) -> Iterator[tuple[str, str]]:
     kind, custom = record.get("type"), record.get("custom", {})
     for role in bibtex.NAMES:
         others = ["others"] if role == "author" and role in record and custom.get("et-al") else []
-        yield role, " and ".join([*map(_bibtex_name, record.get(role, ())), *others])
+        yield role, " and ".join([*map(_bibtex_name, loose(record).get(role, ())), *others])
     names = {field: names[0] for field, names in bibtex.FIELDS.items() if field != "accessed"}
     names["container-title"] = "booktitle" if kind in ("paper-conference", "chapter") else "journal"
     names["publisher"] = _BIBTEX_PUBLISHERS.get(kind or "", "publisher")
@@ -135,7 +135,7 @@ def _bibtex_fields(record: Record) -> Iterator[tuple[str, str]]:
     names |= {"number": "number", "issue": "issue", "genre": "type"} if alone else {"issue": "number"}
     for field, name in (names | {"keyword": "keywords"}).items():
         if field in record:
-            text = to_latex(record[field])
+            text = to_latex(loose(record)[field])
             # Styles lower the case of titles, except within braces.
             text = _CAPITALISED.sub(r"{\g<0>}", text) if field == "title" else text
             yield name, re.sub(r"(?<=\w)-(?=\w)", "--", text) if field == "page" else text
@@ -150,7 +150,7 @@ def _ris_pairs(record: Record, key: str) -> Iterator[tuple[str, Any]]:
     code = ris.CODES.get(record.get("type", ""), "GEN")
     yield from (("TY", code), ("ID", key))
     for role, tags in ris.NAMES.items():
-        yield from ((tags[0], inverted_name(name)) for name in record.get(role, ()))
+        yield from ((tags[0], inverted_name(name)) for name in loose(record).get(role, ()))
     yield from ((tags[0], record.get(field)) for field, tags in ris.FIELDS.items())
     parts = _date_parts(record)
     yield from (("PY", date_text(parts[:1], "/")), ("DA", parts[1:] and date_text(parts, "/")))

@@ -11,7 +11,7 @@ from citedb.crf.labels import bio_transitions
 from citedb.methods.factor_graph import FactorGraph, connect, followed, propagate
 from citedb.methods.graph_training import Weights, fit, untied
 from citedb.methods.material import Arrays, Material, window_features
-from citedb.records import Span
+from citedb.records import Span, loose
 from citedb.records.names import split_names
 from citedb.segment.decoding import Decoded, decode
 from citedb.segment.labels import STATES, Example
@@ -89,7 +89,7 @@ def _mark_by_rules(example: Example, starts: Offsets, words: Offsets, gold: Mask
         if label in _PEOPLE:
             names = split_names(example.text[start:end])
             for column, part in enumerate(PARTS[1:], 1):
-                found = tokenise([name.get(part, "") for name in names]).words
+                found = tokenise([loose(name).get(part, "") for name in names]).words
                 gold[:, column] |= (start <= starts) & (starts < end) & np.isin(words, found)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from citedb.records import Name, Record, family_name, full_name
+from citedb.records import Name, Record, as_name, family_name, full_name, loose
 
 _FIRST_FIELDS = ("title", "author", "editor", "container-title", "issued", "volume", "issue", "page", "DOI")
 
@@ -22,7 +22,7 @@ def value_text(value: Any) -> str:
         return str(value)
     if "date-parts" in value:
         return date_text(part for parts in value["date-parts"][:1] for part in parts)
-    return full_name(value) or ", ".join(f"{key}: {value_text(item)}" for key, item in value.items() if item)
+    return full_name(as_name(value)) or ", ".join(f"{key}: {value_text(item)}" for key, item in value.items() if item)
 
 
 def date_text(parts: Iterable[int], separator: str = "-") -> str:
@@ -39,4 +39,4 @@ def family_first(name: Name) -> str:
 
 def field_rows(record: Record) -> list[tuple[str, str]]:
     fields = [*(field for field in _FIRST_FIELDS if field in record), *sorted(record.keys() - _FIRST_FIELDS)]
-    return [(field, value_text(record[field])) for field in fields]
+    return [(field, value_text(loose(record)[field])) for field in fields]

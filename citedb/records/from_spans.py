@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from citedb.records import Record, Span
+from citedb.records import Record, Span, loose
 from citedb.records.addresses import set_bare_url
 from citedb.records.dates import set_date
 from citedb.records.genres import set_genre
@@ -43,11 +43,11 @@ def to_record(text: str, spans: Iterable[Span]) -> Record:
     """The CSL-JSON item of a reference string, from its spans in order."""
     text = blank_margins(text)
     fields = field_texts(text, spans)
-    record = {"type": "", **find_identifiers(text)}
+    record: Record = {"type": "", **find_identifiers(text)}
     for label, step in STEPS:
         if label in fields:
             if isinstance(step, str):
-                record.setdefault(step, fields[label])
+                loose(record).setdefault(step, fields[label])
             else:
                 step(record, fields[label])
     record["type"] = infer_type(record, fields)

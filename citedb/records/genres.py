@@ -2,7 +2,7 @@
 
 import re
 
-from citedb.records import Record
+from citedb.records import Record, as_record
 
 _GENRE = r"rep(?:or)?t?|rpt|paper|memo(?:randum)?|note|patent|pat|preprint|standard|std|thesis|bericht|rapport"
 _NUMBER_CUE = r"(?:no|nr|number|n°)\b\.? ?|#"
@@ -16,6 +16,6 @@ def set_genre(record: Record, text: str) -> None:
     if len(text) > _LONGEST or not _DIGIT.search(text):
         record["genre"] = text
     elif (found := _NUMBERED.match(text)) and _DIGIT.search(found["number"]):
-        record |= found.groupdict()
+        record |= as_record(found.groupdict())
     else:
         record["number" if text.count(" ") < 3 else "genre"] = text

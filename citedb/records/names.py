@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from citedb.records import Name, Record
+from citedb.records import Name, Record, Role
 from citedb.records.name_shapes import Parts, parts_of
 from citedb.records.name_words import word_class
 from citedb.records.patterns import LETTER
@@ -81,7 +81,7 @@ def _names(words: list[str], parts: tuple[Parts, ...]) -> list[Name]:
 
 def _without_stops(name: Name) -> Name:
     for part in ("family", "given"):
-        if name.get(part, "").endswith(".") and word_class(name[part].rpartition(" ")[2]) != "I":
+        if part in name and name[part].endswith(".") and word_class(name[part].rpartition(" ")[2]) != "I":
             name[part] = name[part].rstrip(".")
     return name
 
@@ -100,7 +100,7 @@ def _tidied(text: str) -> str:
     return _UNGLUE.sub(" ", _LOOSE_DOT.sub("", _GLUED_AND.sub(r"\1 and ", text)))
 
 
-def set_names(role: str, record: Record, text: str) -> None:
+def set_names(role: Role, record: Record, text: str) -> None:
     names, is_cut = read_names(text)
     if names:
         record[role] = names

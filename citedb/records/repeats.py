@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from citedb.records import Record
+from citedb.records import Record, Role, as_record
 
 _MARKER = r"\s*+(?:\[[^\]]{1,20}\]|\(?\d{1,4}+[.)]?+)?+\s*+"
 _RULE = r"[-_–—―─⸺⸻](?: ?[-_–—―─]){1,30}(?!\w{2})"
@@ -63,14 +63,14 @@ def _taken(previous: Record, text: str, record: Record) -> Record:
     """What one entry takes from the whole record of the entry before it."""
     same_work = _SAME_WORK.match(text)
     if same_work and not _ANOTHER_ARTICLE.match(text, same_work.end()):
-        return dict(previous)
+        return previous.copy()
     fields: Record = {}
     if same_work or _SAME_AUTHORS.match(text):
         fields |= _same_authors(previous, text, record)
     if "container-title" in previous and "container-title" not in record and _SAME_CONTAINER.search(text):
         fields |= {"container-title": previous["container-title"], "type": previous["type"]}
         if previous["type"] != "article-journal":
-            fields |= {key: previous[key] for key in _OF_A_BOOK if key in previous and key not in record}
+            fields |= as_record({key: previous.get(key) for key in _OF_A_BOOK if key in previous and key not in record})
     return fields
 
 
@@ -81,9 +81,9 @@ def _same_authors(previous: Record, text: str, record: Record) -> Record:
         return {}
     dash = _SAME_AUTHORS.match(text)
     rest = text[dash.end() :] if dash else ""
-    role = "editor" if re.match(r"[ ,.(]{0,3}(?:eds?|Hrsg|Hg)\b", rest) else "author"
+    role: Role = "editor" if re.match(r"[ ,.(]{0,3}(?:eds?|Hrsg|Hg)\b", rest) else "author"
     coauthors = record.get(role, []) if re.match(r" ?(?:,|and\b|&|;)", rest) else []
-    fields: Record = {role: names + [name for name in coauthors if name not in names]}
+    fields = as_record({role: names + [name for name in coauthors if name not in names]})
     if previous.get("custom", {}).get("et-al"):
         fields["custom"] = record.get("custom", {}) | {"et-al": True}
     return fields

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
-from citedb.records import Record, Span, full_name
+from citedb.records import ROLES, Record, Span, full_name
 from citedb.records.text import words
 
 Claims: TypeAlias = dict[str, float]
@@ -56,7 +56,7 @@ def span_segments(text: str, spans: Iterable[Span]) -> dict[Span, Segment]:
 
 def record_segments(record: Record) -> list[Segment]:
     values = {attribute: record.get(field) for field, attribute in _ATTRIBUTE_OF_FIELD.items()}
-    values |= {role: " ".join(map(full_name, record.get(role, ()))) for role in ("author", "editor")}
+    values |= {role: " ".join(map(full_name, record.get(role, ()))) for role in ROLES}
     return [segment_of(attribute, str(value)) for attribute, value in values.items() if value]
 
 

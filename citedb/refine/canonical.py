@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import orjson
 
-from citedb.records import Kind, Record, family_name
+from citedb.records import Kind, Record, as_record, family_name, loose
 from citedb.records.text import letters
 from citedb.refine.canonical_names import NameList, canonical_names, with_details
 from citedb.refine.potentials import VOTE, Potentials, Votes, heaviest, load_potentials
@@ -61,7 +61,7 @@ def canonical_record(witnesses: Sequence[Witness], potentials: Potentials | None
     first = witnesses[0].record
     if all(witness.record == first for witness in witnesses):
         is_cited = "year-suffix" in first and all(witness.kind != "record" for witness in witnesses)
-        return {field: value for field, value in first.items() if field != "year-suffix"} if is_cited else first
+        return as_record({key: value for key, value in first.items() if key != "year-suffix"}) if is_cited else first
     potentials = potentials or load_potentials()
     imported = [witness for witness in witnesses if witness.kind == "record"]
     if not imported:
@@ -78,16 +78,16 @@ def canonical_record(witnesses: Sequence[Witness], potentials: Potentials | None
 
 def _complete(trusted: Record, rest: Record) -> Record:
     """Imported records decide every field that they have. The other mentions fill the gaps."""
-    record = dict(trusted)
-    for field, value in rest.items():
+    record = loose(trusted.copy())
+    for field, value in loose(rest).items():
         if field not in trusted:
             if field not in DOUBTED_FIELDS or not _is_part_of_another(field, value, trusted):
                 record[field] = value
         elif field in NAME_FIELDS:
-            record[field] = with_details(trusted[field], value)
-        elif field == "custom" and isinstance(value, dict) and isinstance(trusted[field], dict):
-            record[field] = value | trusted[field]
-    return record
+            record[field] = with_details(record[field], value)
+        elif field == "custom" and isinstance(value, dict) and isinstance(record[field], dict):
+            record[field] = value | record[field]
+    return as_record(record)
 
 
 def _elect(witnesses: Sequence[Witness], potentials: Potentials) -> Record:
@@ -100,14 +100,14 @@ def _elect(witnesses: Sequence[Witness], potentials: Potentials) -> Record:
                 ballots[field].append((weight, is_own, value, record))
             else:
                 ballots[field] = [(weight, is_own, value, record)]
-    record = {field: _choose(field, ballots[field], potentials) for field in sorted(ballots)}
+    record = as_record({field: _choose(field, ballots[field], potentials) for field in sorted(ballots)})
     if "type" in record:
         record["type"] = _type(witnesses, record)
     if "custom" in record and any(_lists_all_authors(witness.record, record) for witness in witnesses):
         _drop_et_al(record)
     if witnesses[0].kind != "record":
         for field in _invented(record, ballots, total, potentials):
-            del record[field]
+            del loose(record)[field]
         # The letter in "1990a" belongs to one list, and "in press" to the time before there were pages.
         record.pop("year-suffix", None)
         if "page" in record or "volume" in record:
@@ -220,7 +220,7 @@ def _invented(record: Record, ballots: dict[str, list[_Ballot]], total: int, pot
             if votes < total * (_STRAY_IDENTIFIER if field in ("DOI", "custom") else _STRAY):
                 invented.append(field)
             continue
-        misplaced = _is_part_of_another(field, record[field], record)
+        misplaced = _is_part_of_another(field, record.get(field), record)
         present = (1.0, log(votes / VOTE), log(votes / total), misplaced, record.get("type") == "article-journal")
         if potentials.best("presence " + field, (field, ""), (present, ())):
             invented.append(field)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import orjson
 from rapidfuzz.distance import Indel
 
-from citedb.records import Name, family_name
+from citedb.records import Name, as_name, family_name
 from citedb.records.text import letters, words
 from citedb.refine.potentials import Potentials, Votes
 
@@ -111,7 +111,7 @@ def _merge(sightings: list[tuple[NameList, Name, str]], potentials: Potentials) 
             plain = False
     family = potentials.choose("family", families, own)
     given = potentials.choose("given", _without_initials(givens), own) if givens else None
-    if plain:
+    if plain and given is not None:
         return {"family": family, "given": given}
     spelt = [name for _, name, found in sightings if found == family]
     merged = next((name for name in spelt if name.get("given") == given), None) or spelt[0]
@@ -124,7 +124,7 @@ def _merge(sightings: list[tuple[NameList, Name, str]], potentials: Potentials) 
 
 def _add_details(name: Name, other: Name) -> Name:
     details = {part: value for part, value in other.items() if part not in name and part not in _SPELLING_PARTS}
-    return name | details if details else name
+    return name | as_name(details) if details else name
 
 
 def _without_initials(givens: Votes) -> Votes:

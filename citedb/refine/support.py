@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from citedb.records import Name, Record, family_name
+from citedb.records import Date, Name, Record, family_name
 from citedb.records.text import words
 
 NAME_FIELDS = frozenset({"author", "editor", "translator"})
@@ -16,7 +16,7 @@ def supporters(paper_record: Record, mention_records: Sequence[Record]) -> dict[
         field: [
             place
             for place, record in enumerate(mention_records)
-            if field in record and _supports(field, record[field], value)
+            if field in record and _supports(field, record.get(field), value)
         ]
         for field, value in paper_record.items()
     }
@@ -45,5 +45,5 @@ def _families(names: list[Name]) -> list[str]:
     return ["".join(words(family_name(name))) for name in names]
 
 
-def _date(issued: Record) -> list[str]:
+def _date(issued: Date) -> list[str]:
     return [str(part) for part in (issued.get("date-parts") or [[]])[0]]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from citedb.formats.writers import key_stem, write_bibtex
-from citedb.records import Record, family_name
+from citedb.records import ROLES, Record, family_name
 
 TYPE_NAMES = {
     "article": "preprint",
@@ -55,7 +55,7 @@ def citation_tags(record: Record) -> list[tuple[str, str]]:
 def _tags(record: Record) -> Iterator[tuple[str, object]]:
     kind = record.get("type", "")
     yield from ((tag, record.get(field)) for field, tag in _TAGS.items())
-    for role in ("author", "editor"):
+    for role in ROLES:
         for name in record.get(role, ()):
             yield role, ", ".join(filter(None, (family_name(name), name.get("given"))))
             yield from ((f"{role}_institution", place.get("name")) for place in name.get("affiliation", ()))

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from citedb.records import Record
+from citedb.records import Fields
 from citedb.store.schema.entities import KINDS
 from citedb.web.site import LARGEST_ID
 
@@ -86,7 +86,7 @@ class Mention(_Given):
     kind: str
     text: str | None
     spans: list[tuple[int, int, str]] | None
-    record: Record
+    record: Fields
     confidence: float
 
 
@@ -104,7 +104,7 @@ class Citation(_Given):
 
 
 class Paper(_Named):
-    record: Record = Field(description="CSL-JSON.")
+    record: Fields = Field(description="CSL-JSON.")
     bibtex: str
     n_mentions: int
     confidence: float
@@ -119,7 +119,7 @@ class Paper(_Named):
 class Match(_Given):
     text: str
     spans: list[tuple[int, int, str]]
-    record: Record
+    record: Fields
     confidence: float = Field(description="That the parse is right.")
     paper: Brief | None
     match_confidence: float | None

@@ -14,7 +14,7 @@ import orjson
 from citedb.errors import InputError
 from citedb.formats import jsonl, readers
 from citedb.formats.detect import detect
-from citedb.formats.entry import Entry, Problem
+from citedb.formats.entry import Outcome, Problem
 from citedb.records.encoding import text_stream
 from citedb.records.signatures import NOT_TEXT
 
@@ -87,7 +87,7 @@ def _json_row(number: int, line: str) -> dict[str, Any]:
     return _row(entry._replace(line=number) if isinstance(entry, Problem) else entry, number)
 
 
-def _row(entry: Entry | Problem, number: int) -> dict[str, Any]:
+def _row(entry: Outcome, number: int) -> dict[str, Any]:
     if isinstance(entry, Problem):
         return {"id": number, "error": f"line {entry.line}: {entry.cause}"}
     return {"id": entry.external_id or number, "text": entry.text, "source": entry.source}

@@ -9,7 +9,7 @@ from typing import Any
 
 import orjson
 
-from citedb.records import Record
+from citedb.records import Record, as_record
 from citedb.records.display import family_first, value_text
 
 from .output import note, print_json, say
@@ -44,7 +44,7 @@ def _records(rows: Iterable[dict[str, Any]]) -> Iterator[Record]:
         if "error" in row:
             note(f"citedb: row {row['id']} is left out: {row['error']}")
         else:
-            yield {"id": row["id"], **row["record"]} if isinstance(row["id"], str) else row["record"]
+            yield as_record({"id": row["id"], **row["record"]}) if isinstance(row["id"], str) else row["record"]
 
 
 def _print_table(row: dict[str, Any]) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from citedb.errors import UsageError
 from citedb.formats.csl import DATE_FIELDS, NAME_FIELDS, TEXT_FIELDS, well_formed
+from citedb.records import loose
 from citedb.store.write.papers import FIELD_OF_COLUMN
 
 _FIELDS = {field.lower(): field for field in (*TEXT_FIELDS, *NAME_FIELDS, *DATE_FIELDS) if field != "id"}
@@ -26,7 +27,7 @@ def corrected_field(name: str, value: str) -> tuple[str, Any]:
         raise UsageError(
             f"{name}: there is no such field; use a column of `papers` or a CSL variable such as publisher"
         )
-    checked = well_formed({field: value.lower() if field == "type" else value}).get(field)
+    checked = loose(well_formed({field: value.lower() if field == "type" else value})).get(field)
     if not value.strip():
         return field, None
     if checked is None or (field in DATE_FIELDS and not _is_date(value, checked.get("date-parts", [[]])[0])):

@@ -11,6 +11,7 @@ from citedb.errors import InputError, cause_of, is_passing
 from citedb.extract.result import Context, Extraction
 from citedb.formats.entry import Entry, Problem
 from citedb.formats.readers import read
+from citedb.records import Record
 from citedb.records.mentions import MentionTable, as_read
 from citedb.store.bulk import AnyRow, storable
 from citedb.store.files import keep
@@ -96,7 +97,7 @@ def _fill_from_bibliography(document: Document) -> None:
     rows: list[tuple[Any, ...]] = []
     lists: dict[str, int] = {}
 
-    def add(entry: Entry, citer: int, list_name: str | None) -> None:
+    def add(entry: Entry[Record], citer: int, list_name: str | None) -> None:
         record = None if entry.record is None or (entry.text and not entry.record) else as_read(entry.record)
         key, text = storable(entry.external_id), storable(entry.text)
         if not citer and (record or list_name is None):

@@ -8,7 +8,7 @@ import orjson
 from rapidfuzz import fuzz
 
 from citedb.formats.csl import DATE_FIELDS, NAME_FIELDS, TEXT_FIELDS
-from citedb.records import Record, family_name, year_of
+from citedb.records import Record, as_record, family_name, loose, year_of
 from citedb.records.text import letters
 
 _VOLATILE = {"accessed", "id", "note", "source", "URL"}
@@ -79,8 +79,9 @@ def completed(old: Record, new: Record) -> Record:
     """A later export may have been asked for fewer fields, or for names without their addresses."""
     record = old | new
     for role in NAME_FIELDS & old.keys() & new.keys():
-        if list(map(family_name, old[role])) == list(map(family_name, new[role])):
-            record[role] = [before | after for before, after in zip(old[role], new[role], strict=True)]
+        earlier, later = loose(old)[role], loose(new)[role]
+        if list(map(family_name, earlier)) == list(map(family_name, later)):
+            loose(record)[role] = [before | after for before, after in zip(earlier, later, strict=True)]
     return record
 
 
@@ -105,7 +106,7 @@ def _accession(format: str, key: str | None, record: Record) -> tuple[str | None
 
 
 def _lasting(record: Record) -> Record:
-    content = {name: record[name] for name in _LASTING & record.keys()}
+    content = as_record({name: record.get(name) for name in _LASTING & record.keys()})
     content["source"] = record.get("source", "").partition("<")[0]
     # The address is all that tells some web pages apart.
     address = record.get("URL", "")

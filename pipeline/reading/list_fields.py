@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from citedb.records import Record
+from citedb.records import Record, as_record
 from citedb.records.repeats import inherited_fields
 
 
@@ -17,7 +17,7 @@ def fields_from_list(texts: Sequence[str], model: Path | None) -> list[Record | 
         return inherited_fields(texts, partial(_records, model, None))
     alone, together = _records(model, None, texts), _records(model, "one list", texts)
     return [
-        {key: value for key, value in record.items() if own.get(key) != value} | (repeated or {}) or None
+        as_record({key: value for key, value in record.items() if own.get(key) != value}) | (repeated or {}) or None
         for own, record, repeated in zip(alone, together, inherited_fields(texts, lambda _: together), strict=True)
     ]
 

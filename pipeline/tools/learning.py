@@ -14,7 +14,7 @@ from citedb.formats.csl_json import entry_of
 from citedb.methods.catalogue import trained
 from citedb.methods.material import Material, read_annotations
 from citedb.methods.tree_examples import Document, read_documents
-from citedb.records import Record, Span
+from citedb.records import Record, Span, as_record
 from citedb.records.encoding import read_text
 from citedb.records.mentions import MentionTable
 from citedb.refine.resolve import prepare, resolve
@@ -143,7 +143,7 @@ def _clustered(paths: Sequence[Path]) -> _Clustered:
                 raise CitedbError(f"{path}, line {number}: {error}") from None
             if cluster is None:
                 raise CitedbError(f"{path}, line {number}: the row has no `cluster`")
-            found.mentions.append(entry.record or entry.text or "")
+            found.mentions.append(as_record(entry.record or {}) or entry.text or "")
             found.clusters.append((path, str(cluster)))
             found.tables.append(str(row.get("table") or ""))
     return found

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from citedb.extract.lines import Label
-from citedb.records import Record
+from citedb.records import Fields
 from training.line_corpus.labelled import Labelled, squashed
 from training.reference_corpus import rows
 from training.synthetic.library import Library
@@ -70,7 +70,7 @@ class Content:
         self.said[label].append(text)
         return escaped(text)
 
-    def record(self) -> Record:
+    def record(self) -> Fields:
         return self.sources.library.draw(self.style.language, self.rng.choice(("article-journal", "book")), self.rng)
 
     def sentences(self, least: int, most: int) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from citedb.records import Record, year_of
+from citedb.records import Fields, as_record, year_of
 from citedb.records.text import words
 from training.synthetic.library import Library
 
@@ -23,19 +23,19 @@ def one_of(choices: str, rng: Random) -> str:
     return rng.choice(choices.split(";")).strip()
 
 
-def random_body(library: Library, rng: Random) -> Record:
+def random_body(library: Library, rng: Random) -> Fields:
     body = rng.choice(library.organisations) if library.organisations else {"name": "National Research Council"}
     acronym = (body.get("acronyms") or [""])[0]
     forms = (body["name"], body["name"], body["name"], acronym, f"{body['name']} ({acronym})")
     return {"literal": rng.choice(forms) if acronym else body["name"]}
 
 
-def _borrow(record: Record, key: str, chance: float, kind: str, library: Library, rng: Random) -> None:
+def _borrow(record: Fields, key: str, chance: float, kind: str, library: Library, rng: Random) -> None:
     if key not in record and rng.random() < chance and (pool := library.pools[kind, key]):
         record[key] = rng.choice(pool)
 
 
-def _forget(record: Record, rng: Random, **chances: float) -> None:
+def _forget(record: Fields, rng: Random, **chances: float) -> None:
     for key, chance in chances.items():
         if rng.random() < chance:
             record.pop(key.replace("_", "-"), None)
@@ -46,7 +46,7 @@ def _page_range(rng: Random) -> str:
     return f"{first}-{first + rng.randint(1, 30)}"
 
 
-def _eprint(record: Record, rng: Random) -> None:
+def _eprint(record: Fields, rng: Random) -> None:
     archive, month = rng.choice(_ARCHIVES), f"{rng.randint(1, 12):02}"
     if rng.random() < 0.3:
         record["arxiv"] = f"{archive}/{rng.randint(92, 106) % 100:02}{month}{rng.randint(1, 300):03}"
@@ -57,7 +57,7 @@ def _eprint(record: Record, rng: Random) -> None:
     record["subject"] = archive
 
 
-def _article(record: Record, library: Library, rng: Random) -> None:
+def _article(record: Fields, library: Library, rng: Random) -> None:
     serial = rng.getrandbits(40)
     if library.journals and rng.random() < 0.35:
         journal = rng.choice(library.journals)
@@ -86,7 +86,9 @@ def _article(record: Record, library: Library, rng: Random) -> None:
     elif draw < 0.06:
         cue = rng.choice(("Erratum ibid.", "Erratum-ibid.", "Erratum:", "erratum, ibid.", "Addendum ibid.", "E:"))
         form = rng.choice(("{} {}, {} ({})", "{0} {1} ({3}) {2}"))
-        record["erratum"] = form.format(cue, 1 + serial % 300, 1 + serial % 1999, (year_of(record) or 1990) + 1)
+        record["erratum"] = form.format(
+            cue, 1 + serial % 300, 1 + serial % 1999, (year_of(as_record(record)) or 1990) + 1
+        )
     elif draw < 0.075:
         record["issue"] = rng.choice(("Suppl 1", "Suppl. 2", "Pt 3", "1-2", "3/4", "5–6", "4 Suppl", "S1", "1/2"))
     elif draw < 0.083:
@@ -99,12 +101,12 @@ def _article(record: Record, library: Library, rng: Random) -> None:
         _eprint(record, rng)
 
 
-def _meeting(record: Record, library: Library, rng: Random) -> None:
+def _meeting(record: Fields, library: Library, rng: Random) -> None:
     _borrow(record, "publisher-place", 0.3, "paper-conference", library, rng)
     _forget(record, rng, editor=0.75, publisher=0.55, publisher_place=0.5, page=0.2, collection_title=0.3, DOI=0.4)
 
 
-def _book(record: Record, library: Library, rng: Random) -> None:
+def _book(record: Fields, library: Library, rng: Random) -> None:
     _borrow(record, "publisher", 0.95, "book", library, rng)
     _borrow(record, "publisher-place", 0.75, "book", library, rng)
     _forget(record, rng, collection_title=0.5, publisher_place=0.1)
@@ -125,19 +127,19 @@ def _book(record: Record, library: Library, rng: Random) -> None:
         record["translator"] = library.draw("en", "book", rng).get("author", [])[:2]
 
 
-def _chapter(record: Record, library: Library, rng: Random) -> None:
+def _chapter(record: Fields, library: Library, rng: Random) -> None:
     _book(record, library, rng)
     _borrow(record, "editor", 0.8, "chapter", library, rng)
     if rng.random() < 0.8:
         record.setdefault("page", _page_range(rng))
 
 
-def _report(record: Record, library: Library, rng: Random) -> None:
+def _report(record: Fields, library: Library, rng: Random) -> None:
     if "publisher" not in record or rng.random() < 0.3:
         record["publisher"] = random_body(library, rng)["literal"]
 
 
-def _preprint(record: Record, library: Library, rng: Random) -> None:
+def _preprint(record: Fields, library: Library, rng: Random) -> None:
     other = library.draw("en", rng.choice(("article-journal", "paper-conference")), rng)
     record |= {key: other[key] for key in ("title", "author") if key in other}
     if rng.random() < 0.15:
@@ -150,7 +152,7 @@ def _preprint(record: Record, library: Library, rng: Random) -> None:
         record["URL"] = f"https://arxiv.org/abs/{record['arxiv']}"
 
 
-def _web_page(record: Record, library: Library, rng: Random) -> None:
+def _web_page(record: Fields, library: Library, rng: Random) -> None:
     record["title"] = " ".join(record["title"].split()[: rng.randint(2, 12)]).rstrip(":,")
     if rng.random() < 0.3:
         record["container-title"] = rng.choice(
@@ -158,7 +160,7 @@ def _web_page(record: Record, library: Library, rng: Random) -> None:
         )
 
 
-def _software(record: Record, library: Library, rng: Random) -> None:
+def _software(record: Fields, library: Library, rng: Random) -> None:
     name = rng.choice(words(record["title"]) or ["tool"])
     record["title"] = rng.choice((f"{name}: {record['title']}", name.title(), f"{name.upper()} user's guide"))
     cue = rng.choice(("Version", "version", "R package version", "Release", "v"))
@@ -170,27 +172,27 @@ def _software(record: Record, library: Library, rng: Random) -> None:
         _borrow(record, "publisher-place", 0.7, "report", library, rng)
 
 
-def _dataset(record: Record, library: Library, rng: Random) -> None:
+def _dataset(record: Fields, library: Library, rng: Random) -> None:
     record |= {"genre": rng.choice(("Data set", "Dataset", "dataset", "Data file")), "version": "Version 2"}
     record |= {"publisher": rng.choice(_REPOSITORIES), "DOI": f"10.5281/zenodo.{rng.randint(10_000, 9_999_999)}"}
 
 
-def _patent(record: Record, library: Library, rng: Random) -> None:
+def _patent(record: Fields, library: Library, rng: Random) -> None:
     number = rng.choice(("{:,}", "{:,}", "{}", "{} B2", "{} A1")).format(rng.randint(2_000_000, 11_000_000))
     record |= {"genre": rng.choice(_PATENTS), "number": number}
 
 
-def _standard(record: Record, library: Library, rng: Random) -> None:
+def _standard(record: Fields, library: Library, rng: Random) -> None:
     record["genre"] = f"{rng.choice(_STANDARDS)} {rng.randint(100, 9999)}{rng.choice(('', '', '-1', ':2015', '.3'))}"
     _report(record, library, rng)
 
 
-def _news(record: Record, library: Library, rng: Random) -> None:
+def _news(record: Fields, library: Library, rng: Random) -> None:
     paper = one_of(_PAPERS, rng)
     record |= {"container-title": paper, "container-title-short": paper, "page": f"{rng.choice(('A', 'B', ''))}7"}
 
 
-def _lawsuit(record: Record, library: Library, rng: Random) -> None:
+def _lawsuit(record: Fields, library: Library, rng: Random) -> None:
     people = [name["family"] for name in record.pop("author", []) if "family" in name]
     parties = rng.sample(
         [*people[:2], random_body(library, rng)["literal"], rng.choice(("United States", "State", "R"))], 2
@@ -200,12 +202,12 @@ def _lawsuit(record: Record, library: Library, rng: Random) -> None:
     record |= {"container-title": reporter, "container-title-short": reporter, "volume": str(rng.randint(1, 600))}
 
 
-def _manuscript(record: Record, library: Library, rng: Random) -> None:
+def _manuscript(record: Fields, library: Library, rng: Random) -> None:
     record["unpublished"] = one_of(_UNPUBLISHED, rng)
     _borrow(record, "publisher", 0.3, "thesis", library, rng)
 
 
-FILLERS: dict[str, Callable[[Record, Library, Random], None]] = {
+FILLERS: dict[str, Callable[[Fields, Library, Random], None]] = {
     "article-journal": _article,
     "paper-conference": _meeting,
     "book": _book,

@@ -8,7 +8,7 @@ from random import Random
 
 import orjson
 
-from citedb.records import Record
+from citedb.records import Fields
 from training.synthetic.styles import cue_words
 
 _LANGUAGES = ("de", "fr", "es", "pt", "it", "nl")
@@ -23,7 +23,7 @@ class Library:
     """`records[language][type]` lists records, and `pools[type, key]` the values that such records have."""
 
     def __init__(self, corpus: Path, size: int, rng: Random) -> None:
-        self.records: dict[str, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
+        self.records: dict[str, dict[str, list[Fields]]] = defaultdict(lambda: defaultdict(list))
         self.pools: dict[tuple[str, str], list[object]] = defaultdict(list)
         common = {word: language for language in _LANGUAGES for word in cue_words(language)["COMMON_WORDS"].split()}
         for record in read_records(corpus, size, rng):
@@ -34,13 +34,13 @@ class Library:
         self.organisations = _lines(corpus / "lexicons" / "organisations.jsonl.gz", size // 5, rng)
         self.journals = _lines(corpus / "lexicons" / "journals.jsonl.gz", size // 2, rng)
 
-    def draw(self, language: str, kind: str, rng: Random) -> Record:
+    def draw(self, language: str, kind: str, rng: Random) -> Fields:
         """A copy of a record of that type, or failing that of any type. Rare languages borrow English titles."""
         by_type = self.records[language if len(self.records[language][kind]) >= 20 else "en"]
         return dict(rng.choice(by_type[kind] or max(by_type.values(), key=len)))
 
 
-def read_records(corpus: Path, size: int, rng: Random) -> list[Record]:
+def read_records(corpus: Path, size: int, rng: Random) -> list[Fields]:
     """Up to about `size` records in random order. Small sources count for more than their share, for variety."""
     paths = sorted((corpus / "records").glob("*.jsonl.gz"))
     records = [record for path in paths for record in _lines(path, 1 + 2 * size // len(paths), rng)]
@@ -48,12 +48,12 @@ def read_records(corpus: Path, size: int, rng: Random) -> list[Record]:
     return [_tidied(record) for record in records[:size]]
 
 
-def _lines(path: Path, count: int, rng: Random) -> list[Record]:
+def _lines(path: Path, count: int, rng: Random) -> list[Fields]:
     lines = gzip.decompress(path.read_bytes()).splitlines() if path.exists() else []
     return [orjson.loads(line) for line in rng.sample(lines, min(count, len(lines)))]
 
 
-def _tidied(record: Record) -> Record:
+def _tidied(record: Fields) -> Fields:
     """Indexes put a meeting's place and days into its name, where a labelled reference has them as fields."""
     name = record.get("container-title", "")
     if record["type"] == "paper-conference" and _WHEN.search(name):

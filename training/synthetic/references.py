@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from citedb.records import Record, Span
+from citedb.records import Fields, Span
 from training.synthetic.damage import damage
 from training.synthetic.grammar import rendered
 from training.synthetic.marks import CLOSE, without_marks
@@ -34,12 +34,12 @@ _ASKED = re.compile(rf"([?!]{CLOSE})[.,](?=[”\"’'])")
 _ARXIV_NUMBER = re.compile(r"arXiv:(\S+)")
 
 
-def print_reference(record: Record, style: Style, rng: Random) -> tuple[str, list[Span]]:
+def print_reference(record: Fields, style: Style, rng: Random) -> tuple[str, list[Span]]:
     """Only what the record holds is printed, beside a marker and cue words."""
     return without_marks(marked_reference(record, style, rng))
 
 
-def marked_reference(record: Record, style: Style, rng: Random, with_name_parts: bool = False) -> str:
+def marked_reference(record: Fields, style: Style, rng: Random, with_name_parts: bool = False) -> str:
     kind = _TEMPLATES.get(record.get("type", ""), "BOOK")
     if record.get("type") == "article":
         if found := _ARXIV_NUMBER.match(record.get("number", "")):

@@ -6,7 +6,7 @@ The words mean nothing, but the script, the lengths and the endings of journals 
 from random import Random
 from typing import NamedTuple
 
-from citedb.records import Name, Record
+from citedb.records import Fields, Name
 from citedb.records.text import fold
 
 
@@ -67,12 +67,12 @@ _TEXTS = ("title", "container-title", "publisher", "collection-title")
 LANGUAGES = ("ru", *_SCRIPTS)
 
 
-def in_script(record: Record, language: str, rng: Random) -> Record:
+def in_script(record: Fields, language: str, rng: Random) -> Fields:
     written = {key: record[key] for key in _KEPT if key in record}
     return written | (_russian(record, rng) if language == "ru" else _east_asian(record, _SCRIPTS[language], rng))
 
 
-def _russian(record: Record, rng: Random) -> Record:
+def _russian(record: Fields, rng: Random) -> Fields:
     def name(person: Name) -> Name:
         family = fold(person.get("family", "petr"))[:7].title() + rng.choice(("ov", "ova", "in", "ev", "skij", ""))
         given = " ".join(f"{letter}." for letter in rng.choices("АБВГДЕИЛМНОПСТЮ", k=2))
@@ -85,7 +85,7 @@ def _russian(record: Record, rng: Random) -> Record:
     return written | {"publisher-place": rng.choice(_RUSSIAN_PLACES)}
 
 
-def _east_asian(record: Record, script: _Script, rng: Random) -> Record:
+def _east_asian(record: Fields, script: _Script, rng: Random) -> Fields:
     def word(least: int, most: int, endings: str = "") -> str:
         return "".join(rng.choices(script.letters, k=rng.randint(least, most))) + rng.choice(endings.split() or [""])
 
@@ -93,7 +93,7 @@ def _east_asian(record: Record, script: _Script, rng: Random) -> Record:
         return {"literal": "".join(rng.choices(script.surnames, k=2 if script is _SCRIPTS["ja"] else 1)) + word(1, 2)}
 
     words = [word(2, 4) for _ in range(rng.randint(1, 6))]
-    written: Record = {
+    written: Fields = {
         "title": script.gap.join([*words, word(0, 2, script.title_endings)]),
         "container-title": word(2, 6, script.journal_endings),
         "publisher": word(2, 4, script.university if record["type"] == "thesis" else script.publisher_endings),

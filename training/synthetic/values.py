@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from citedb.records import Record, family_name, year_of
+from citedb.records import Fields, as_record, family_name, year_of
 from training.synthetic.marks import OPEN, labelled
 from training.synthetic.people import name_list
 from training.synthetic.styles import Style
@@ -45,7 +45,7 @@ _COPIED = {
 class Values(dict[str, str]):
     """Each slot is worked out when a template first asks for it."""
 
-    def __init__(self, record: Record, style: Style, rng: Random, with_name_parts: bool = False) -> None:
+    def __init__(self, record: Fields, style: Style, rng: Random, with_name_parts: bool = False) -> None:
         self.record = record | record["custom"] if "custom" in record else record
         self.style, self.rng, self.with_name_parts = style, rng, with_name_parts
 
@@ -145,6 +145,10 @@ def _booktitle(values: Values) -> str:
     return labelled("booktitle", meeting_name(values.record.get("container-title", ""), form))
 
 
+def _year_cited(values: Values) -> int | None:
+    return year_of(as_record(values.record))
+
+
 def _surnames(values: Values) -> list[str]:
     return [family_name(name) or "Anon" for name in values.record.get("author") or [{}]]
 
@@ -152,18 +156,18 @@ def _surnames(values: Values) -> list[str]:
 def _key(values: Values) -> str:
     names = _surnames(values)
     letters = names[0][: values.rng.randint(1, 3)] if len(names) == 1 else "".join(name[0] for name in names[:4])
-    return labelled("marker", letters + values.rng.choice((str(year_of(values.record) or "")[2:], "", "1", "2")))
+    return labelled("marker", letters + values.rng.choice((str(_year_cited(values) or "")[2:], "", "1", "2")))
 
 
 def _dated_key(values: Values) -> str:
     gap = ("", "-", " ")[len(values.style["MONTHS"] + values.style["AND"]) % 3]
-    return labelled("marker", f"{_surnames(values)[0]}{gap}{str(year_of(values.record) or 1990)[2:]}")
+    return labelled("marker", f"{_surnames(values)[0]}{gap}{str(_year_cited(values) or 1990)[2:]}")
 
 
 def _label(values: Values) -> str:
     names = _surnames(values)
     who = f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
-    return labelled("marker", f"{who}{values.rng.choice((', ', ' '))}{year_of(values.record) or ''}".strip(", "))
+    return labelled("marker", f"{who}{values.rng.choice((', ', ' '))}{_year_cited(values) or ''}".strip(", "))
 
 
 def _counted(values: Values, slot: str, position: int) -> str:

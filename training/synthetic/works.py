@@ -2,7 +2,7 @@
 
 from random import Random
 
-from citedb.records import Record, year_of
+from citedb.records import Fields, as_record, year_of
 from citedb.records.text import words
 from training.synthetic.details import FILLERS, one_of, random_body
 from training.synthetic.library import Library
@@ -43,7 +43,7 @@ _REMARKS = """in Russian; in Chinese; in Japanese; in German; in French with Eng
 _GROUPS = ("Collaboration", "Collaboration", "Consortium", "Study Group", "Investigators", "Working Group", "Team")
 
 
-def random_work(library: Library, style: Style, rng: Random) -> Record:
+def random_work(library: Library, style: Style, rng: Random) -> Fields:
     """A record of a kind, and in a language, that suits the style."""
     weights = _KINDS_OF_FAMILY.get(style.family, _KINDS)
     kind = rng.choices(list(weights), list(weights.values()))[0]
@@ -61,7 +61,7 @@ def random_work(library: Library, style: Style, rng: Random) -> Record:
     return in_script(record, style.language, rng) if style.language in LANGUAGES else record
 
 
-def _vary_authors(record: Record, library: Library, rng: Random) -> None:
+def _vary_authors(record: Fields, library: Library, rng: Random) -> None:
     draw = rng.random()
     is_grey = record["type"] in ("webpage", "report", "standard", "software", "dataset")
     if draw < (0.4 if is_grey else 0.012):
@@ -81,8 +81,8 @@ def _vary_authors(record: Record, library: Library, rng: Random) -> None:
     record["repeated"] = rng.random() < 0.15
 
 
-def _vary_date(record: Record, rng: Random) -> None:
-    year = year_of(record) or 2000
+def _vary_date(record: Fields, rng: Random) -> None:
+    year = year_of(as_record(record)) or 2000
     if rng.random() < 0.3:
         year = min(max(year + rng.randint(-40, 8), 1600), 2027)
     is_dated = record["type"] in ("article-newspaper", "patent") or rng.random() < 0.5
@@ -95,7 +95,7 @@ def _vary_date(record: Record, rng: Random) -> None:
         record["undated"] = rng.random() < 0.4
 
 
-def _add_extras(record: Record, rng: Random) -> None:
+def _add_extras(record: Fields, rng: Random) -> None:
     """Templates print these only now and then."""
     serial = rng.getrandbits(40)
     slug = words(record["title"][:50]) or ["index"]

@@ -11,7 +11,7 @@ from citedb import models
 from citedb.crf.features import hash_features
 from citedb.crf.tagger import Tagger
 from citedb.extract.spans.word_kinds import FAMILY_NAME, GIVEN_NAME, kinds_of
-from citedb.records import Name
+from citedb.records import Name, as_name
 from citedb.records.name_words import word_class
 from citedb.records.repair import repair
 from citedb.records.text import fold
@@ -141,7 +141,7 @@ def _gap(gap: str) -> str:
 
 
 def _name(text: str, words: list[tuple[str, re.Match[str]]]) -> Name:
-    name: Name = {}
+    name: dict[str, str] = {}
     for part, run in groupby(words, lambda word: word[0]):
         found = [word for _, word in run]
         end = found[-1].end()
@@ -150,4 +150,4 @@ def _name(text: str, words: list[tuple[str, re.Match[str]]]) -> Name:
         name.setdefault(part, " ".join(value.replace(" -", "-").split()))
     if "family" not in name and "given" in name:
         name["family"] = name.pop("given")
-    return {part: name[part] for part in ("family", "given", "suffix", "literal") if part in name}
+    return as_name({part: name[part] for part in ("family", "given", "suffix", "literal") if part in name})

@@ -11,7 +11,7 @@ from citedb.extract.front.fields import Fields
 from citedb.extract.front.roles import Front, Role
 from citedb.extract.lines import REFERENCE, TOP, Label, Lines
 from citedb.extract.spans.tagging import find_spans, shipped_tagger
-from citedb.records import Record, family_name
+from citedb.records import Record, as_record, family_name, loose
 from citedb.records.addresses import find_doi
 from citedb.records.dates import read_date
 from citedb.records.identifiers import find_arxiv
@@ -42,6 +42,7 @@ _SERIES = re.compile(
     r"|proceedings in informatics|\b(?:LNCS|LNAI|LIPIcs|PMLR|EPTCS)\b"
 )
 _PAGES = re.compile(r"\w?\d+(?:-\w?\d+)?")
+_OF_THE_VENUE = ("container-title", "volume", "issue", "page", "issued")
 _STAND_IN = "A study of some things"
 _MOST_HEADS = 16
 
@@ -126,11 +127,11 @@ def _venue(heads: list[str], fields: Fields, header: Record, parser: Path | None
     title = set(words(header.get("title", "")))
     tails = [tail for tail in tails if len(tail) > 3 and len(title & set(words(tail))) < min(4, len(title))]
     parses = load_parser(parser).parse([f"Smith, J. {_STAND_IN}. {tail}." for tail in tails])
-    best, most = {}, 1.5
+    best, most = Record(), 1.5
     for number, tail in enumerate(tails):
         record = parses.record(number)
         name = record.get("container-title", "")
-        found = {key: record[key] for key in ("container-title", "volume", "issue", "page", "issued") if key in record}
+        found = as_record({key: loose(record)[key] for key in _OF_THE_VENUE if key in record})
         weight = sum(key in found for key in ("volume", "page", "issued")) + 1.6 * bool(_NAMES_A_VENUE.search(name))
         if not _PAGES.fullmatch(found.get("page", "")):
             found.pop("page", None)
@@ -147,7 +148,7 @@ def _as_cited(venue: Record) -> Record:
         del venue["page"]
     if _SERIES.search(venue.get("container-title", "")):
         renamed = {"container-title": "collection-title", "volume": "collection-number"}
-        return {renamed.get(key, key): value for key, value in venue.items()} | {"type": "paper-conference"}
+        return as_record({renamed.get(key, key): value for key, value in venue.items()}) | {"type": "paper-conference"}
     return venue
 
 

@@ -80,8 +80,8 @@ def save_redirects(connection: Connection, leads: Mapping[int, int]) -> None:
 def _fields(record: Record) -> tuple[Any, ...]:
     year = year_of(record)
     authors = "; ".join(map(full_name, record.get("author", ())))
-    if record.get("type") == "paper-conference" and "container-title" not in record:
-        record["container-title"] = record.get("collection-title")
+    if record.get("type") == "paper-conference" and "collection-title" in record:
+        record.setdefault("container-title", record["collection-title"])
     texts = (record.get(field) for field in FIELD_OF_COLUMN.values())
     return (
         year if year is not None and abs(year) < 10_000 else None,

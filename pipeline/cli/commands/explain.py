@@ -71,13 +71,13 @@ def _print(explanation: "Explanation") -> None:
 
 
 def _print_side(name: str, side: "Side") -> None:
-    from citedb.records import full_name, year_of
+    from citedb.records import ROLES, full_name, year_of
 
     from ..output import say
 
     record = side["record"]
     say(f"{name}  {' '.join((side['text'] or 'a record').split())}")
-    fields = {role: "; ".join(map(full_name, record.get(role, ()))) for role in ("author", "editor")}
+    fields = {role: "; ".join(map(full_name, record.get(role, ()))) for role in ROLES}
     for field, value in (fields | {"year": year_of(record)} | {key: record.get(key) for key in _FIELDS}).items():
         if value:
             say(f"  {field:16}{value}")
