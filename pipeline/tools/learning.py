@@ -10,11 +10,12 @@ import orjson
 from citedb.coref.learning import adapted, cluster_scores
 from citedb.coref.model import load_pair_model
 from citedb.errors import CitedbError, InputError, UsageError
+from citedb.formats.csl import well_formed
 from citedb.formats.csl_json import entry_of
 from citedb.methods.catalogue import trained
 from citedb.methods.material import Material, read_annotations
 from citedb.methods.tree_examples import Document, read_documents
-from citedb.records import Record, Span, as_record
+from citedb.records import Record, Span
 from citedb.records.encoding import read_text
 from citedb.records.mentions import MentionTable
 from citedb.refine.resolve import prepare, resolve
@@ -139,11 +140,12 @@ def _clustered(paths: Sequence[Path]) -> _Clustered:
             try:
                 row = orjson.loads(line)
                 entry, cluster = entry_of(row), row.get("cluster")
+                record = well_formed(entry.record or {})
             except (ValueError, InputError) as error:
                 raise CitedbError(f"{path}, line {number}: {error}") from None
             if cluster is None:
                 raise CitedbError(f"{path}, line {number}: the row has no `cluster`")
-            found.mentions.append(as_record(entry.record or {}) or entry.text or "")
+            found.mentions.append(record or entry.text or "")
             found.clusters.append((path, str(cluster)))
             found.tables.append(str(row.get("table") or ""))
     return found

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from citedb.store.bulk import insert_rows
 from citedb.store.database import writing
 from citedb.store.schema.core import doubts
-from tests.pipeline.library import citedb, write_list
+from tests.pipeline.library import citedb, write_list, write_rows
 
 
 def run(*arguments, typed=None):
@@ -112,3 +112,14 @@ def test_only_what_an_older_model_produced_is_stale():
     assert "paper 2 has a changed record" in run("reprocess", "--from", "coref", "--stale")[1]
     assert api.sql("SELECT id FROM papers WHERE title IS NOT NULL") == [{"id": 2}]
     assert api.reprocess("coref", stale=True).seconds == {}
+
+
+def test_labelled_records_are_read_as_ingest_reads_them():
+    records = [
+        {"title": "Cats of the northern hills", "author": "Doe, J.; Roe, R.", "issued": "1999"},
+        {"title": ["Cats of the northern hills"], "author": ["Doe, J.", "Roe, R."], "issued": 1999},
+        {"title": "A grammar of river names", "author": "Poe, E.", "issued": "2004-03"},
+    ]
+    write_rows("labelled.jsonl", [{"record": record, "cluster": place // 2} for place, record in enumerate(records)])
+    scores = json.loads(run("evaluate", "labelled.jsonl", "--format", "jsonl")[1])
+    assert (scores["mentions"], scores["pair_f1"]) == (3, 100)

@@ -182,3 +182,11 @@ def test_decisions_name_things_by_title_and_link_those_that_have_a_page(site, li
         for number, bare in (1, f"merge paper {a} and paper {b}"), (2, f"remove paper {c}"):
             connection.execute(decisions.update().where(decisions.c.id == number).values(description=bare))
     assert shown()[:2] == [merge, removal]
+
+
+def test_the_api_gives_fields_that_citedb_does_not_know(site, library):
+    record = {"title": "Quillworts", "author": [{"family": "Doe", "ORCID": "0000"}], "shelf": {"row": 4}}
+    api.ingest(write_rows("own.jsonl", [{"record": record}]), library)
+    (row,) = api.sql("SELECT id FROM papers WHERE title = 'Quillworts'", library)
+    given = site.get(f"/api/papers/{row['id']}").json()
+    assert given["record"] == given["mentions"]["rows"][0]["record"] == record
