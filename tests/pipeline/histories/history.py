@@ -3,13 +3,15 @@
 import json
 import random
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import partial
 
 from citedb.pipeline import api
 
 from citedb.errors import UsageError
 from citedb.settings.root import Settings
+from citedb.store.database import reading
+from citedb.store.read.entities import settled_names
 from tests.pipeline.library import biased_pair_model, paper
 
 from .decisions import SPLIT_IDS, Decision, check_effect, check_grouping, check_standing, removed_papers
@@ -30,7 +32,7 @@ class History:
         self.decisions, self.files, self.pruned_once = [], {}, set()
         self.events = []
         """What the twin may have to do too: a function of the database, and the decisions that it made here."""
-        self.log, self.counts = [], Counter()
+        self.log, self.counts, self.settled = [], Counter(), defaultdict(list)
         self.inbox.mkdir()
         self.pair_models = [str(biased_pair_model(folder, bias)) for bias in BIASES if is_erratic]
 
@@ -171,10 +173,16 @@ class History:
                 if "there is no paper" in str(refusal):
                     assert not self.state.differences(before), "a decision on an id that was never given had an effect"
         differences = self.state.differences(State(twin))
+        # Segmenting again takes help from the names that are settled at the time, on which decisions have a say.
+        if self.settled[self.db] != self.settled[twin]:
+            differences = [cell for cell in differences if not re.search("confidence|expected", cell[2])]
         assert not differences, differences
 
     def _reprocess(self, stage, chosen, options):
         def reprocess(db):
+            if stage in ("extract", "segment"):
+                with reading(db) as connection:
+                    self.settled[db].append(list(map(set, settled_names(connection))))
             assert not api.reprocess(stage, chosen, settings=self._settings(db, options)).failed
 
         reprocess(self.db)

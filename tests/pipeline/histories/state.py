@@ -39,6 +39,4 @@ class State:
     def _cells(self):
         rows = ((name, row) for name, rows in self.public.items() for row in rows)
         keyed = ((name, row[:3] if name == "citations" else row.id, row) for name, row in rows)
-        cells = ((name, key, *cell) for name, key, row in keyed for cell in row._asdict().items())
-        # Segmenting again takes help from the names that were settled on that day, curators' included.
-        return {cell for cell in cells if cell[2] != "parse_confidence"}
+        return {(name, key, *cell) for name, key, row in keyed for cell in row._asdict().items()}
