@@ -114,6 +114,5 @@ def test_ingesting_the_exports_makes_no_new_paper(papers):
     files = [Path(f"a.{suffix}") for suffix in ("bib", "ris", "json", "csv", "jsonl")]
     for file in files:
         export(file, db=db)
-    api.ingest(files, db)
+    assert [each.read for each in api.ingest(files, db).bibliographies] == [5] * len(files)
     assert api.sql("SELECT id, title, year FROM papers ORDER BY id", db) == before
-    assert api.sql("SELECT count(*) AS n FROM mentions", db) == [{"n": 8 + 5 * len(files)}]

@@ -81,7 +81,7 @@ def test_workers_keep_no_lock_of_their_parent(tmp_path):
 
 def test_a_busy_worker_and_its_program_die_with_a_killed_parent(tmp_path, start_method):
     script = f"""
-from citedb.pipeline import sandbox
+from citedb.pipeline.workers import sandbox
 from tests.pipeline.misbehaving import hang_with_program
 sandbox._can_fork = lambda: {start_method == "fork"}
 list(sandbox.run_isolated(hang_with_program, [{str(tmp_path / "pids")!r}], 1, sandbox.Limits(100, 200)))
