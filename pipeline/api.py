@@ -4,7 +4,7 @@
 Each function imports what it needs, so that reading a database never loads the models.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from os import PathLike
 from pathlib import Path
@@ -258,15 +258,23 @@ def export(
 
 
 @checked
-def check(db: StrPath | None = None, *, settings: Settings | None = None) -> list[str]:
-    """What is wrong with the database; nothing, if it is sound."""
-    from citedb.store.database import reading
-    from citedb.store.files import files_folder
-    from citedb.store.read.checks import faults
+def check(
+    db: StrPath | None = None,
+    *,
+    repair: bool = False,
+    on_mended: Callable[[str], object] | None = None,
+    settings: Settings | None = None,
+) -> list[str]:
+    """What is wrong with the database; nothing, if it is sound. With `repair`, what is still wrong after all that can
+    be derived has been rebuilt. `on_mended` is called with each fault that this has mended."""
+    from .repair.finding import faults
 
-    settings = _settings(db, settings)
-    with reading(settings.db) as connection:
-        return faults(connection, files_folder(connection, settings.db, settings.files))
+    if not repair:
+        return faults(_settings(db, settings))
+    from .repair.mending import mend
+
+    with _in_turn(db, settings) as settings:
+        return mend(settings, on_mended or (lambda _: None))
 
 
 @checked

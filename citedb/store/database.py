@@ -191,8 +191,12 @@ def _has_writer(path: Path | None, connection: Connection) -> bool:
 
 def _notice_killed_runs(path: Path | None, connection: Connection) -> None:
     """Marks them as interrupted. If that cannot be done at once, a view shows them so to this connection alone."""
-    with connection.begin():
-        latest = connection.exec_driver_sql("SELECT max(id) FROM runs WHERE status = 'running'").scalar()
+    with connection.begin() as transaction:
+        try:
+            latest = connection.exec_driver_sql("SELECT max(id) FROM runs WHERE status = 'running'").scalar()
+        except DBAPIError:  # A damaged database must still open, for `citedb check`.
+            transaction.rollback()
+            return
         if latest is None or _has_writer(path, connection):
             return
         columns = list(connection.exec_driver_sql("SELECT * FROM runs LIMIT 0").keys())

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import Counter
 from typing import Any
 
 import sqlalchemy as sa
@@ -96,43 +95,21 @@ def _clusters() -> None:
 
 
 def _decisions() -> None:
-    """Each is restated in terms of the papers that its mentions are in now."""
+    """Those on papers are completed by the first run that writes, since that takes the models."""
     connection = op.get_bind()
-
-    def column(query: str, value: int = 0) -> list[int]:
-        return list(connection.scalars(sa.text(query), {"value": value}))
-
-    (watermark,) = column("SELECT max(id) FROM all_mentions")
-    made = connection.execute(sa.text("SELECT id, action, subject, description, detail, undone_at FROM decisions"))
-    for number, action, subject, description, stored, undone_at in made.all():
+    watermark = connection.scalar(sa.text("SELECT max(id) FROM all_mentions"))
+    latest = "SELECT coalesce(superseded_by, id) FROM documents WHERE id = :id"
+    versions = sa.text(f"SELECT id FROM documents WHERE coalesce(superseded_by, id) = ({latest}) ORDER BY id")
+    made = connection.execute(sa.text("SELECT id, action, subject, description, detail FROM decisions"))
+    for number, action, subject, description, stored in made.all():
         old = json.loads(stored or "null")
         names = re.findall(r"(?:paper|mention|document) ([md]?\d+)", description.partition(":")[0])
         detail: dict[str, Any] = {"named": names, "watermark": watermark}
         if subject == "document":
-            latest = "SELECT coalesce(superseded_by, id) FROM documents WHERE id = :value"
-            detail["documents"] = column(
-                f"SELECT id FROM documents WHERE coalesce(superseded_by, id) = ({latest})", old
-            )
-        elif subject == "paper" and not undone_at:
-            held = (
-                "SELECT paper_id FROM decision_mentions JOIN all_mentions ON id = mention_id WHERE decision_id = :value"
-            )
-            sides = (Counter(column(f"{held} AND side = {side} ORDER BY id", number)) for side in (0, 1))
-            ids = [papers.most_common(1)[0][0] for papers in sides if papers]
-            detail |= {"ids": [], "keeps": ids[0]} if action == "merge" else {"ids": ids}
-            detail |= {"correct": {"fields": old}, "split": {"mutual": True}}.get(action, {})
-            if len(set(ids)) < len(ids):
-                # A later merge has joined the sides. Should that be undone, the first leaves.
-                (first,) = column(
-                    "SELECT min(mention_id) FROM decision_mentions WHERE decision_id = :value AND side = 0", number
-                )
-                detail |= {"ids": [10**9 + first, ids[1]], "mutual": False}
-            elif action != "merge":
-                connection.execute(sa.text(f"DELETE FROM decision_mentions WHERE decision_id = {number}"))
-                for side, paper in enumerate(ids if action != "correct" else ()):
-                    members = f"SELECT {number}, id, {side} FROM all_mentions WHERE paper_id = {paper}"
-                    connection.execute(sa.text(f"INSERT INTO decision_mentions {members}"))
-        elif isinstance(old, dict) and "ids" in old:
+            detail["documents"] = list(connection.scalars(versions, {"id": old}))
+        elif subject == "paper":
+            detail |= {"ids": [], "fields": old} if action == "correct" else {"ids": []}
+        elif subject != "mention":
             papers = re.findall(r"\d+", description.partition(", for papers ")[2]) if action == "split" else []
             detail = {"named": [f"{subject}:{i}" for i in old["ids"]] + papers} | old
         change = sa.text("UPDATE decisions SET detail = :detail WHERE id = :id")

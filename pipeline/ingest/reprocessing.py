@@ -14,11 +14,11 @@ from citedb.store.files import is_intact, kept_path, sha256_of
 from citedb.store.read import documents as stored
 from citedb.store.read import entities
 from citedb.store.read.ids import find_documents
-from citedb.store.read.mentions import cluster_sizes, present_clusters
+from citedb.store.read.mentions import cluster_sizes, present_clusters, stored_clusters
 from citedb.store.write.documents import set_documents
 
 from .. import stages
-from ..batch import Batch
+from ..batch import Batch, Stage
 from ..reading.admission import Admission
 from ..reading.documents import Document
 from ..reading.files import File
@@ -49,7 +49,7 @@ def reprocess(session: Session, start: str, selection: Selection, dry_run: bool,
     with session.engine.connect() as connection:
         chosen = _chosen(session, connection, selection, first is stages.read)
         if first is stages.read:
-            _read_again(session, connection, [row for row in chosen if not row.removed], forced)
+            read_again(session, connection, [row for row in chosen if not row.removed], forced)
             first = stages.segment
         names = settled_names(*entities.settled_names(connection)) if first is stages.segment else None
         for clusters in _batches(
@@ -64,6 +64,19 @@ def reprocess(session: Session, start: str, selection: Selection, dry_run: bool,
             connection.commit()
 
 
+def refine_in_place(batch: Batch, last: Stage = stages.link) -> None:
+    """Makes the records of reopened clusters again. Confidences stay, as they were reckoned beside rivals."""
+    stages.run(batch, stages.segment, stages.segment)
+    stages.run(batch, stages.refine, stages.refine)
+    if resolution := batch.resolution:
+        resolution.mentions.confidence = batch.as_stored.confidence
+        label_of = dict(zip(batch.as_stored.cluster_id.tolist(), resolution.paper_of.tolist(), strict=True))
+        for cluster, before in stored_clusters(batch.connection, label_of).items():
+            if before.confidence:
+                resolution.paper_confidence[label_of[cluster]] = before.confidence
+    stages.run(batch, stages.store, last)
+
+
 def _chosen(session: Session, connection: Connection, selection: Selection, is_read_again: bool) -> list[AnyRow]:
     named = {found.id for name in selection.names for found in find_documents(connection, name)}
     rows = stored.documents_by_id(connection, named or None)
@@ -76,7 +89,7 @@ def _chosen(session: Session, connection: Connection, selection: Selection, is_r
     return [row for row in rows if not selection.stale or row.resolver not in (None, session.resolver)]
 
 
-def _read_again(session: Session, connection: Connection, rows: Sequence[AnyRow], forced: bool) -> None:
+def read_again(session: Session, connection: Connection, rows: Sequence[AnyRow], forced: bool) -> None:
     present = [row for row in rows if row.status not in ("archive", "failed", "superseded")]
     # Earlier versions still hold the records that later ones lack. The latest form of an entry is met first.
     earlier = [
@@ -88,10 +101,16 @@ def _read_again(session: Session, connection: Connection, rows: Sequence[AnyRow]
     sources = Sources(connection, failed, session.files)
     with scratch_folder() as scratch:
         retried = Admission(session, connection, sources, retry=True, forced=forced).documents(failed, scratch)
-        take_in(session, connection, chain(_stored(session, present + earlier, forced), retried), sources, lambda: None)
+        take_in(
+            session,
+            connection,
+            chain(stored_documents(session, present + earlier, forced), retried),
+            sources,
+            lambda: None,
+        )
 
 
-def _stored(session: Session, rows: Sequence[AnyRow], forced: bool) -> Iterator[Document]:
+def stored_documents(session: Session, rows: Sequence[AnyRow], forced: bool) -> Iterator[Document]:
     """From the kept copy or, where there is no sound one, from the original."""
     for done, row in enumerate(rows):
         session.progress.show("Reading files", done, len(rows))

@@ -71,7 +71,7 @@ class Edition:
     def _take_lists(self, known: list[AnyRow]) -> None:
         """A named list that the file no longer has is left as it is, like a file that has gone."""
         read, document = self._read, self._document
-        later = {row.name for row in known if row.document_id > self._id}
+        later = {row.name for row in known if self._is_later(row.document_id)}
         ids = {row.name: row.id for row in known}
         ids |= renamed_lists(self._connection, document, ids)
         emptied = [name for name in ("", *document.emptied_lists) if name in ids]
@@ -82,6 +82,10 @@ class Edition:
         is_string = (read.list_id > 0) & (read.kind == "reference")
         read.list_id = np.array([0, *(id_of.get(name, 0) for name in document.list_names)])[read.list_id]
         self._ids[is_string & (read.list_id == 0)] = _SKIPPED
+
+    def _is_later(self, version: int) -> bool:
+        again = self._document.again
+        return version > self._id or (again is not None and version == again.superseded_by)
 
     def _match(self) -> None:
         connection = self._connection
@@ -133,7 +137,7 @@ class Edition:
             is_own = holding is not None and before.scope is not None
             if holding and is_own:
                 self.continues |= holding.document_id == previous
-                if holding.document_id > self._id:
+                if self._is_later(holding.document_id):
                     self._ids[after.row] = _SKIPPED
                     continue
                 is_newer = holding.digest != after.content or (holding.is_accession and not self._is_reread)

@@ -10,20 +10,25 @@ from citedb.store.write.mentions import set_mentions
 
 def apply_removals(connection: Connection) -> tuple[set[int], set[int]]:
     """Brings the `removed` flags in line. Gives the clusters in which one changed, and those that have one set."""
+    removed, hidden = due_removals(connection)
+    mark_removed(connection, removed)
+    before = documents.removed_mentions(connection)
+    newly = set_mentions(connection, hidden - before.keys(), removed=True)
+    back = set_mentions(connection, before.keys() - hidden, removed=False)
+    return newly | back, newly | {before[mention] for mention in hidden & before.keys()}
+
+
+def due_removals(connection: Connection) -> tuple[set[int], set[int]]:
+    """The documents, and the mentions."""
     named: dict[str, set[int]] = {"remove": set(), "prune": set()}
     hidden: set[int] = set()
     for decision in in_force(connection, "document", "mention"):
         named[decision.action].update(decision.detail.get("documents", ()))
         hidden.update(decision.sides[0])
     removed = _with_later_versions(connection, named["remove"])
-    mark_removed(connection, removed)
     if left_out := removed | named["prune"]:
         hidden |= documents.only_in(connection, left_out)
-    hidden |= documents.cited_by(connection, hidden)
-    before = documents.removed_mentions(connection)
-    newly = set_mentions(connection, hidden - before.keys(), removed=True)
-    back = set_mentions(connection, before.keys() - hidden, removed=False)
-    return newly | back, newly | {before[mention] for mention in hidden & before.keys()}
+    return removed, hidden | documents.cited_by(connection, hidden)
 
 
 def _with_later_versions(connection: Connection, named: set[int]) -> set[int]:

@@ -179,6 +179,10 @@ class Replay:
         for part in np.intersect1d(self._part_of[sides[0]], self._part_of[sides[1]]).tolist():
             side = int(part == clusters[0])
             self._move(self._with_followers(sides[side][self._part_of[sides[side]] == part], decision), clusters[side])
+            if "clusters" not in decision.detail and part not in clusters:
+                # Before format 0005 both sides may have come out of a third paper, by an earlier split.
+                others = sides[1][self._part_of[sides[1]] == part]
+                self._move(self._with_followers(others, decision), clusters[1])
             self._part.setdefault(clusters[1 - side], part)
 
     def _keep_as_removed(self, decision: Decision) -> None:

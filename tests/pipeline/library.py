@@ -2,9 +2,10 @@
 
 import json
 import random
+import re
 import subprocess
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,6 +21,7 @@ FAMILIES = "Abbott Brandt Castillo Dufour Eriksen Fontaine Gallo Haddad Ivanov J
 GIVENS = "Anna Boris Clara David Elena Felix Grace Henry Irene Jonas Karin Leon Maria Nils Olga Peter"
 WORDS = "coastal erosion sediment lichen growth alpine grazing pollen soil nitrogen wetland migration beetle canopy drought river salinity glacier moss orchard fungal estuary tidal prairie wildfire runoff nesting plankton heathland peat karst dune bracken trout"
 JOURNALS = "Journal of Upland Ecology", "Coastal Research Letters", "Annals of Soil Science", "Freshwater Review"
+ENTITIES = "people", "venues", "institutions", "grants"
 
 
 def paper(number):
@@ -102,6 +104,18 @@ def contents(db, but=("runs",)):
     with reading(db) as connection:
         tables = [name for name in inspect(connection).get_table_names() if name not in but and "search_" not in name]
         return {name: sorted(map(repr, connection.exec_driver_sql(f"SELECT * FROM {name}"))) for name in tables}
+
+
+def public_rows(connection, but=()):
+    """Every column that the docs name, of every table and view but `runs`, the same on both databases."""
+    found, page = {}, next(FIXTURES.with_name("docs").rglob("schema.md")).read_text()
+    for name, listed in re.findall(r"(?m)^\| `(\w+)` \| ([\w, ]+) \|", page):
+        counts = ["n_papers", "n_citations", "expected_citations"] * (name in ENTITIES)
+        names = ", ".join(each for each in (*listed.split(", "), *counts) if each not in but)
+        rows = connection.exec_driver_sql(f"SELECT {names} FROM {name}")
+        found[name] = Counter(tuple(round(v, 6) if isinstance(v, float) else v for v in row) for row in rows)
+    del found["runs"]
+    return found
 
 
 def citedb(*arguments, **options):

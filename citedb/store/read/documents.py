@@ -33,7 +33,7 @@ _MARKED = (
     .order_by(func.count().desc(), source_marks.c.source_id.desc())
     .limit(20)
 )
-_VERSIONS = select(documents).where(_d.source_id == bindparam("source")).order_by(_d.id)
+_VERSIONS = select(documents).where(_d.source_id == bindparam("source")).order_by(_d.superseded_by.is_(None), _d.id)
 
 
 class Holding(NamedTuple):
@@ -118,7 +118,7 @@ def source_homes(connection: Connection, ids: Iterable[int] | None = None) -> di
 
 
 def versions(connection: Connection, source_id: int) -> list[AnyRow]:
-    """Oldest first."""
+    """Oldest first. Release 0.1.0 gave a restored version its old row, so the present one may have a lower id."""
     return list(connection.execute(_VERSIONS, {"source": source_id}))
 
 
@@ -148,9 +148,9 @@ def count_gone(connection: Connection, source_id: int, version: int) -> int:
     other = holdings.alias()
     elsewhere = exists().where(other.c.mention_id == _m.id, other.c.document_id == _d.id, _IS_PRESENT, ~_d.removed)
     held = (
-        select(_m.id).join(holdings, _h.mention_id == _m.id).where(_h.source_id == source_id, _h.document_id < version)
+        select(_m.id).join(holdings, _h.mention_id == _m.id).where(_h.source_id == source_id, _h.document_id != version)
     )
-    earlier = [row.id for row in lists_of(connection, source_id) if row.document_id < version]
+    earlier = [row.id for row in lists_of(connection, source_id) if row.document_id != version]
     listed = select(_m.id).where(among(_m.list_id, earlier), _m.kind == "reference")
     gone = (query.where(_m.state == State.CURRENT, ~_m.removed) for query in (held.where(~elsewhere), listed))
     return sum(connection.scalar(select(func.count()).select_from(query.subquery())) or 0 for query in gone)

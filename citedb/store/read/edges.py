@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, false, func, null, select
+from sqlalchemy import ColumnElement, exists, false, func, null, select
 
 from citedb.records import State
-from citedb.store.bulk import Query
+from citedb.store.bulk import Query, exact_sum
 from citedb.store.schema.core import all_mentions, all_papers, citations
+from citedb.store.schema.entities import authorships
 from citedb.store.schema.views import mentions
 
 CITED = mentions.alias("cited")
@@ -35,7 +36,16 @@ def true_counts() -> dict[str, ColumnElement[Any]]:
     """What the counts of a row of `all_papers` should be."""
     m = all_mentions.c
     counted = (m.paper_id == all_papers.c.id) & (m.state == State.CURRENT) & ~m.removed
+    cites = citations.c.cited_id == all_papers.c.id
     return {
         "n_mentions": select(func.count()).where(counted).scalar_subquery(),
-        "n_citations": select(func.count()).where(citations.c.cited_id == all_papers.c.id).scalar_subquery(),
+        "n_citations": select(func.count()).where(cites).scalar_subquery(),
+        "expected_citations": select(exact_sum(citations.c.confidence)).where(cites).scalar_subquery(),
     }
+
+
+def is_self_citation() -> ColumnElement[bool]:
+    """One person wrote both papers."""
+    own, other = authorships.alias(), authorships.alias()
+    cited_authors = select(other.c.person_id).where(other.c.paper_id == citations.c.cited_id).correlate(citations)
+    return exists().where(own.c.paper_id == citations.c.citing_id, (own.c.person_id + 0).in_(cited_authors))

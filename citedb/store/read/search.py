@@ -16,6 +16,9 @@ from citedb.store.schema.views import papers
 search_index: Any = table(
     "search_index", column("rowid", Id), column("title"), column("names"), column("about"), column("words")
 )
+INDEX_ROWS = select(search_index.c.rowid, search_index.c.title, search_index.c.names, search_index.c.about)
+_ROWS_TRIED = 5
+_PLAIN = re.compile("[a-z]{1,40}")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 _PLURAL = re.compile(r"s\b(?<=\w\w[^\Ws]s)")
 _PLURAL_OF_Y = re.compile(r"ie(?<=\w\wie)s?\b")
@@ -50,6 +53,18 @@ def search(connection: Connection, text: str, limit: int | None = None) -> list[
 
 def papers_with(connection: Connection, text: str) -> Query:
     return select(search_index.c.rowid).where(_matching(connection, _wanted(text), as_prefixes=False)[0])
+
+
+def finds_its_rows(connection: Connection) -> bool:
+    """Tries the first few and the last. Neither database lets a reader verify the whole index."""
+    rowid = search_index.c.rowid
+    for order in rowid, rowid.desc():
+        for paper, *texts in connection.execute(INDEX_ROWS.order_by(order).limit(_ROWS_TRIED)).all():
+            if wanted := list(filter(_PLAIN.fullmatch, " ".join(filter(None, texts)).split()))[:_MOST_WORDS]:
+                matches, score = _matching(connection, wanted, as_prefixes=False)
+                if connection.scalar(select(score).where(matches, rowid == paper)) is None:
+                    return False
+    return True
 
 
 def _wanted(text: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
-from citedb.store.bulk import Query, among, exact_sum
+from citedb.store.bulk import Query, among
 from citedb.store.read.edges import CITED, CITING, list_edges, paper_edges, true_counts
 from citedb.store.schema.core import all_mentions, all_papers, citations, documents
 from citedb.store.schema.views import mentions
@@ -40,9 +40,7 @@ def rewrite_edges(
 
 
 def recount(connection: Connection, papers: set[int]) -> None:
-    expected = select(exact_sum(_c.confidence)).where(_c.cited_id == all_papers.c.id)
-    counts = true_counts() | {"expected_citations": expected.scalar_subquery()}
-    connection.execute(update(all_papers).where(among(all_papers.c.id, papers)).values(counts))
+    connection.execute(update(all_papers).where(among(all_papers.c.id, papers)).values(true_counts()))
 
 
 def link_documents(connection: Connection, document_ids: set[int], regrouped: set[int]) -> None:

@@ -10,11 +10,11 @@ from sqlalchemy import Connection, delete, exists, insert, select, update
 from citedb.entities.stored import Description, Grouping
 from citedb.store.bulk import among, insert_rows, next_id, update_rows
 from citedb.store.read.canopies import Ints
+from citedb.store.read.edges import is_self_citation
 from citedb.store.read.links import IS_PROVISIONAL, last_of_nights, live_ids, true_totals
 from citedb.store.schema.core import DECIDED_IDS, citations, decisions
 from citedb.store.schema.entities import (
     all_authorships,
-    authorships,
     entities,
     entity_joins,
     entity_keys,
@@ -121,9 +121,6 @@ def recount_entities(connection: Connection, ids: set[int]) -> None:
 
 
 def mark_self_citations(connection: Connection, citing: set[int], cited: set[int]) -> None:
-    """A citation is a self-citation if one person wrote both papers."""
-    c, own, other = citations.c, authorships.alias(), authorships.alias()
-    cited_authors = select(other.c.person_id).where(other.c.paper_id == c.cited_id).correlate(citations)
-    is_self = exists().where(own.c.paper_id == c.citing_id, (own.c.person_id + 0).in_(cited_authors))
+    c, is_self = citations.c, is_self_citation()
     for chosen in (among(c.citing_id, citing), among(c.cited_id, cited) & (c.citing_id > 0)):
         connection.execute(update(citations).where(chosen, c.is_self != is_self).values(is_self=is_self))

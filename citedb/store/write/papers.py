@@ -20,7 +20,8 @@ FIELD_OF_COLUMN = {
     "pages": "page",
     "doi": "DOI",
 }
-_COLUMNS = ("removed", "confidence", "record", "year", "authors", *FIELD_OF_COLUMN)
+SHOWN_COLUMNS = ("year", "authors", *FIELD_OF_COLUMN)
+_COLUMNS = ("removed", "confidence", "record", *SHOWN_COLUMNS)
 _p = all_papers.c
 
 
@@ -35,7 +36,7 @@ def save_papers(connection: Connection, papers: Mapping[int, Paper], changes: Ch
 
     def row(paper: int) -> tuple[Any, ...]:
         removed, confidence, data = papers[paper]
-        return removed, confidence, data.decode(), *_fields(orjson.loads(data)), paper
+        return removed, confidence, data.decode(), *shown_fields(orjson.loads(data)), paper
 
     edits, stored = [], set()
     for old in connection.execute(select(_p.id, _p.removed, _p.confidence, _p.record).where(among(_p.id, papers))):
@@ -77,7 +78,7 @@ def save_redirects(connection: Connection, leads: Mapping[int, int]) -> None:
     )
 
 
-def _fields(record: Record) -> tuple[Any, ...]:
+def shown_fields(record: Record) -> tuple[Any, ...]:
     year = year_of(record)
     authors = "; ".join(map(full_name, record.get("author", ())))
     if record.get("type") == "paper-conference" and "collection-title" in record:

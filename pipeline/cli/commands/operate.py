@@ -1,5 +1,7 @@
 """Looking after a database."""
 
+from typing import Annotated
+
 import typer
 
 from .options import Config, Db, DetailFormat, Set, settings_from
@@ -37,17 +39,25 @@ def status(format: DetailFormat = "table", db: Db = None, config: Config = None,
     print_rows(("run", "command", "started", "seconds", "new", "changed", "unread", "status"), rows)
 
 
-def check(db: Db = None, config: Config = None, overrides: Set = None) -> None:
-    """Verify that the database is sound and its counts and links are right.
+def check(
+    repair: Annotated[bool, typer.Option("--repair", help="Rebuild all that can be derived.")] = False,
+    db: Db = None,
+    config: Config = None,
+    overrides: Set = None,
+) -> None:
+    """Verify the database's records, links, counts and indexes, and its copies of files.
 
     Example: citedb check
     """
     from ... import api
     from ..output import say
 
-    faults = api.check(settings=settings_from(config, overrides, db=db))
-    say("\n".join(faults) or "The database is sound.")
+    settings = settings_from(config, overrides, db=db)
+    faults = api.check(repair=repair, on_mended=lambda fault: say(f"Mended: {fault}"), settings=settings)
+    say("\n".join(f"{'Not mended: ' * repair}{fault}" for fault in faults) or "The database is sound.")
     if faults:
+        if not repair:
+            say("`citedb check --repair` rebuilds all that can be derived.")
         raise typer.Exit(1)
 
 

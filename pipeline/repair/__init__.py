@@ -1,0 +1,1 @@
+"""Finding damage, and rebuilding all that can be derived."""
