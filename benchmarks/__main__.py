@@ -26,7 +26,7 @@ def main(corpus: Path, chosen: list[str]) -> None:
         "web": [demo, CACHE / "timing-1000000.db"],
     }
     if not (corpus / "references/dev").is_dir() or not set(chosen) <= runs.keys():
-        sys.exit(f"Give a corpus folder as docs/models.md describes it, and any of: {' '.join(runs)}")
+        sys.exit(f"Give a corpus folder as docs/credits.md describes it, and any of: {' '.join(runs)}")
     # This also compiles the kernels, which no benchmark should time.
     subprocess.run([CITEDB, "ingest", "fixtures", "--db", demo], stdout=subprocess.DEVNULL, check=True)
     for name in chosen or runs:

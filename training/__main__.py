@@ -24,7 +24,7 @@ TRAINERS = (
 
 def main(corpus: Path, chosen: list[str]) -> None:
     if not (corpus / "references/train").is_dir() or not set(chosen) <= set(TRAINERS):
-        sys.exit(f"Give a corpus folder as docs/models.md describes it, and any of: {' '.join(TRAINERS)}")
+        sys.exit(f"Give a corpus folder as docs/credits.md describes it, and any of: {' '.join(TRAINERS)}")
     for trainer in (name for name in TRAINERS if name in chosen or not chosen):
         print(f"== {trainer}", flush=True)
         command = [sys.executable, "-m", f"training.{trainer}", str(corpus)]

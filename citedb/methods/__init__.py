@@ -1,1 +1,1 @@
-"""Optional parsers, which `citedb train --method` makes. docs/methods.md compares them."""
+"""Optional parsers, which `citedb train --method` makes. docs/design/methods.md describes them."""
