@@ -40,7 +40,8 @@ from ..reading.identity import identify
 from ..reading.pairing import Candidate, Pairing
 from ..reading.sources import Sources
 from ..session import Session
-from ..storing.bearing import clusters_named
+from ..storing.bearing import bearing_on, clusters_named
+from ..storing.replay import Replay
 from .reprocessing import refine_in_place
 
 
@@ -52,19 +53,16 @@ def finish_upgrade(session: Session, connection: Connection) -> None:
         if present := sources.present_version(source_id):
             sources.mark(source_id, sources.marks_of(present))
 
-    made = in_force(connection, "paper")
-    merges = [decision for decision in made if decision.action == "merge"]
-    for decision in made:
-        restate(connection, _restated(connection, decision, merges))
-    made = in_force(connection, "paper")
-    mentions = members(connection, set().union(*clusters_named(connection, made)))
-    if len(mentions):
-        label = resolve(block(mentions), session.settings).paper_of
-        _part_merged(connection, mentions, label, merges)
-        _join_split(connection, mentions, label, [decision for decision in made if decision.action == "split"])
-    if decided := {*mentions.cluster_id.tolist(), *stored.removed_mentions(connection).values()}:
+    tangled: set[int] = set()
+    while True:
+        with connection.begin_nested() as attempt:
+            clusters = _restate_all(session, connection, tangled)
+            if not (more := _with_other_outcome(session, connection, clusters) - tangled):
+                break
+            attempt.rollback()
+        tangled |= more
+    if decided := {*clusters, *stored.removed_mentions(connection).values()}:
         refine_in_place(Batch(session, connection).reopen(decided))
-        _narrow_merges(connection, made)
     named = {i for decision in in_force(connection, *KINDS) for i in decision.detail["ids"]}
     recount_entities(connection, apply_decisions(connection, named))
     set_fact(connection, "upgrade", None)
@@ -86,6 +84,45 @@ def _identify_entries(connection: Connection, source_id: int) -> None:
         held += Pairing(held, map(entries.__getitem__, of_one_version)).new.values()
     rows = ((source_id, entry.row, document_of[entry.row], *(entry.identity or ())) for entry in held)
     replace_holdings(connection, source_id, list(document_of), rows)
+
+
+def _restate_all(session: Session, connection: Connection, tangled: set[int]) -> set[int]:
+    """Gives the clusters concerned. The `tangled` decisions only hold their papers as they are, so undoing one of
+    those shows when its papers are next clustered."""
+    old = in_force(connection, "paper")
+    merges = [decision for decision in old if decision.action == "merge" and decision.id not in tangled]
+    for decision in old:
+        is_flat = decision.id in tangled and decision.action in ("merge", "split")
+        restate(connection, _as_it_stands(connection, decision) if is_flat else _restated(connection, decision, merges))
+    made = in_force(connection, "paper")
+    mentions = members(connection, set().union(*clusters_named(connection, made)))
+    if len(mentions):
+        made = [decision for decision in made if decision.id not in tangled]
+        label = resolve(block(mentions), session.settings).paper_of
+        _part_merged(connection, mentions, label, merges)
+        _join_split(connection, mentions, label, [decision for decision in made if decision.action == "split"])
+        _narrow_merges(connection, made)
+    return set(mentions.cluster_id.tolist())
+
+
+def _with_other_outcome(session: Session, connection: Connection, clusters: set[int]) -> set[int]:
+    """The decisions that would now move a mention or an id. That takes several which overrule each other."""
+    replay = Replay(connection, session.settings, clusters)
+    wrong = {i for i, paper in replay.leads().items() if current_id(connection, i) != paper}
+    moved = replay.mentions.cluster_id[replay.paper_of_each() != replay.mentions.paper_id].tolist()
+    wrong = {*moved, *present_clusters(connection, wrong).values()}
+    return {decision.id for decision in bearing_on(connection, wrong, in_force(connection, "paper"))[0]}
+
+
+def _as_it_stands(connection: Connection, decision: Decision) -> Decision:
+    counts = (Counter(mentions_with(connection, "id", side).paper_id.tolist()) for side in decision.sides if side)
+    papers = [count.most_common(1)[0][0] for count in counts]
+    first, last = (members(connection, [paper]).id.tolist() for paper in (papers[0], papers[-1]))
+    if decision.action == "merge":
+        return decision._replace(sides=(first, []), detail=decision.detail | {"keeps": papers[0]})
+    return decision._replace(
+        sides=(first, last) if first != last else ([], []), detail=decision.detail | {"ids": papers}
+    )
 
 
 def _restated(connection: Connection, decision: Decision, merges: Sequence[Decision]) -> Decision:

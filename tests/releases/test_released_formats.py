@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from citedb.pipeline import api
+from citedb.pipeline.ingest import upgrading
 
 from tests.pipeline.library import column, mention, paper, paper_of
 from tests.releases.make import write_bibtex, write_citer, write_export
@@ -138,3 +139,14 @@ def test_reading_again_brings_back_the_records_that_were_hidden(old):
     api.ingest("inbox", prune=True, settings=old.settings)
     assert old.counting() == before
     assert api.check(settings=old.settings) == []
+
+
+def test_decisions_taken_for_tangled_keep_their_papers_and_can_be_undone(old, monkeypatch):
+    monkeypatch.setattr(upgrading, "_with_other_outcome", lambda *_: set(old.decisions.values()))
+    api.ingest("inbox/a.jsonl", settings=old.settings)
+    assert old.now(but=MODELS_OWN) == old.settled
+    old.undo("one-sided split")
+    api.reprocess("coref", settings=old.settings)
+    assert paper_of(old.db, "c103") == paper_of(old.db, "a103")
+    assert paper_of(old.db, "a104") != paper_of(old.db, "b104")
+    assert paper_of(old.db, "a101") == paper_of(old.db, "a100")
