@@ -18,7 +18,7 @@ LAYERS = {
     " store mining web migrations pipeline",
     "citedb.store": "address schema bulk facts files database read write",
     "citedb.pipeline": "progress report arguments workers session reading link batch storing stages ingest curate"
-    " tools api cli",
+    " repair tools api cli",
 }
 """Each part of a package may import only those before it."""
 STAGES = "spider formats segment extract coref refine entities methods"

@@ -8,7 +8,7 @@ from typing import Any
 from citedb.errors import UsageError
 from citedb.formats.csl import DATE_FIELDS, NAME_FIELDS, TEXT_FIELDS, well_formed
 from citedb.records import loose
-from citedb.store.write.papers import FIELD_OF_COLUMN
+from citedb.store.read.paper_columns import FIELD_OF_COLUMN
 
 _FIELDS = {field.lower(): field for field in (*TEXT_FIELDS, *NAME_FIELDS, *DATE_FIELDS) if field != "id"}
 _FIELDS |= FIELD_OF_COLUMN | {"authors": "author", "editors": "editor", "year": "issued", "journal": "container-title"}

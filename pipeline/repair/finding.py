@@ -12,7 +12,7 @@ from citedb.store.facts import fact
 from citedb.store.files import files_folder, is_intact, kept_path
 from citedb.store.read import checks, damage, damaged_records
 from citedb.store.read.mentions import exemplars
-from citedb.store.schema.damage import schema_faults
+from citedb.store.write.schema_repairs import schema_faults
 from citedb.store.write.search import stale_rows
 
 Finder: TypeAlias = Callable[[Connection, Settings], list[str]]

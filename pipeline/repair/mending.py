@@ -14,12 +14,12 @@ from citedb.store.read.decisions import in_force
 from citedb.store.read.documents import documents_by_id
 from citedb.store.read.links import paper_records
 from citedb.store.read.mentions import exemplars, overruled, stored_clusters
-from citedb.store.schema.damage import restore_schema
 from citedb.store.schema.entities import KINDS
 from citedb.store.write import entities, repairs
 from citedb.store.write.canopies import add_cluster_keys
 from citedb.store.write.changes import Changes
 from citedb.store.write.papers import Paper
+from citedb.store.write.schema_repairs import restore_schema
 from citedb.store.write.search import stale_rows, update_index
 
 from .. import stages

@@ -109,6 +109,7 @@ def contents(db, but=("runs",)):
 def public_rows(connection, but=()):
     """Every column that the docs name, of every table and view but `runs`, the same on both databases."""
     found, page = {}, next(FIXTURES.with_name("docs").rglob("schema.md")).read_text()
+    page = "".join(re.findall(r"(?m)^\| name \| columns .*\n(?:\|.*\n)+", page))
     for name, listed in re.findall(r"(?m)^\| `(\w+)` \| ([\w, ]+) \|", page):
         counts = ["n_papers", "n_citations", "expected_citations"] * (name in ENTITIES)
         names = ", ".join(each for each in (*listed.split(", "), *counts) if each not in but)

@@ -9,8 +9,8 @@ from sqlalchemy import ColumnElement, Connection, LargeBinary, Table, cast, sele
 from citedb.formats.csl import DATE_FIELDS, NAME_FIELDS, TEXT_FIELDS
 from citedb.records import Record, full_name, year_of
 from citedb.store.bulk import AnyRow, Query
+from citedb.store.read.paper_columns import SHOWN_COLUMNS, shown_fields
 from citedb.store.schema.core import all_mentions, all_papers, decisions, holdings, overruled_clusters
-from citedb.store.write.papers import SHOWN_COLUMNS, shown_fields
 
 _TYPES: dict[str, type] = {"custom": dict, "funder": list} | dict.fromkeys(TEXT_FIELDS, str)
 _TYPES |= dict.fromkeys(NAME_FIELDS, list) | dict.fromkeys(DATE_FIELDS, dict)

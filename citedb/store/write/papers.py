@@ -6,21 +6,11 @@ from typing import Any, NamedTuple
 import orjson
 from sqlalchemy import Connection, delete, select
 
-from citedb.records import Record, full_name, year_of
-from citedb.store.bulk import among, insert_rows, storable, update_rows
+from citedb.store.bulk import among, insert_rows, update_rows
+from citedb.store.read.paper_columns import SHOWN_COLUMNS, shown_fields
 from citedb.store.schema.core import DECIDED_IDS, all_papers, paper_redirects
 from citedb.store.write.changes import Changes
 
-FIELD_OF_COLUMN = {
-    "type": "type",
-    "title": "title",
-    "venue": "container-title",
-    "volume": "volume",
-    "issue": "issue",
-    "pages": "page",
-    "doi": "DOI",
-}
-SHOWN_COLUMNS = ("year", "authors", *FIELD_OF_COLUMN)
 _COLUMNS = ("removed", "confidence", "record", *SHOWN_COLUMNS)
 _p = all_papers.c
 
@@ -75,17 +65,4 @@ def save_redirects(connection: Connection, leads: Mapping[int, int]) -> None:
     connection.execute(delete(paper_redirects).where(among(paper_redirects.c.old_id, leads)))
     insert_rows(
         connection, paper_redirects, ("old_id", "new_id"), (pair for pair in leads.items() if pair[0] != pair[1])
-    )
-
-
-def shown_fields(record: Record) -> tuple[Any, ...]:
-    year = year_of(record)
-    authors = "; ".join(map(full_name, record.get("author", ())))
-    if record.get("type") == "paper-conference" and "collection-title" in record:
-        record.setdefault("container-title", record["collection-title"])
-    texts = (record.get(field) for field in FIELD_OF_COLUMN.values())
-    return (
-        year if year is not None and abs(year) < 10_000 else None,
-        storable(authors) or None,
-        *(None if text is None else storable(str(text)) for text in texts),
     )

@@ -8,6 +8,7 @@ from citedb.records import State
 from citedb.store.bulk import among, update_rows
 from citedb.store.read.checks import DERIVED_LINKS, unknown_versions, without_target
 from citedb.store.read.mentions import CLUSTER, Cluster
+from citedb.store.read.paper_columns import SHOWN_COLUMNS
 from citedb.store.schema.core import (
     all_mentions,
     all_papers,
@@ -20,7 +21,7 @@ from citedb.store.schema.core import (
 from citedb.store.schema.entities import all_authorships
 from citedb.store.write.changes import Changes
 from citedb.store.write.mentions import save_overruled
-from citedb.store.write.papers import SHOWN_COLUMNS, Paper, save_papers
+from citedb.store.write.papers import Paper, save_papers
 
 _m, _p = all_mentions.c, all_papers.c
 _BLANK = "{}"

@@ -8,7 +8,6 @@ from typing import Any
 from sqlalchemy import Connection, Engine, inspect
 from sqlalchemy.exc import DBAPIError
 
-from citedb.migrations import versions
 from citedb.store.read.search import finds_its_rows
 from citedb.store.schema import crawl, entities  # noqa: F401  They add their tables.
 from citedb.store.schema.core import metadata
@@ -60,6 +59,7 @@ def restore_schema(engine: Engine) -> None:
 
 def _declared(constant: str) -> dict[str, Any]:
     """By the migrations, of which the latest holds."""
+    versions = import_module("citedb.migrations.versions")
     modules = (import_module(f"{versions.__name__}.{each.name}") for each in iter_modules(versions.__path__))
     return {name: value for module in modules for name, value in getattr(module, constant, {}).items()}
 
