@@ -45,7 +45,7 @@ def damaged_papers(connection: Connection) -> set[int]:
 
 def damaged_decisions(connection: Connection) -> list[int]:
     rows = connection.execute(select(decisions.c.id, _raw(connection, decisions.c.detail)))
-    return [i for i, detail in rows if "named" not in (_record(detail) or ())]
+    return [i for i, detail in rows if not _record(detail)]
 
 
 def entries_of(connection: Connection, document_id: int) -> list[AnyRow]:
