@@ -33,7 +33,7 @@ def publish(batch: Batch, saved: Saved) -> Changes:
     touched = saved.papers.keys() | rehidden | (batch.decided or set())
     replay = Replay(connection, batch.settings, touched, with_removed & touched)
     ruled, mentions, before = replay.clusters, replay.mentions, replay.mentions.paper_id
-    mentions.paper_id = replay.paper_of_each()
+    mentions.paper_id = replay.paper_of
     is_moved = mentions.paper_id != before
     move_mentions(connection, mentions[is_moved])
 

@@ -68,7 +68,8 @@ class Replay:
         self.clusters = clusters | overruled(connection, touched) | set(more)
         self.mentions, self._settings = members(connection, self.clusters), settings
         self._merged = merged_into(connection, self.clusters)
-        self._part_of = self.mentions.cluster_id.copy()
+        self._part_of, self.paper_of = self.mentions.cluster_id.copy(), self.mentions.cluster_id.copy()
+        """Of each mention."""
         self._part: dict[int, int] = {i: i for i in self._part_of.tolist()}
         """The part that each id stands for."""
         self._paper = self._part.copy()
@@ -94,9 +95,6 @@ class Replay:
 
     def papers(self, names: Iterable[Name]) -> set[int]:
         return {self._paper[self.part(name)] for name in names}
-
-    def paper_of_each(self) -> Ids:
-        return np.array([self._paper[part] for part in self._part_of.tolist()], np.int64)
 
     def leads(self) -> dict[int, int]:
         return {i: self._paper[part] for i, part in self._part.items()}
@@ -127,16 +125,16 @@ class Replay:
 
     def _merge(self, decision: Decision, papers: set[int]) -> None:
         """The paper that had the most mentions on that day keeps its id."""
-        older = self.paper_of_each()[self.mentions.id <= decision.detail["watermark"]]
+        older = self.paper_of[self.mentions.id <= decision.detail["watermark"]]
         kept = self._paper.get(self.part(decision.detail.get("keeps", 0)))
         self._join(papers, min(papers, key=lambda paper: (paper != kept, -np.count_nonzero(older == paper), paper)))
 
     def _cut(self, decision: Decision) -> None:
         """A split within what was one cluster."""
         (first, second), (cluster,) = groups_of(decision), _clusters(decision)
-        papers, paper_of, cluster_of = self.papers(first), self.paper_of_each(), self.mentions.cluster_id
+        papers, cluster_of = self.papers(first), self.mentions.cluster_id
         leavers, stayers = self._rows(decision.sides[0]), self._rows(mentions_among(second) or decision.sides[1])
-        is_in_paper = np.isin(paper_of, list(papers))
+        is_in_paper = np.isin(self.paper_of, list(papers))
         leaving = self._with_followers(leavers[is_in_paper[leavers]], decision)
         is_needed = bool(papers & self.papers(second)) if second else (is_in_paper & ~leaving).any()
         # Where the models have come to agree, the sides still keep the ids that the split gave them.
@@ -145,7 +143,7 @@ class Replay:
         if not (is_needed or models_agree):
             return
         if models_agree and self._is_within(self.part(cluster), leaving):
-            self._join({int(paper_of[apart[0]])}, *self.papers([cluster]))
+            self._join({int(self.paper_of[apart[0]])}, *self.papers([cluster]))
         part = self.part(first[0])
         self._take_out(leaving, first[0], part if part >= DECIDED_IDS else 0 if decision.sides[1] else cluster)
 
@@ -157,11 +155,13 @@ class Replay:
             parts = set(map(self.part, named)), set(map(self.part, others))
             if mentions_among(first) and (parts[0] & parts[1] or not mentions_among(second)):
                 leaving = self._with_followers(self._rows(mentions_among(named)), decision)
-                if ((self.paper_of_each() == paper) & ~leaving).any():
+                if ((self.paper_of == paper) & ~leaving).any():
                     self._take_out(leaving, named[0], self.part(named[0]))
             elif not parts[0] & parts[1]:
                 leavers = parts[paper in parts[0]]
-                if 0 < np.isin(self._part_of, list(leavers)).sum() < (self.paper_of_each() == paper).sum():
+                leaving = np.isin(self._part_of, list(leavers))
+                if 0 < leaving.sum() < (self.paper_of == paper).sum():
+                    self.paper_of[leaving] = min(leavers)
                     self._paper |= dict.fromkeys(leavers, min(leavers))
 
     def _take_out(self, leaving: Marks, first: Name, former_id: int) -> None:
@@ -217,11 +217,12 @@ class Replay:
         return bool(rows[self._part_of == part].all())
 
     def _join(self, papers: set[int], kept: int) -> None:
+        self.paper_of[np.isin(self.paper_of, list(papers))] = kept
         self._paper |= {part: kept for part, paper in self._paper.items() if paper in papers}
 
     def _move(self, rows: Marks, target: int) -> None:
         """Into a part that is a paper. The ids of a paper that is left empty lead there."""
-        left = set(self.paper_of_each()[rows].tolist())
-        self._part_of[rows] = self._part[target] = self._paper[target] = target
-        emptied = left - set(self.paper_of_each().tolist())
-        self._part |= {i: target for i, part in self._part.items() if self._paper[part] in emptied}
+        left = set(self.paper_of[rows].tolist())
+        self._part_of[rows] = self.paper_of[rows] = self._part[target] = self._paper[target] = target
+        if emptied := {paper for paper in left if paper not in self.paper_of}:
+            self._part |= {i: target for i, part in self._part.items() if self._paper[part] in emptied}

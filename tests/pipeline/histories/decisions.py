@@ -38,9 +38,9 @@ def check_effect(decision, before, after):
         (paper,), (new_id,) = papers, set(moved.values())
         assert moved.keys() < before.members(paper)
         assert new_id >= SPLIT_IDS or before.redirects[new_id] == paper
-        if len(decision.arguments) == 1:
+        if len(decision.arguments) == 1 or type(first[0]) is not type(second[0]):
             assert {f"m{m}" for m in moved} == set(first)
-        elif isinstance(first[0], str) == isinstance(second[0], str):
+        else:
             assert after.find(first[0]) != after.find(second[0])
     else:
         assert not moved

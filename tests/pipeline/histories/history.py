@@ -94,6 +94,7 @@ class History:
                 ([mention], [other]),
                 ([mention], [other]),
                 ([mention], [self._mention()]),
+                ([mention], [self.chance.choice([state.find(mention), self._paper()])]),
                 ([self._paper()], [self._paper()]),
                 *([tuple([i] for i in self.chance.sample(self.chance.choice(merged), 2))] * 2 if merged else []),
             ]
@@ -102,7 +103,9 @@ class History:
         second = arguments[1] if len(arguments) > 1 else [name for name in fellows if name not in first]
         is_together = len({state.find(name) for name in first + second}) == 1
         can_be_made = is_together and first != second and isinstance(first[0], str) and self._are_shown(first)
-        can_be_made = can_be_made and any(self._are_shown([name]) for name in second)
+        can_be_made = can_be_made and any(
+            self._are_shown([n]) for n in (second if str in map(type, second) else fellows)
+        )
         self._decide(Decision("split", arguments, sides=(first, second)), can_be_made)
 
     def correct(self):
