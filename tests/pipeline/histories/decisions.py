@@ -74,10 +74,10 @@ def removed_papers(decisions, state):
 
 
 def check_grouping(decisions, state, work_of):
-    """Where the models make no mistake, only merges join works and only splits part them."""
+    """Where the models make no mistake, only splits part a work, and works are joined only by being named together."""
     group = {work: {work} for work in work_of.values()}
-    for merge in (d for d in decisions if d.action == "merge"):
-        joined = set().union(*(group[work] for work in merge.works))
+    for decision in (d for d in decisions if len(d.sides[0]) > 1):
+        joined = set().union(*(group[work] for work in decision.works))
         group |= dict.fromkeys(joined, joined)
     for paper in set(state.paper_of.values()):
         works = {work_of[m] for m in state.members(paper)}

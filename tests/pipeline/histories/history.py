@@ -19,7 +19,7 @@ from .files import Owner, save
 from .sources import Sources
 from .state import State
 
-BIASES = -40, -20, -9, 20
+BIASES = -40, -30, -15, 20
 """Added to the pair model's log-odds, these part one work's mentions, which a later run joins again."""
 
 
@@ -84,28 +84,28 @@ class History:
     def split(self):
         state, mention = self.state, self._mention()
         fellows = sorted({f"m{m}" for m in state.members(state.find(mention))} - {mention})
-        other = self.chance.choice(fellows or [self._mention()])
-        merged = self._redirects()
+        work_of = {f"m{each.id}": each.entry.work for each in self.model.mentions}
+        alike = [name for name, work in work_of.items() if work == work_of[mention] and name not in (mention, *fellows)]
+        near, far = (self.chance.choice(names or [self._mention()]) for names in (fellows, alike))
+        merged = self.chance.choice(self._redirects() or [(self._paper(), self._paper())])
         arguments = self.chance.choice(
             [
                 ([mention],),
-                ([mention],),
-                (sorted({mention, other}),),
-                ([mention], [other]),
-                ([mention], [other]),
-                ([mention], [self._mention()]),
-                ([mention], [self.chance.choice([state.find(mention), self._paper()])]),
-                ([self._paper()], [self._paper()]),
-                *([tuple([i] for i in self.chance.sample(self.chance.choice(merged), 2))] * 2 if merged else []),
+                (sorted({mention, near}),),
+                ([mention], [near]),
+                ([mention], [far]),
+                ([mention], [state.find(self.chance.choice([near, far]))]),
+                ([state.find(mention)], [state.find(far)]),
+                tuple([i] for i in self.chance.sample(merged, 2)),
             ]
         )
-        first = arguments[0]
-        second = arguments[1] if len(arguments) > 1 else [name for name in fellows if name not in first]
+        first, rest = arguments[0], [name for name in fellows if name not in arguments[0]]
+        second = arguments[1] if len(arguments) > 1 else rest
         is_together = len({state.find(name) for name in first + second}) == 1
-        can_be_made = is_together and first != second and isinstance(first[0], str) and self._are_shown(first)
-        can_be_made = can_be_made and any(
-            self._are_shown([n]) for n in (second if str in map(type, second) else fellows)
+        can_be_made = (
+            is_together and first != second and isinstance(first[0], str) and self._are_shown(first + second[:1])
         )
+        can_be_made = can_be_made and any(self._are_shown([name]) for name in rest)
         self._decide(Decision("split", arguments, sides=(first, second)), can_be_made)
 
     def correct(self):
@@ -120,7 +120,7 @@ class History:
             name = self._paper()
             self._decide(Decision("remove", (name,), sides=([name], [])), self._are_shown([name]))
         elif kind == "mention":
-            name = self._mention()
+            name = self.chance.choice([self._mention(), *[f"m{m.id}" for m in self.model.mentions if m.cited][-1:]])
             self._decide(Decision("remove", (name,), mention=int(name[1:])), self._are_shown([name]))
         elif kind == "document" or not self.files:
             version = self.chance.choice(self.model.versions)
@@ -348,7 +348,7 @@ class History:
 
     def _options(self):
         options = self.chance.choice([{}, {}, {"batch_documents": 1}, {"batch_documents": 2, "batch_mentions": 8}])
-        if self.is_erratic and self.chance.random() < 0.5:
+        if self.is_erratic and (self.chance.random() < 0.5 or not self.events):
             return options | {"coref": {"model": self.chance.choice(self.pair_models)}}
         return options
 
