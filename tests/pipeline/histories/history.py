@@ -62,9 +62,12 @@ class History:
 
         night(self.db)
         self.files, self.owner.touched = files, set()
-        self.model.night(files)
         before, self.state = getattr(self, "state", None), State(self.db)
-        self._learn_ids()
+        known = {version.id for version in self.model.versions}
+        new = [row for row in self.state.documents.values() if row.status != "archive" and row.id not in known]
+        paths = [row.uri.removeprefix(f"{self.inbox}/") for row in new]
+        self.model.night(files, paths)
+        self._learn_ids(new, paths)
         self.events.append((partial(night, options=options | {"sources": [str(self.inbox)]}), None))
         if is_pruned:
             self._take_prunings()
@@ -241,12 +244,9 @@ class History:
         new = {number: text for number, text in state.in_force.items() if number not in known}
         return {number: int(re.match(r"prune document d(\d+)", text)[1]) for number, text in new.items()}
 
-    def _learn_ids(self):
+    def _learn_ids(self, rows, paths):
         """Of the versions and mentions that the model has just made. From then on they must hold."""
-        state, known = self.state, {version.id for version in self.model.versions}
-        rows = [row for row in state.documents.values() if row.status != "archive" and row.id not in known]
-        versions = [version for version in self.model.versions if not version.id]
-        paths = [row.uri.removeprefix(f"{self.inbox}/") for row in rows]
+        state, versions = self.state, [version for version in self.model.versions if not version.id]
         assert sorted(paths) == sorted(version.path for version in versions)
         for version in versions:
             version.id = rows[place := paths.index(version.path)].id

@@ -56,7 +56,8 @@ class Sources:
     def having(self, content):
         return next((source for source in self.sources if source.content == content), None)
 
-    def night(self, files):
+    def night(self, files, read):
+        """Of several files with the same new content, any may become the source. `read` tells which did."""
         homes = {source.path for source in self.sources}
         homes |= {home.partition("!")[0] for home in homes if home}
         paths = sorted(
@@ -74,6 +75,8 @@ class Sources:
                         own.versions[-1].continues = True
                 if original.path not in files:
                     self._move(original, path)
+                continue
+            if path not in read and content in map(files.get, read):
                 continue
             source = own or self._renamed_and_edited(content, files) or Source(None)
             self._move(source, path)
