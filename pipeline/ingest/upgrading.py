@@ -109,7 +109,7 @@ def _with_other_outcome(session: Session, connection: Connection, clusters: set[
     """The decisions that would now move a mention or an id. That takes several which overrule each other."""
     replay = Replay(connection, session.settings, clusters)
     wrong = {i for i, paper in replay.leads().items() if current_id(connection, i) != paper}
-    moved = replay.mentions.cluster_id[replay.paper_of_each() != replay.mentions.paper_id].tolist()
+    moved = replay.mentions.cluster_id[replay.paper_of != replay.mentions.paper_id].tolist()
     wrong = {*moved, *present_clusters(connection, wrong).values()}
     return {decision.id for decision in bearing_on(connection, wrong, in_force(connection, "paper"))[0]}
 

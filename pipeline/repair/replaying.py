@@ -38,7 +38,7 @@ def _papers(connection: Connection, settings: Settings) -> Iterator[int]:
     made = in_force(connection, "paper")
     clusters = damage.decided_papers(connection).union(removed_mentions(connection).values())
     replay = Replay(connection, settings, clusters.union(*clusters_named(connection, made)), clusters)
-    mentions, due, corrections = replay.mentions, replay.paper_of_each(), replay.corrections()
+    mentions, due, corrections = replay.mentions, replay.paper_of, replay.corrections()
     yield from due[due != mentions.paper_id].tolist()
     yield from (old for old, paper in replay.leads().items() if current_id(connection, old) != paper)
     shown = set(due[(mentions.state != State.REPLACED) & ~mentions.removed].tolist()) - replay.removed()
