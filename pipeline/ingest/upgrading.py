@@ -5,15 +5,15 @@ so that, laid on top, they give the same papers under the same ids.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import groupby
 
 import numpy as np
 import orjson
-from scipy.cluster.hierarchy import DisjointSet
 from sqlalchemy import Connection
 
 from citedb.coref.blocking import block
+from citedb.coref.clustering import connected
 from citedb.records import State
 from citedb.records.mentions import Ids, MentionTable
 from citedb.refine.resolve import resolve
@@ -207,7 +207,14 @@ def _ids_of_parts(
 def _narrow_merges(connection: Connection, made: Sequence[Decision]) -> None:
     """A merge held on to mentions of all that earlier merges had joined. One of each is enough, and lets those go.
     That one should not be a mention which a later split takes away."""
-    joined = DisjointSet()
+    node_of: dict[Hashable, int] = {}
+    group = np.empty(0, np.int64)
+
+    def join(pairs: Iterable[tuple[Hashable, Hashable]]) -> Ids:
+        ends = [[node_of.setdefault(end, len(node_of)) for end in pair] for pair in pairs]
+        first, second = np.array(ends, np.int64).reshape(-1, 2).T
+        return connected(len(node_of), np.append(np.arange(len(group)), first), np.append(group, second))
+
     sides_of: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
     for decision in made:
         for number, side in enumerate(decision.sides if decision.action == "split" else ()):
@@ -216,15 +223,11 @@ def _narrow_merges(connection: Connection, made: Sequence[Decision]) -> None:
         if decision.action != "merge":
             continue
         held = list(mentions_with(connection, "id", decision.sides[0]).rows("id", "cluster_id", "paper_id"))
-        named, ranks = _papers_named([decision]), {}
-        for mention, cluster, paper in held:
-            joined.add(mention)
-            joined.add(part := (cluster, *sides_of[mention]))
-            joined.merge(mention, part)
-            ranks[mention] = cluster in named, current_id(connection, cluster) == paper
-        chosen = sorted({joined[mention]: mention for mention in sorted(ranks, key=ranks.__getitem__)}.values())
-        for mention in chosen:
-            joined.merge(chosen[0], mention)
+        named = _papers_named([decision])
+        ranks = {i: (cluster in named, current_id(connection, cluster) == paper) for i, cluster, paper in held}
+        group = join((mention, (cluster, *sides_of[mention])) for mention, cluster, _ in held)
+        chosen = sorted({group[node_of[i]]: i for i in sorted(ranks, key=ranks.__getitem__)}.values())
+        group = join((chosen[0], mention) for mention in chosen)
         if len(chosen) > 1:
             restate(connection, decision._replace(sides=(chosen, [])))
 
