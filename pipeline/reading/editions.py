@@ -50,6 +50,7 @@ class Edition:
         holdings = stored.holdings_of(connection, self._source_id, shared) if has_past or shared else []
         write_waiting({self._id, *(row.document_id for row in known_lists), *(h.document_id for h in holdings)})
         self._held = {h.mention_id: h for h in sorted(holdings, key=lambda h: h.source_id == self._source_id)}
+        self._held_elsewhere = {h.mention_id for h in holdings if h.source_id != self._source_id}
         self._take_lists(known_lists)
         if has_past or holdings:
             self._match()
@@ -147,7 +148,8 @@ class Edition:
                 is_hidden = self._is_reread and old.state[before.row] == State.SUPERSEDED
                 if is_hidden and (is_harvest or old.cluster_id[before.row] in counting):
                     continue
-            adds = holding is not None and not is_harvest and (bool(after.accession) or not is_own)
+            # Only a file that is alone in having an entry, and is no database's export, takes fields away from it.
+            adds = not is_harvest and (bool(after.accession) or mention in self._held_elsewhere)
             if adds and before.record and after.record:
                 read.record[after.row] = as_read(completed(orjson.loads(before.record), orjson.loads(after.record)))
                 read.external_id[after.row] = after.key or before.key

@@ -1,5 +1,6 @@
 """Pairs the entries of a file with the stored mentions that they are."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
@@ -13,6 +14,7 @@ from citedb.records.display import mention_text
 
 from .identity import Identity, is_row_number, is_same_publication, unnumbered
 
+_NUMBER = re.compile(r"\d+")
 _RIVALS = 20
 _SAME_TEXT_UNDER_A_KEY, _RETOUCHED = 80, 90
 _MOST_COMPARISONS = 2_000_000
@@ -106,4 +108,7 @@ def _is_revised(old: Candidate, new: Candidate, most_changes: int = _ANY_CHANGES
     if old.record and new.record:
         most_changes = min(most_changes, 1) if is_row_number(new.key or "") else most_changes
         return is_same_publication(orjson.loads(old.record), orjson.loads(new.record), most_changes)
-    return fuzz.token_sort_ratio(old.wording, new.wording) >= _SAME_TEXT_UNDER_A_KEY
+    # The parts of a series read alike, but are in other places. One number may have been put right.
+    numbers = set(_NUMBER.findall(old.wording)), set(_NUMBER.findall(new.wording))
+    is_elsewhere = min(len(numbers[0] - numbers[1]), len(numbers[1] - numbers[0])) > 1
+    return not is_elsewhere and fuzz.token_sort_ratio(old.wording, new.wording) >= _SAME_TEXT_UNDER_A_KEY

@@ -160,6 +160,20 @@ def test_a_key_that_is_used_again_overwrites_nothing(key, name):
     assert len(records()) == 3
 
 
+def test_a_row_number_that_is_used_again_overwrites_no_string():
+    for part, pages in ("I", "1-20"), ("II", "21-44"), ("II", "21-45"):
+        text = f"Thorne, E. (1994). The weirs of the lower Severn, part {part}. Freshwater Review, 12, {pages}."
+        api.ingest(write_rows("today.jsonl", [{"id": 1, "text": text}]))
+    assert [text[-6:] for text in column("citedb.db", "SELECT text FROM mentions ORDER BY id")] == [" 1-20.", "21-45."]
+
+
+def test_what_one_file_says_of_an_entry_outlasts_the_edits_of_another():
+    api.ingest([bibtex("a.bib", [0], abstract="Weirs are old."), bibtex("b.bib", [0])])
+    api.ingest(bibtex("b.bib", range(2)))
+    api.reprocess("extract")
+    assert (records(), api.show(1)["record"]["abstract"]) == ([1, 2], "Weirs are old.")
+
+
 def test_entries_without_a_key_are_known_by_what_lasts():
     for day in 1, 2:
         rows = (
