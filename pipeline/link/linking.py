@@ -51,7 +51,7 @@ def link_entities(session: Session, connection: Connection, changes: Changes) ->
     grown = set(read.live_ids(connection, linker.grown).values())
     touched |= read.entities_of(connection, changes.recounted | changes.edited | changes.created)
     changed = grown | apply_decisions(connection, touched | grown)
-    rewritten = read.papers_by(connection, changed) | changes.edited
+    rewritten = read.papers_by(connection, changed) | changes.edited | changes.reweighed
     entities.mark_self_citations(connection, changes.citing | rewritten, changes.regrouped | rewritten)
     entities.recount_entities(connection, (touched - linker.counted) | changed)
 

@@ -98,3 +98,14 @@ def test_odd_characters_and_long_values_are_stored(db):
     assert api.ingest(write_rows("a.jsonl", rows), db).failed == []
     assert column(db, "SELECT count(*) FROM mentions") == [4]
     assert api.check(db) == []
+
+
+def test_a_self_citation_stays_one_when_a_night_makes_its_match_surer(db):
+    brief = f"{paper(1)['author'][0]['family']} et al. {paper(1)['title']}."
+    citer = paper(1) | {"title": "A second look at weirs", "volume": "99", "reference": [{"unstructured": brief}]}
+    api.ingest(write_rows("a.jsonl", [citer, {"text": cite(1, 1)}]), db)
+    (before,) = api.sql("SELECT confidence, is_self FROM citations WHERE citing_id > 0", db)
+    api.ingest(write_list("b.jsonl", [1], style=2), db)
+    (after,) = api.sql("SELECT confidence, is_self FROM citations WHERE citing_id > 0", db)
+    assert before["confidence"] != after["confidence"]
+    assert before["is_self"] and after["is_self"]

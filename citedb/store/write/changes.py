@@ -14,6 +14,8 @@ class Changes:
     """Papers that gained, lost, hid or revealed mentions that were already stored."""
     citing: set[int] = field(default_factory=set)
     """Papers whose outgoing citations were written again. Incoming ones were, for `regrouped`."""
+    reweighed: set[int] = field(default_factory=set)
+    """Papers whose citations were written again because the confidence of one of their mentions changed."""
     recounted: set[int] = field(default_factory=set)
     """Papers whose `n_citations` or `n_mentions` may have changed."""
     new_mentions: int = 0

@@ -29,7 +29,8 @@ def rewrite_edges(
         changes.recounted.update(connection.scalars(cited))
 
     changed = connection.execute(select(m.paper_id, m.kind).where(among(m.id, reweighed))).all()
-    if targets := regrouped | {paper for paper, _ in changed}:
+    changes.reweighed = {paper for paper, _ in changed}
+    if targets := regrouped | changes.reweighed:
         incoming = among(CITED.c.paper_id, targets)
         rewrite(among(_c.cited_id, targets), paper_edges().where(incoming), list_edges().where(incoming))
     if citing := changes.citing | regrouped | {paper for paper, kind in changed if kind != "reference"}:
