@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from citedb.errors import InputError
+from citedb.errors import InputError, cause_of
 from citedb.records.encoding import open_text
 from citedb.records.signatures import NOT_TEXT
 
@@ -60,7 +60,7 @@ def detect(path: Path) -> str | None:
         with open_text(path) as text:
             head = text.read(_HEAD)
     except OSError as error:
-        raise InputError(error.strerror or str(error)) from error
+        raise InputError(cause_of(error)) from error
     suffix = path.suffix.lower()
     if root := _XML_ROOT.match(head):
         return _xml_format(root[1], head)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from citedb.errors import InputError
+from citedb.errors import InputError, cause_of
 from citedb.formats.entry import Entry, Outcome
 from citedb.records.encoding import open_text
 
@@ -45,4 +45,4 @@ def read(path: Path, format: str) -> Iterator[Outcome]:
         if not count and format != "oai-pmh" and path.stat().st_size > _EMPTY_BYTES:
             raise InputError(f"it holds no entry in the format {format}")
     except OSError as error:
-        raise InputError(error.strerror or str(error)) from error
+        raise InputError(cause_of(error)) from error

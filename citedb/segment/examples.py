@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import orjson
 
-from citedb.errors import InputError
+from citedb.errors import InputError, cause_of
 from citedb.records import Span
 from citedb.records.encoding import read_text
 from citedb.segment.conventions import conventional
@@ -46,7 +46,7 @@ def read_examples(path: Path) -> list[Example]:
     try:
         content = read_text(path)
     except OSError as error:
-        raise InputError(error.strerror or str(error)) from error
+        raise InputError(cause_of(error)) from error
     start = content.lstrip()
     if start.startswith("{"):
         examples = [_from_json(line, number) for number, line in _lines(content)]

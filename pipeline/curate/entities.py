@@ -17,6 +17,7 @@ from citedb.store.write.decisions import add_decision
 
 from ..link.replay import Group, Replay
 from ..link.standings import replayed, settle
+from .repeats import refuse_repeat
 
 Names = Sequence[str | int]
 
@@ -39,7 +40,7 @@ def merge(connection: Connection, names: Names) -> Decision:
         ids = {each.typed.id for each in found}
         merges = [d for d in replay.effective if d.action == "merge" and found[0].group.rows >= set(d.detail["ids"])]
         if len(ids) > 1:
-            _refuse_repeat(max(merges, key=lambda d: (len(ids & {*d.detail["ids"]}), d.id), default=None))
+            refuse_repeat([max(merges, key=lambda d: (len(ids & {*d.detail["ids"]}), d.id), default=None)])
         raise UsageError("merge needs two that are not one already")
     return _decide(connection, "merge", found, f"merge {' and '.join(map(str, found))}")
 
@@ -53,7 +54,7 @@ def split(connection: Connection, first: Names, second: Names) -> Decision:
     replay, found = _look_up(connection, [*first, *second])
     if len(found) != 2 or found[0].group is found[1].group:
         raise UsageError("name two that are apart now; to part what was merged, undo the merge")
-    _refuse_repeat(replay.parting(found[0].group, found[1].group))
+    refuse_repeat([replay.parting(found[0].group, found[1].group)])
     last_key = read.last_link_key(connection, found[0].typed.kind)
     return _decide(connection, "split", found, f"keep {found[0]} apart from {found[1]}", last_key=last_key)
 
@@ -66,7 +67,7 @@ def correct(connection: Connection, name: str | int, values: Mapping[str, str]) 
             f"give the new {field}, and no other field", f'write `citedb correct {entity.typed} {field}="..."`'
         )
     if (naming := entity.group.naming) and naming.detail["name"] == text:
-        _refuse_repeat(naming)
+        refuse_repeat([naming])
     return _decide(connection, "correct", [entity], f"correct {entity}: {field}={text}", name=text)
 
 
@@ -97,16 +98,11 @@ def _look_up(connection: Connection, names: Names, is_removal: bool = False) -> 
     found = [_Named(Entity(kind, i), shown_name(connection, shown), replay.group_of[i]) for i, shown in public.items()]
     for entity in found:
         if removal := entity.group.removal:
-            _refuse_repeat(removal if is_removal else None)
+            refuse_repeat([removal if is_removal else None])
             raise UsageError(f"{entity.typed} was removed by decision {removal.id}")
         if entity.name is None:
             raise UsageError(f"{entity.typed} has no papers left")
     return replay, found
-
-
-def _refuse_repeat(earlier: Decision | None) -> None:
-    if earlier:
-        raise UsageError(f"already decided, in decision {earlier.id}: {earlier.description}")
 
 
 def _decide(connection: Connection, action: str, found: Sequence[_Named], description: str, **more: object) -> Decision:
@@ -128,7 +124,7 @@ def _split_off(connection: Connection, name: str | int, paper_names: Names) -> D
     for earlier in replay.effective:
         named = set(earlier.detail.get("keys", ())) == keys and earlier.detail["ids"][0] in source.rows and not moving
         if named or ("keys" in earlier.detail and earlier.detail["ids"][1] == born.id):
-            _refuse_repeat(earlier)
+            refuse_repeat([earlier])
     if not moving or moving == source.links:
         cause = "that would leave it nothing" if moving else "it has none of these papers"
         raise UsageError(f"{entity.typed} cannot be split: {cause}")

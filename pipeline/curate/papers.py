@@ -18,6 +18,7 @@ from citedb.store.write.decisions import add_decision
 
 from ..storing.replay import Name, Replay, drawn_to, groups_of, mentions_among
 from .fields import corrected_field
+from .repeats import refuse_repeat
 
 Names = Sequence[str | int]
 Group = list[Name]
@@ -38,9 +39,9 @@ class PaperCuration:
         if len(papers) < 2:
             merges = [made for made in replay.carried_out if made.action == "merge"]
             if len(mentions) > 1:
-                _refuse_repeat([made for made in merges if made.sides[0] == mentions])
+                refuse_repeat([made for made in merges if made.sides[0] == mentions])
             else:
-                _refuse_repeat(merges if len(meant) > 1 else [])
+                refuse_repeat(merges if len(meant) > 1 else [])
                 raise UsageError("merge needs two different papers" + "; these are one already" * (len(names) > 1))
         ids = sorted(name for name in meant if isinstance(name, int))
         return self._decide("merge", " and ".join(map(self._shown, targets)), targets, [mentions], ids=ids)
@@ -56,7 +57,7 @@ class PaperCuration:
         groups = sorted((self._group(names, replay) for names in (first, second)), key=lambda g: not mentions_among(g))
         if not groups[0] or set(groups[0]) & set(groups[1]) or not (groups[1] or mentions_among(groups[0])):
             raise UsageError(_NAME_MENTIONS)
-        _refuse_repeat(_same_splits(replay, *groups))
+        refuse_repeat(_same_splits(replay, *groups))
         table = replay.mentions
         shown = table.id[(table.paper_id == paper) & (table.state != State.REPLACED) & ~table.removed]
         if targets[1][0].paper_id == paper and np.isin(shown, mentions_among(groups[0])).all():
@@ -81,7 +82,7 @@ class PaperCuration:
         own = [m for m in replay.carried_out if m.action == "correct" and paper_id in replay.papers(m.detail["ids"])]
         standing = {field: (value, made) for made in own for field, value in made.detail["fields"].items()}
         if all(field in standing and standing[field][0] == value for field, value in fields.items()):
-            _refuse_repeat([standing[field][1] for field in fields])
+            refuse_repeat([standing[field][1] for field in fields])
         text = f"{self._shown(paper)}: {', '.join(f'{field}={value}' for field, value in values.items())}"
         meant = self._meant(name, replay)
         own_id = meant if isinstance(meant, int) else replay.part(meant)
@@ -92,7 +93,7 @@ class PaperCuration:
         target = find(self._connection, name)
         if self._is_hidden(target):
             made = in_force(self._connection, target.kind)
-            _refuse_repeat([each for each in made if each.action == "remove" and target.name in each.detail["named"]])
+            refuse_repeat([each for each in made if each.action == "remove" and target.name in each.detail["named"]])
             raise UsageError(f"{target} is left out already")
         if target.kind == "paper":
             replay = self._replay([target])
@@ -204,8 +205,3 @@ def _same_splits(replay: Replay, first: Group, second: Group) -> list[Decision]:
             if parted == pair if len(pair) > 1 else own == first and not (other or second):
                 same.append(made)
     return same
-
-
-def _refuse_repeat(same: Sequence[Decision]) -> None:
-    if same:
-        raise UsageError(f"that is already decided, in decision {same[-1].id}: {same[-1].description}")
