@@ -11,7 +11,7 @@ from citedb.formats.bibtex_syntax import RawEntry, raw_entries
 from citedb.formats.checked import checked
 from citedb.formats.cited import packed_references, wos_reference
 from citedb.formats.dates import dated
-from citedb.formats.entry import Draft, Entry, Outcome, Problem
+from citedb.formats.entry import Draft, Entry, Original, Outcome, Problem
 from citedb.formats.fields import add_addresses, funders_of, items_of, keywords_of
 from citedb.formats.latex import to_text, verbatim
 from citedb.formats.remainder import with_remainder
@@ -135,7 +135,8 @@ def entry_of(raw: RawEntry) -> Draft:
     record |= _links(fields, record)
     _add_credits(fields, record)
     record = with_remainder(record, fields.get(REMAINDER_FIELD))
-    return Entry(record=record, external_id=raw.key or None, references=_references(fields))
+    original = Original("bibtex", [("@", raw.type), *fields.items()])
+    return Entry(record=record, external_id=raw.key or None, references=_references(fields), original=original)
 
 
 def _links(fields: dict[str, str], record: Fields) -> Fields:

@@ -18,6 +18,7 @@ def _keys(shape: type, kind: object) -> frozenset[str]:
 
 
 TEXT_FIELDS, NAME_FIELDS, DATE_FIELDS = _keys(Record, str), _keys(Record, list[Name]), _keys(Record, Date)
+LIST_FIELDS = _keys(Record, list[str])
 _LISTS = frozenset(("keyword", "ISSN", "ISBN"))
 _NAME_PARTS = _keys(Name, str)
 _CROSSREF_TYPES = {
@@ -37,6 +38,7 @@ _CROSSREF_TYPES = {
 _UNSTORABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _DOI = re.compile(rf"{DOI_PREFIX}[\w./()-]*\w")
 _FORMATTING = re.compile(r"</?(?:i|em|su[bp]|inf|scp?|span|jats:[\w-]+|mml:\w+)(?: [^<>]*)?>|(?<=&)amp;")
+_COUNT = re.compile("[0-9]{1,9}")
 _DEEPEST = 32
 
 
@@ -77,6 +79,10 @@ def well_formed(fields: Fields) -> Record:
             value = _names(value)
         elif key in DATE_FIELDS:
             value = date_of(value)
+        elif key in LIST_FIELDS:
+            value = list(dict.fromkeys(filter(None, map(text_of, as_list(value)))))
+        elif key == "times-cited":
+            value = int(count) if _COUNT.fullmatch(count := text_of(value)) else None
         elif key == "custom" and not isinstance(value, dict):
             value = {"value": _storable(value, _DEEPEST)}
         elif key == "custom":
@@ -91,6 +97,8 @@ def well_formed(fields: Fields) -> Record:
         record["type"] = _CROSSREF_TYPES[record["type"]]
     if "issued" not in record and isinstance(fields.get("issued"), str) and " " in fields["issued"].strip("- "):
         record.setdefault("status", clean(fields["issued"]))
+    if keywords := [*record.get("author-keywords", ()), *record.get("index-keywords", ())]:
+        record.setdefault("keyword", ", ".join(dict.fromkeys(keywords)))
     _normalise(record)
     return as_record(record)
 

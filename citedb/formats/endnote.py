@@ -20,4 +20,6 @@ def read(stream: TextIO) -> Iterator[Outcome]:
 
 def entry_of(pairs: list[tuple[str, str]]) -> Draft:
     """Takes RIS tags, but with EndNote's name for the type."""
-    return ris.entry_of(Tags([(t, ris.CODES.get(type_of(v) or "", "") if t == "TY" else v) for t, v in pairs]))
+    entry = ris.entry_of(Tags([(t, ris.CODES.get(type_of(v) or "", "") if t == "TY" else v) for t, v in pairs]))
+    entry.original = None
+    return entry

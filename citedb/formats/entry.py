@@ -8,6 +8,14 @@ from citedb.records import Fields, Record
 _Record = TypeVar("_Record", Fields, Record)
 
 
+class Original(NamedTuple):
+    """All the fields of an entry as its file has them, in order."""
+
+    format: str
+    fields: list[tuple[str, str]]
+    """Tags and values, a table's column names and cells, or BibTeX's fields in LaTeX after its type under `@`."""
+
+
 @dataclass(slots=True)
 class Entry(Generic[_Record]):
     """A reference string, a record or both. `references` are the works that it cites."""
@@ -18,6 +26,7 @@ class Entry(Generic[_Record]):
     source: str | None = None
     """Entries that share a source form one bare reference list."""
     references: list["Entry[_Record]"] = field(default_factory=list)
+    original: Original | None = None
 
 
 class Problem(NamedTuple):

@@ -6,7 +6,7 @@ from typing import TextIO
 
 from citedb.formats.cited import packed_references, wos_reference
 from citedb.formats.dates import dated
-from citedb.formats.entry import Draft, Entry, Outcome
+from citedb.formats.entry import Draft, Entry, Original, Outcome
 from citedb.formats.fields import add_addresses, funders_of, keywords_of, pages, standard_numbers
 from citedb.formats.kinds import type_of
 from citedb.formats.remainder import with_remainder
@@ -87,6 +87,7 @@ def entry_of(tags: Tags) -> Draft:
     record |= standard_numbers(" ".join(tags.every("SN"))) | _by_type(record, tags) | _identifiers(record, tags)
     add_addresses(record, tags.lines("AD"))
     entry = Entry(external_id=tags.first("ID", "AN"), references=list(map(wos_reference, tags.lines("CR"))))
+    entry.original = Original("ris", tags.pairs)
     _read_notes(tags.every("N1"), record, entry)
     entry.record = with_remainder(record, tags.first(REMAINDER_TAG))
     return entry

@@ -46,6 +46,8 @@ Record = TypedDict("Record", {
     "accessed": Date, "available-date": Date, "event-date": Date, "issued": Date, "original-date": Date,
     "submitted": Date,
     "funder": list[Funder], "custom": Fields,
+    "author-keywords": list[str], "index-keywords": list[str], "publication-types": list[str], "times-cited": int,
+    "other-ids": list[str], "cited-ids": list[str],  # Each is `scheme:value`, such as `openalex:W2100837269`.
     "affiliation": object,  # Addresses of no author in particular. `well_formed` does not check them.
 }, total=False)
 """A CSL-JSON item with citedb's extensions. Like a name, it also keeps any other keys that its source gave it."""

@@ -13,10 +13,6 @@ Id = BigInteger().with_variant(Integer, "sqlite")
 """Only a primary key declared INTEGER is SQLite's own row id."""
 
 DECIDED_IDS = 1_000_000_000
-"""What a decision makes has an id from here up, so that decisions never shift the ids that nights hand out."""
-
-
-DECIDED_IDS = 1_000_000_000
 """What a decision makes gets an id from here up, so that it never shifts the ids that nights hand out."""
 
 
