@@ -14,13 +14,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from citedb.errors import InputError, is_passing
-from citedb.records.signatures import GZIP, ZIP
+from citedb.records.signatures import GZIP, ZIP, office_kind
 from citedb.settings.extract import ExtractSettings
 
 _MB = 1 << 20
 _ANY_RATIO_UP_TO = 32 * _MB
 _DAMAGE = (OSError, EOFError, ValueError, NotImplementedError, zlib.error, zipfile.BadZipFile, tarfile.TarError)
-_OFFICE_ENTRIES = {"[Content_Types].xml", "mimetype", "Index/Document.iwa"}
 _SYSTEM_FILE = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$|Thumbs\.db$)")
 
 
@@ -151,16 +150,8 @@ def _lister(path: Path) -> Callable[[Path, int], Iterator[_Entry]] | None:
     if start.startswith(GZIP):
         return _gzip_entries
     if start.startswith((ZIP, b"PK\x05\x06")):
-        return None if _is_office_file(path) else _zip_entries
+        return None if office_kind(path) else _zip_entries
     return _tar_entries if start[257:] in (b"ustar\0", b"ustar ") else None
-
-
-def _is_office_file(path: Path) -> bool:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return not _OFFICE_ENTRIES.isdisjoint(archive.namelist())
-    except _DAMAGE:
-        return False
 
 
 def _gzip_entries(path: Path, _most: int) -> Iterator[_Entry]:
