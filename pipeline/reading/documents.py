@@ -15,6 +15,7 @@ from citedb.records import Record
 from citedb.records.mentions import MentionTable, as_read
 from citedb.store.bulk import AnyRow, storable
 from citedb.store.files import keep
+from citedb.store.write.originals import Packed, packed
 
 from ..session import Session
 from .files import File
@@ -43,6 +44,8 @@ class Document:
     emptied_lists: list[str] = field(default_factory=list)
     identities: dict[int, Identity] = field(default_factory=dict)
     """By row, for the entries that are there in their own right: records, and strings that are in no list."""
+    originals: dict[int, Packed] = field(default_factory=dict)
+    """By row."""
     contexts: list[tuple[int, Context]] = field(default_factory=list)
     """By row."""
     problems: list[Problem] = field(default_factory=list)
@@ -102,6 +105,8 @@ def _fill_from_bibliography(document: Document) -> None:
         key, text = storable(entry.external_id), storable(entry.text)
         if not citer and (record or list_name is None):
             document.identities[len(rows)] = identify(format, key, text, entry.record if record else None, list_name)
+            if entry.original:
+                document.originals[len(rows)] = packed(entry.original)
         listed = 0 if list_name is None else lists.setdefault(list_name, len(lists) + 1)
         rows.append(
             (len(rows) + 1, citer, listed, "record" if record and not citer else "reference", key, text, record)

@@ -13,6 +13,7 @@ from citedb.store.read import documents as stored
 from citedb.store.read.mentions import mentions_with
 from citedb.store.write.documents import replace_holdings, save_lists
 from citedb.store.write.mentions import replace_contexts, update_mentions
+from citedb.store.write.originals import save_originals
 
 from .documents import Document
 from .identity import Identity, completed, unnumbered
@@ -60,7 +61,10 @@ class Edition:
         ids = self._ids.tolist()
         held = {ids[row]: identity for row, identity in identities.items() if ids[row] != _SKIPPED}
         rows = ((self._source_id, mention, self._id, *identity) for mention, identity in held.items())
-        replace_holdings(connection, self._source_id, list(held.keys() & self._held.keys()), rows)
+        known = held.keys() & self._held.keys()
+        replace_holdings(connection, self._source_id, list(known), rows)
+        originals = {ids[row]: each for row, each in self._document.originals.items() if ids[row] != _SKIPPED}
+        save_originals(connection, self._source_id, originals, known, {i for i in known if held[i].is_accession})
         sentences = ((ids[row], *context) for row, context in self._document.contexts)
         replace_contexts(connection, self._ids[~is_new].tolist() if self._is_reread else [], sentences)
         new = read[is_new]

@@ -187,4 +187,4 @@ class Intake:
         elif document.status in ("not_paper", "needs_ocr"):
             report.set_aside.append(Remark(uri, document.reason or document.status))
         report.failed += (Remark(f"{uri}, line {line}" if line else uri, cause) for line, cause in document.problems)
-        document.mentions, document.identities = MentionTable.of([]), {}
+        document.mentions, document.identities, document.originals = MentionTable.of([]), {}, {}

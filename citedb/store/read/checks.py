@@ -19,6 +19,7 @@ from citedb.store.schema.core import (
     doubts,
     holdings,
     lists,
+    originals,
     overruled_clusters,
     paper_redirects,
     paper_versions,
@@ -32,6 +33,7 @@ _a, _e, _n = all_authorships.c, entities.c, entity_names.c
 
 DERIVED_LINKS: list[tuple[Any, Any]] = [
     (holdings.c.mention_id, _m.id),
+    (originals.c.mention_id, _m.id),
     (contexts.c.mention_id, _m.id),
     (doubts.c.first_id, _m.id),
     (doubts.c.second_id, _m.id),

@@ -5,7 +5,20 @@ keys, which PostgreSQL would check row by row during bulk loads; `citedb check` 
 length gets a hash index on PostgreSQL, whose B-trees refuse long values.
 """
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, MetaData, SmallInteger, Table, Text, text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    SmallInteger,
+    Table,
+    Text,
+    text,
+)
 
 metadata = MetaData()
 
@@ -95,6 +108,16 @@ holdings = Table(
     sqlite_with_rowid=False,
 )
 """The entries that a source has brought, each with the latest version that had it. Several sources can hold one."""
+
+originals = Table(
+    "originals",
+    metadata,
+    Column("mention_id", Id, primary_key=True, autoincrement=False),
+    Column("source_id", Id, primary_key=True, autoincrement=False),
+    Column("format", Text, nullable=False),
+    Column("fields", LargeBinary, nullable=False),
+)
+"""All the fields of a holding as its file has them: pairs of tag and value, in JSON, deflated."""
 
 problems = Table(
     "problems",

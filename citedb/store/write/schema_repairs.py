@@ -14,7 +14,7 @@ from citedb.store.schema.core import metadata
 
 _IRREPLACEABLE = {
     "documents", "sources", "holdings", "problems", "lists", "all_mentions", "contexts", "cluster_redirects",
-    "decisions", "decision_mentions",
+    "decisions", "decision_mentions", "originals",
 }  # fmt: skip
 _INDEXES = {str(index.name): index for table in metadata.tables.values() for index in table.indexes}
 _SEARCH, _SEARCH_WORDS = "search_index", "search_index_by_words"
