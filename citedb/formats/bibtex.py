@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from itertools import filterfalse
 from typing import TextIO
 
+from citedb.formats.bibtex_inheritance import Ancestors
 from citedb.formats.bibtex_names import bibtex_names
 from citedb.formats.bibtex_syntax import RawEntry, raw_entries
 from citedb.formats.checked import checked
 from citedb.formats.cited import packed_references, wos_reference
 from citedb.formats.dates import dated
 from citedb.formats.entry import Draft, Entry, Original, Outcome, Problem
-from citedb.formats.fields import add_addresses, funders_of, items_of, keywords_of
+from citedb.formats.fields import add_addresses, add_orcids, funders_of, items_of, keywords_of
 from citedb.formats.latex import to_text, verbatim
 from citedb.formats.remainder import with_remainder
 from citedb.records import Fields
@@ -33,7 +33,7 @@ TYPES = {
     "software": "software",
     "standard": "standard",
     "conference": "paper-conference",
-    **dict.fromkeys(("proceedings", "collection", "mvbook", "mvcollection", "reference"), "book"),
+    **dict.fromkeys(("proceedings", "collection", "mvbook", "mvcollection", "mvproceedings", "reference"), "book"),
     **dict.fromkeys(("inbook", "bookinbook"), "chapter"),
     **dict.fromkeys(("mastersthesis", "thesis"), "thesis"),
     **dict.fromkeys(("report", "manual"), "report"),
@@ -45,11 +45,11 @@ FIELDS = {
     "title-short": ("shorttitle",),
     "container-title": ("journal", "journaltitle", "booktitle"),
     "container-title-short": ("shortjournal", "abbrev_source_title", "journal-iso"),
-    "collection-title": ("series",),
+    "collection-title": ("series", "maintitle"),
     "event-title": ("eventtitle",),
     "event-place": ("venue",),
     "volume": ("volume",),
-    "page": ("pages", "article-number", "eid"),
+    "page": ("pages", "article-number", "art_number", "eid"),
     "number-of-pages": ("pagetotal", "numpages"),
     "chapter-number": ("chapter",),
     "edition": ("edition",),
@@ -71,36 +71,24 @@ REMAINDER_FIELD = "citedb"
 NUMBERED_ALONE = ("report", "patent", "standard", "thesis", None)
 """The types whose `number` is no issue."""
 _FIELD_OF = {name: (field, rank) for field, names in FIELDS.items() for rank, name in enumerate(names)}
-_CROSSREF = re.compile(r"""crossref\s*=\s*[{"]\s*([^{}"\s]+)""")
+_NOT_WORKS = ("xdata", "set")
 _CORRESPONDING = re.compile(r"\((Corresponding|Reprint) Author\)", re.IGNORECASE)
-_NOT_INHERITED = ("title", "subtitle", "shorttitle", "doi", "url", "abstract", "keywords", "pages", REMAINDER_FIELD)
+_SCOPUS_COUNT = re.compile(r"cited by:? (\d+)", re.IGNORECASE)
+_SCOPUS_NUMBER = re.compile(r"scopus\.com/(?:.{0,60}\beid=2-s2\.0-|pages/publications/)(\d+)")
+_SCOPUS_FUNDER = re.compile(r"^(.{4,300})\1(?:, [^\W\d][^,\d]*\d{0,2}(?=,|$))?")
+"""Older exports write a funder's name twice, and then its acronym."""
+_BETWEEN_THESAURI = re.compile(r", (?=[A-Z])")
+_KEY_SCHEMES = {"WOS": "wos", "ISI": "wos", "DBLP": "dblp"}
 _THESES = {"phdthesis": "PhD thesis", "mastersthesis": "Master's thesis", "mathesis": "Master's thesis"}
 
 
 def read(stream: TextIO) -> Iterator[Outcome]:
-    parents = _parents(stream)
+    ancestors = Ancestors(stream)
     for raw in raw_entries(stream):
         if isinstance(raw, Problem):
             yield raw
-            continue
-        if parent := parents.get(raw.fields.get("crossref", "").strip().lower()):
-            raw = raw._replace(fields=parent | raw.fields)
-        yield checked(raw.line, entry_of, raw)
-
-
-def _parents(stream: TextIO) -> dict[str, dict[str, str]]:
-    """What each entry that `crossref` names passes on. It may stand anywhere, so this reads ahead."""
-    wanted: set[str] = set()
-    for block in iter(partial(stream.read, 1 << 16), ""):
-        wanted.update(_CROSSREF.findall((block + stream.readline(1 << 16)).lower()))
-    parents = {}
-    stream.seek(0)
-    for raw in raw_entries(stream) if wanted else ():
-        if isinstance(raw, RawEntry) and raw.key.lower() in wanted:
-            fields = {name: value for name, value in raw.fields.items() if name not in _NOT_INHERITED}
-            parents[raw.key.lower()] = {"booktitle": raw.fields.get("title", ""), **fields}
-    stream.seek(0)
-    return parents
+        elif raw.type not in _NOT_WORKS:
+            yield checked(raw.line, entry_of, raw._replace(fields=ancestors.fields_of(raw)))
 
 
 def entry_of(raw: RawEntry) -> Draft:
@@ -118,6 +106,8 @@ def entry_of(raw: RawEntry) -> Draft:
 
     if "subtitle" in fields:
         record["title"] = ": ".join(filter(None, (text("title"), text("subtitle"))))
+    if "booksubtitle" in fields and "booktitle" in fields:
+        record["container-title"] = f"{text('booktitle')}: {text('booksubtitle')}"
     if kind == "book" and "container-title" in record and "journal" not in fields:
         record.setdefault("title", record.pop("container-title"))
     if kind in NUMBERED_ALONE:
@@ -125,18 +115,45 @@ def entry_of(raw: RawEntry) -> Draft:
         record |= {"number": text("number"), "issue": text("issue"), "genre": _THESES.get(genre or "", genre)}
     else:
         record["issue"] = text("number", "issue")
-    record["issued"] = text("date") or dated(
-        text("year"), text("month") and f"{text('month')}-{text('day')}".rstrip("-")
-    )
-    keywords = (
-        " ".join(text(name).split()) for name in ("keywords", "author_keywords", "keywords-plus") if name in fields
-    )
-    record["keyword"] = keywords_of(keywords)
-    record |= _links(fields, record)
-    _add_credits(fields, record)
+    month_and_day = text("month") and f"{text('month')}-{text('day')}".rstrip("-")
+    record["issued"] = text("date") or dated(text("year") or text("earlyaccessdate"), month_and_day)
+    record |= _indexing(raw) | _links(fields, record)
+    _add_credits(raw, record)
     record = with_remainder(record, fields.get(REMAINDER_FIELD))
-    original = Original("bibtex", [("@", raw.type), *fields.items()])
+    original = Original("bibtex", [("@", raw.type), *fields.items(), *raw.repeats])
     return Entry(record=record, external_id=raw.key or None, references=_references(fields), original=original)
+
+
+def _indexing(raw: RawEntry) -> Fields:
+    """Keywords, and what a database adds: its number for the record, its word for the type, and a count."""
+    fields = raw.fields
+    count = _SCOPUS_COUNT.search(fields.get("note", ""))
+    from_scopus = bool(count) or fields.get("source") == "Scopus"
+    keywords = _values(raw, "keywords", "keyword")
+    own, index = _values(raw, "author_keywords"), _values(raw, "keywords-plus")
+    if from_scopus:
+        # Each thesaurus has a list, and commas part those lists.
+        index += [_BETWEEN_THESAURI.sub(";", text) for text in keywords]
+    else:
+        own += [text if ";" in text else text.replace(",", ";") for text in keywords]
+    prefix, _, number = (fields.get("unique-id") or raw.key).strip("{}").partition(":")
+    numbers = [f"{_KEY_SCHEMES[prefix]}:{number}"] if number and prefix in _KEY_SCHEMES else []
+    if from_scopus and (link := _SCOPUS_NUMBER.search(fields.get("url", ""))):
+        numbers.append(f"scopus:2-s2.0-{link[1]}")
+    is_export = from_scopus or "unique-id" in fields
+    return {
+        "author-keywords": keywords_of(own),
+        "index-keywords": keywords_of(index),
+        "publication-types": keywords_of(_values(raw, "document_type", "type")) if is_export else None,
+        "times-cited": count[1] if count else to_text(fields.get("times-cited", "")),
+        "other-ids": numbers,
+    }
+
+
+def _values(raw: RawEntry, *names: str) -> list[str]:
+    """The text of every field of these names, each on one line."""
+    first = [raw.fields[name] for name in names if name in raw.fields]
+    return [" ".join(to_text(text).split()) for text in first + [text for name, text in raw.repeats if name in names]]
 
 
 def _links(fields: dict[str, str], record: Fields) -> Fields:
@@ -151,14 +168,18 @@ def _links(fields: dict[str, str], record: Fields) -> Fields:
     return links
 
 
-def _add_credits(fields: dict[str, str], record: Fields) -> None:
+def _add_credits(raw: RawEntry, record: Fields) -> None:
+    fields = raw.fields
+    if "orcid-numbers" in fields:
+        add_orcids(record, to_text(fields["orcid-numbers"]))
     if addresses := to_text(fields.get("affiliation") or fields.get("affiliations") or ""):
         from_wos = "unique-id" in fields
         add_addresses(record, _wos_addresses(addresses, fields) if from_wos else items_of(" ".join(addresses.split())))
     if funding := fields.get("funding-acknowledgement"):
         record["funder"] = funders_of(" ".join(to_text(funding).split()))
-    elif funding := "\n".join(value for name, value in fields.items() if name.startswith("funding_details")):
-        record["funder"] = funders_of(to_text(funding))
+    elif funders := _values(raw, *(name for name in fields if name.startswith("funding_details"))):
+        named = (_SCOPUS_FUNDER.sub(r"\1", text) for text in funders if re.search("[a-z]{3}|^\\D+$", text))
+        record["funder"] = funders_of("\n".join(named))
 
 
 def _wos_addresses(addresses: str, fields: dict[str, str]) -> list[str]:

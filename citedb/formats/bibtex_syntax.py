@@ -17,7 +17,7 @@ _QUOTED = rf'(?:[^"{{}}\\]++|\\"?|\{{{BALANCED}\}})*+'
 _BARE = r'[^\s,#{}")]++'
 _PART = rf'(?:\{{(?P<braced>{BALANCED})\}}|"(?P<quoted>{_QUOTED})"|(?P<word>{_BARE}))\s*+(?P<more>#\s*+)?'
 _NAME = r'[^\s=,{}"]++'
-_FIELD = re.compile(rf"{_GAP}(?P<name>{_NAME}(?: {_NAME}){{0,3}})\s*+=\s*+(?:{_PART}|(?=[,}}]))")
+_FIELD = re.compile(rf"{_GAP}(?P<name>{_NAME}(?:[^\S\n]{_NAME}){{0,3}})\s*+=\s*+(?:{_PART}|(?=[,}}]))")
 _MORE = re.compile(_PART)
 _CLOSING = re.compile(rf"{_GAP}([}})])?")
 _GROUP = re.compile(BALANCED)
@@ -30,6 +30,8 @@ class RawEntry(NamedTuple):
     type: str
     key: str
     fields: dict[str, str]
+    repeats: tuple[tuple[str, str], ...] = ()
+    """Later fields of a name that is in `fields`. BibTeX passes over them, but Scopus writes one for each funder."""
 
 
 def raw_entries(stream: TextIO) -> Iterator[RawEntry | Problem]:
@@ -65,9 +67,15 @@ def _entries(line: int, text: str, macros: dict[str, str]) -> Iterator[RawEntry 
                 if kind == "string":
                     macros.update(map(_macro, pairs))
                 else:
-                    yield RawEntry(line, kind, name, dict(reversed(pairs)))
+                    yield _raw_entry(line, kind, name, pairs)
             except ValueError as error:
                 yield Problem(line, f"@{kind} {name[:60]}: {error}")
+
+
+def _raw_entry(line: int, kind: str, key: str, pairs: list[tuple[str, str]]) -> RawEntry:
+    fields: dict[str, str] = {}
+    repeats = [(name, value) for name, value in pairs if fields.setdefault(name, value) != value]
+    return RawEntry(line, kind, key, fields, tuple(repeats))
 
 
 def fields_at(text: str, position: int, macros: dict[str, str]) -> tuple[list[tuple[str, str]], int]:
@@ -79,7 +87,7 @@ def fields_at(text: str, position: int, macros: dict[str, str]) -> tuple[list[tu
             value, position, more = value + _value(part, macros), part.end(), part["more"]
             if len(value) > len(text) + 10 * _LONGEST_MACRO:
                 raise ValueError(f"the macros in {name} expand to too long a text")
-        pairs.append((name.lower(), value))
+        pairs.append((name.lower().replace("\xa0", " "), value))
     closing = _CLOSING.match(text, position)
     if not closing or not closing[1]:
         if _TOO_DEEP.match(text, position):

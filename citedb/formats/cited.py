@@ -15,6 +15,9 @@ _WOS_PART = re.compile(rf"(?:^|, )(?:{_VOLUME_CUE}|{_PAGE_CUE}|ARTN |UNSP |PII |
 _WOS_FIELDS = {"V": "volume", "P": "page", "p": "page", "ARTN ": "page", "UNSP ": "page", "DOI ": "DOI"}
 _WOS_NAME = re.compile(r"([^,]+) ([A-Z]{1,4})")
 _UNPUBLISHED = re.compile(r"(IN PRESS|UNPUB(?:LISHED)?|(?:PRIVATE |PERSONAL )?COMMUNICATION$)\b ?(.*)")
+_NO_TITLE = r"[\[(]No title(?: captured| available)?[\])]"
+_NOTHING_CAPTURED = re.compile(rf"(?:\[Anonymous\], )?(?:\d{{4}}, )?{_NO_TITLE}(?:,? \(\d{{4}}\))?\.?", re.IGNORECASE)
+"""A database's stand-in for a reference that it could not read."""
 _YEAR_LAST = re.compile(r"\(\d{4}\)$")
 _STARTS_WITH_AUTHOR = re.compile(r"[^\W\d][^,;:.]{0,40},? (?:[^\W\da-z]\.[ -]?){1,4}(?:,|$)")
 _CELL = r"([^|]*)\|"
@@ -25,6 +28,8 @@ _DIMENSIONS_FIELDS = ("container-title", "issued", "volume", "issue", "page", "D
 def wos_reference(text: str) -> Draft:
     """`Doe J, 1999, J CAT RES, V12, P34, DOI 10.1/x`. It names only the first author, and no article's title."""
     text = clean(text)
+    if not _is_reference(text):
+        return Entry()
     found = _WOS.fullmatch(text)
     author, year, rest = found.groups("") if found else (*text.partition(", ")[:1], "", text.partition(", ")[2])
     if not rest and not year:
@@ -47,6 +52,8 @@ def _wos_source(source: str, is_located: bool) -> Fields:
     """With no volume, page or DOI, the source is most likely a book's title."""
     if source.partition(" ")[0].rstrip(".") == "THESIS":
         return {"type": "thesis", "publisher": source.partition(" ")[2]}
+    if _NOTHING_CAPTURED.fullmatch(source):
+        return {}
     if is_located:
         return {"container-title": source}
     if found := _UNPUBLISHED.match(source):
@@ -66,8 +73,8 @@ def packed_references(text: str) -> list[Draft]:
         return [_dimensions_reference(found) for found in _DIMENSIONS.finditer(text)]
     lines = filled_lines(text)
     if len(lines) > 1 and (";" not in text or all(line.endswith(";") for line in lines[:-1])):
-        return [Entry(clean(line).removesuffix(";")) for line in lines]
-    parts = [part for part in clean(text).removesuffix(";").split("; ") if part]
+        return list(map(Entry, filter(_is_reference, (clean(line).removesuffix(";") for line in lines))))
+    parts = [part for part in clean(text).removesuffix(";").split("; ") if _is_reference(part)]
     if 2 * sum(1 for part in parts if _WOS.fullmatch(part) and "(" not in part) > len(parts):
         return list(map(wos_reference, parts))
     year_last = 8 * sum(1 for part in parts if _YEAR_LAST.search(part)) > len(parts) or text.endswith(")")
@@ -78,6 +85,10 @@ def packed_references(text: str) -> list[Draft]:
         else:
             references.append([part])
     return [Entry("; ".join(reference)) for reference in references]
+
+
+def _is_reference(text: str) -> bool:
+    return bool(text) and not _NOTHING_CAPTURED.fullmatch(text)
 
 
 def _continues(before: str, part: str, year_last: bool) -> bool:

@@ -13,6 +13,7 @@ _ISBN = re.compile(r"(?<![\d-])(?:97[89]-?)?(?:\d-?){9}[\dXx](?![\d-])")
 _IN_BRACKETS, _IN_PARENTHESES = r"\[[^\[\]]*\]", r"\((?:[^()]|\([^()]*\))*+\)"
 _ITEM = re.compile(rf"(?:{_IN_BRACKETS}|{_IN_PARENTHESES}|[^;\n])+")
 _AWARDS = re.compile(r"(?: \[(?P<wos>[^\[\]]*)\]|, \((?P<scopus>[^()]*)\)|[:,] (?P<bare>(?=[^,:]*\d)[^:]{1,200}))\.?$")
+_NAMED_ORCID = re.compile(r"([^;/\n]{1,100})/(\d{4}-\d{4}-\d{4}-\d{3}[\dX])")
 _ACRONYM = re.compile(r", [A-Z][A-Za-z&-]?[A-Z&-]{1,10}$")
 
 
@@ -63,6 +64,24 @@ def add_addresses(record: Fields, addresses: list[str]) -> None:
             owners = [author for name in names.split(";") for author in by_name.get(_key(name_of(name.strip())), ())]
         for owner in map(loose, owners) if owners else [record]:
             owner.setdefault("affiliation", []).append({"name": address.strip(" .")})
+
+
+def add_orcids(record: Fields, text: str) -> None:
+    """From `Doe, Jane/0000-...` of the Web of Science. The names are those of ORCID's profiles, not of the paper."""
+    namesakes: dict[tuple[str, ...], list[Name]] = {}
+    for author in record.get("author") or []:
+        namesakes.setdefault(_short_key(author), []).append(author)
+    for written, orcid in _NAMED_ORCID.findall(text):
+        name = name_of(written.strip())
+        owners = namesakes.get(_short_key(name), [])
+        if len(owners) > 1:
+            owners = [author for author in owners if _key(author) == _key(name)]
+        if len(owners) == 1:
+            loose(owners[0])["ORCID"] = orcid
+
+
+def _short_key(name: Name) -> tuple[str, ...]:
+    return tuple(words(f"{family_name(name)} {name.get('given', '')[:1]}"))
 
 
 def _key(name: Name) -> tuple[str, ...]:
