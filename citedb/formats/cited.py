@@ -73,7 +73,7 @@ def packed_references(text: str) -> list[Draft]:
         return [_dimensions_reference(found) for found in _DIMENSIONS.finditer(text)]
     lines = filled_lines(text)
     if len(lines) > 1 and (";" not in text or all(line.endswith(";") for line in lines[:-1])):
-        return list(map(Entry, filter(_is_reference, (clean(line).removesuffix(";") for line in lines))))
+        return [Entry(line) for line in (clean(line).removesuffix(";") for line in lines) if _is_reference(line)]
     parts = [part for part in clean(text).removesuffix(";").split("; ") if _is_reference(part)]
     if 2 * sum(1 for part in parts if _WOS.fullmatch(part) and "(" not in part) > len(parts):
         return list(map(wos_reference, parts))
