@@ -208,7 +208,7 @@ def report(
     name: str,
     db: StrPath | None = None,
     *,
-    limit: Count = 20,
+    limit: Count | None = None,
     years: Text | None = None,
     venue: Text | None = None,
     person: Text | None = None,
@@ -218,11 +218,12 @@ def report(
     topics: Annotated[Count, Field(ge=1, le=200)] = 12,
 ) -> list[dict[str, Any]]:
     """The rows of a report."""
-    from citedb.mining.catalogue import run_report
+    from citedb.mining.catalogue import analysis_of, run_report
     from citedb.mining.question import question_for
     from citedb.store.database import reading
 
     with reading(_address(db)) as connection:
+        limit = analysis_of(name).limit(limit)
         options = {"limit": limit, "without_self": without_self, "by_work": by_work, "topics": topics}
         return run_report(connection, name, question_for(connection, years, venue, person, paper, **options)).dicts()
 

@@ -91,4 +91,5 @@ def quality(connection: Connection, question: Question) -> Answer:
         question.covers(c.cited_id),
         {"in doubt": c.confidence < DOUBTFUL, "of oneself": c.is_self},
     )
+    del answer.rows[question.limit :]
     return answer

@@ -1,5 +1,6 @@
 """The reports by name. Each is imported when it is asked for, so that a plain list loads no numerical library."""
 
+import sys
 from difflib import get_close_matches
 from importlib import import_module
 from typing import NamedTuple
@@ -15,6 +16,11 @@ class Analysis(NamedTuple):
     description: str
     options: str = ""
     """Those that it takes besides the filters."""
+    is_whole: bool = False
+    """Whether it is no ranking, and so has all its rows unless fewer are asked for."""
+
+    def limit(self, asked: int | None, usual: int = Question.limit) -> int:
+        return asked or (sys.maxsize if self.is_whole else usual)
 
 
 _OF_RANKINGS = "--no-self --by-work"
@@ -32,12 +38,12 @@ REPORTS = {
     "coupling": Analysis("networks.coupling", "Pairs of papers that share references", "--no-self --plot"),
     "groups": Analysis("networks.coauthor_groups", "Groups of people who write together", "--plot"),
     "suggest": Analysis("networks.suggestions", "Citations that one paper is likely to be missing", "--paper"),
-    "years": Analysis("trends.by_year", "Papers and citations in each year", "--no-self --paper --plot"),
+    "years": Analysis("trends.by_year", "Papers and citations in each year", "--no-self --paper --plot", is_whole=True),
     "rising": Analysis("trends.rising", "Papers that are cited more than they used to be", "--no-self --plot"),
     "topics": Analysis("topics.topics", "Topics, with the people who lead each", "--topics"),
     "expertise": Analysis("topics.expertise", "Each person's topics", "--topics"),
     "outliers": Analysis("audits.outliers", "Citations of the future, and heavy self-citation"),
-    "quality": Analysis("audits.quality", "What is missing or in doubt"),
+    "quality": Analysis("audits.quality", "What is missing or in doubt", is_whole=True),
 }
 
 

@@ -25,6 +25,7 @@ def _dated(question: Question, *columns: Any) -> Query:
 
 
 def by_year(connection: Connection, question: Question) -> Answer:
+    """The rows are the latest years; the chart has all."""
     p = papers.c
     is_chosen = question.chosen() if question.paper_id is None else p.id == question.paper_id
     published = select(p.year, func.count()).where(is_chosen, p.year.is_not(None), p.n_mentions > 0).group_by(p.year)
@@ -34,7 +35,7 @@ def by_year(connection: Connection, question: Question) -> Answer:
     rows = [(year, appeared.get(year, 0), *cited.get(year, (0, 0.0))) for year in sorted({*appeared, *cited})]
     series = {"papers published": appeared, "citations made": {year: count for year, (count, _) in cited.items()}}
     chart = Lines("in each year", {label: dict(values) for label, values in series.items() if values})
-    return Answer(("year", "papers", "citations", "expected"), list(rows), chart)
+    return Answer(("year", "papers", "citations", "expected"), list(rows[-question.limit :]), chart)
 
 
 def rising(connection: Connection, question: Question) -> Answer:

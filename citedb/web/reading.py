@@ -146,11 +146,12 @@ def answer(
     paper: Words = "",
     without_self: bool = False,
     by_work: bool = False,
-    limit: Annotated[int, Query(ge=1, le=500)] = 25,
+    limit: Annotated[int | None, Query(ge=1, le=500)] = None,
 ) -> Details:
     if name not in REPORTS:
         raise NotFoundError(f"there is no report {name}")
     paper_id = question_for(connection, paper=paper.strip()).paper_id
+    limit = REPORTS[name].limit(limit, usual=25)
     question = replace(filters, paper_id=paper_id, without_self=without_self, by_work=by_work, limit=limit)
     is_unasked = name == "suggest" and paper_id is None
     found = Answer(()) if is_unasked else site.cached(connection, run_report, name, question)

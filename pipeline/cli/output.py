@@ -15,6 +15,8 @@ from citedb.records.text import printable
 _MEASURED_ROWS = 200
 _WIDEST_COLUMN = 100
 _TERMINAL_ROWS = 500
+_JSON_OPTIONS = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
+"""SQLAlchemy's column names are a subclass of str, which orjson does not otherwise take for a key."""
 
 
 def note(text: str) -> None:
@@ -30,7 +32,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def print_json(value: object) -> None:
-    text = orjson.dumps(value, default=_plain, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    text = orjson.dumps(value, default=_plain, option=_JSON_OPTIONS).decode()
     if (safe := printable(text)) != text:
         # JSON escapes only the ASCII controls by itself.
         text = "".join(old if old == new else f"\\u{ord(old):04x}" for old, new in zip(text, safe, strict=True))

@@ -7,7 +7,7 @@ import typer
 
 from citedb.errors import UsageError
 
-from .options import Config, Db, Limit, Person, RowFormat, Set, Venue, Years, settings_from
+from .options import Config, Db, Person, RowFormat, Set, Venue, Years, settings_from
 
 
 def report(
@@ -19,7 +19,10 @@ def report(
     without_self: Annotated[bool, typer.Option("--no-self", help="Leave self-citations out.")] = False,
     by_work: Annotated[bool, typer.Option("--by-work", help="Count the versions of a work as one.")] = False,
     topics: Annotated[int, typer.Option(min=1, max=200, help="How many topics to find.")] = 12,
-    limit: Limit = 20,
+    limit: Annotated[
+        int | None,
+        typer.Option(min=1, max=10**9, help="How many rows.", show_default="20, or all of years and quality"),
+    ] = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Also draw it, as .png, .svg or .pdf.")] = None,
     format: RowFormat = "table",
     db: Db = None,
@@ -45,6 +48,7 @@ def report(
         drawn = (known for known, entry in REPORTS.items() if "--plot" in entry.options)
         raise UsageError(f"the report {name} has no chart; these have: {', '.join(drawn)}")
     with reading(settings_from(config, overrides, db=db).db) as connection:
+        limit = analysis_of(name).limit(limit)
         options = {"limit": limit, "without_self": without_self, "by_work": by_work, "topics": topics}
         answer = run_report(connection, name, question_for(connection, years, venue, person, paper, **options))
     if plot and answer.chart:
