@@ -21,7 +21,7 @@ def report(
     topics: Annotated[int, typer.Option(min=1, max=200, help="How many topics to find.")] = 12,
     limit: Annotated[
         int | None,
-        typer.Option(min=1, max=10**9, help="How many rows.", show_default="20, or all of years and quality"),
+        typer.Option(min=1, max=10**9, help="How many rows.", show_default="20; all of years and quality"),
     ] = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Also draw it, as .png, .svg or .pdf.")] = None,
     format: RowFormat = "table",
