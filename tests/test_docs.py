@@ -85,7 +85,7 @@ def serving(command):
 
 @pages_with("sh", DOCS)
 def test_the_commands_of_a_page_run(path, checkout, lab):
-    if path.stem not in ("ingest", "parse", "operation"):
+    if path.stem not in ("ingest", "operation"):
         api.ingest("fixtures")
     addresses = {"https://lab.example": lab}
     with ExitStack() as servers:
@@ -131,7 +131,8 @@ def test_the_documented_columns_exist(demo):
 def test_every_command_report_and_key_of_a_run_is_documented():
     names = [name for files in COMMANDS.values() for names in files.values() for name in names]
     assert [name for name in names if f"`citedb {name}" not in text_of("reference/commands.md")] == []
-    assert [name for name in REPORTS if f"| `{name}` |" not in text_of("reference/reports.md")] == []
+    reports = " ".join(re.findall(r"(?m)^\| (.*?) \|", text_of("reference/commands.md").partition("## Reports")[2]))
+    assert [name for name in REPORTS if f"`{name}`" not in reports] == []
     assert [key for key in Report().plain() if f"`{key}`" not in text_of("reference/schema.md")] == []
 
 

@@ -1,1 +1,1 @@
-"""Optional parsers, which `citedb train --method` makes. docs/design/methods.md describes them."""
+"""Optional parsers, which `citedb train --method` makes. docs/design/models.md describes them."""

@@ -1,4 +1,4 @@
-"""The tables in which the spider remembers its progress. docs/reference/crawling.md describes them."""
+"""The tables in which the spider remembers its progress."""
 
 from sqlalchemy import Boolean, Column, Integer, Table, Text
 
