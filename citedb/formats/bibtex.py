@@ -8,11 +8,12 @@ from typing import TextIO
 from citedb.formats.bibtex_inheritance import Ancestors
 from citedb.formats.bibtex_names import bibtex_names
 from citedb.formats.bibtex_syntax import RawEntry, raw_entries
+from citedb.formats.bylines import add_addresses, add_orcids
 from citedb.formats.checked import checked
 from citedb.formats.cited import packed_references, wos_reference
 from citedb.formats.dates import dated
 from citedb.formats.entry import Draft, Entry, Original, Outcome, Problem
-from citedb.formats.fields import add_addresses, add_orcids, funders_of, items_of, keywords_of
+from citedb.formats.fields import funders_of, items_of, keywords_of
 from citedb.formats.latex import to_text, verbatim
 from citedb.formats.remainder import with_remainder
 from citedb.records import Fields
@@ -171,7 +172,7 @@ def _links(fields: dict[str, str], record: Fields) -> Fields:
 def _add_credits(raw: RawEntry, record: Fields) -> None:
     fields = raw.fields
     if "orcid-numbers" in fields:
-        add_orcids(record, to_text(fields["orcid-numbers"]))
+        add_orcids(record.get("author", []), to_text(fields["orcid-numbers"]))
     if addresses := to_text(fields.get("affiliation") or fields.get("affiliations") or ""):
         from_wos = "unique-id" in fields
         add_addresses(record, _wos_addresses(addresses, fields) if from_wos else items_of(" ".join(addresses.split())))

@@ -18,6 +18,7 @@ def checked(line: int, build: Callable[[_Raw], Draft], raw: _Raw) -> Outcome:
     """Builds an entry and makes its records well formed. `build` raises ValueError to say why it cannot."""
     try:
         entry = build(raw)
+        entry.line = line
         entry.references = list(filter(_tidy, entry.references))
         if not _tidy(entry) and not entry.references:
             return Problem(line, "the entry has no title, author or other field that describes a publication")

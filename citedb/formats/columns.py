@@ -1,63 +1,91 @@
-"""Finds a table's header, and what its columns hold, by the names that databases and people give them."""
+"""Finds a table's header, and the role of each column, by the names that databases and people give them."""
 
 import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from citedb.formats import wos
 from citedb.records.text import fold
 
 _NAMES = {
     "text": "text, reference, references text, citation, reference string, citation string, full reference, raw, ref,"
     " full citation, reference text, raw reference, string, citations text, bibliography",
-    "id": "id, key, eid, lens id, publication id, ref id, storeid, identifier",
+    "id": "id, key, eid, lens id, publication id, ref id, storeid, identifier, nct number, trial id",
+    "numbers": "accession number, central id, embase id, ctgov id, ictrp id, pui, clinical trial numbers, ids openalex,"
+    " openalex id, eric number, ut",
     "title": "title, article title, document title, item title, paper title, titles, display name, primary title,"
-    " titel, titre, titulo, titolo",
-    "author": "author full names, author, authors, author(s), author names, author name, creator, creators, autor,"
-    " autoren, auteur, auteurs, autores, autori, authorships author display name, first author",
-    "editor": "editor, editors",
-    "year": "year, publication year, pubyear, pub year, year published, published year, jahr, annee, ano, anno",
-    "date": "date, publication date, date published, issued, published, pubdate, cover date, datum",
+    " title primary, study title, public title, titel, titre, titulo, titolo, 题名, 篇名, 标题",
+    "original-title": "original title, original foreign title",
+    "author": "author full names, author, authors, author(s), author names, author name, authors primary, creator,"
+    " creators, autor, autoren, auteur, auteurs, autores, autori, authorships author display name, first author, 作者",
+    "groups": "corporate authors, group authors",
+    "editor": "editor, editors, authors secondary",
+    "translator": "translator",
+    "collection-editor": "series editor",
+    "year": "year, publication year, pubyear, pub year, year published, published year, publication date year, jahr,"
+    " annee, ano, anno, 年",
+    "date": "date, publication date, date published, issued, published, pubdate, cover date, date of publication,"
+    " first posted, date registration, datum, month, published month, 发表时间",
     "container-title": "container title, source title, journal, journal title, journal name, publication title, venue,"
-    " journal/book, pubtitle, booktitle, publication, primary location source display name, zeitschrift, revue, source",
-    "container-title-short": "abbreviated source title, journal abbreviation",
-    "collection-title": "collection title, series, book series title",
+    " journal/book, pubtitle, booktitle, publication, primary location source display name, periodical full,"
+    " title secondary, anthology title, zeitschrift, revue, revista, 文献来源, source",
+    "container-title-short": "abbreviated source title, journal abbreviation, periodical abbrev",
+    "collection-title": "collection title, series, book series title, title tertiary",
     "event-title": "conference name",
     "event-place": "conference location",
-    "volume": "volume, vol, journal volume, biblio volume",
-    "issue": "issue, issue number, journal issue, number, biblio issue",
-    "page": "page, pages, pagination, page range",
-    "first page": "page start, start page, first page, biblio first page, art no, article number",
-    "last page": "page end, end page, last page, biblio last page",
+    "volume": "volume, vol, journal volume, biblio volume, 卷",
+    "issue": "issue, issue number, journal issue, number, biblio issue, 期",
+    "page": "page, pages, pagination, page range, 页码",
+    "first page": "page start, start page, first page, biblio first page, art no, article number, other pages",
+    "last page": "page end, end page, last page, biblio last page, other pages",
     "edition": "edition",
-    "publisher": "publisher",
+    "publisher": "publisher, book publisher, sponsor, primary sponsor",
     "publisher-place": "publisher place, place, place of publication",
-    "type": "type, document type, item type, publication type, content type",
-    "language": "language, language of original document",
-    "abstract": "abstract, abstract note",
-    "keyword": "keyword, keywords, author keywords, manual tags, index keywords, mesh terms, ieee terms, subjects",
+    "type": "type, type crossref, document type, doctype, item type, publication type, content type, reference type,"
+    " document identifier",
+    "publication-types": "document type, doctype, publication type, publication types, study type",
+    "language": "language, language of original document, article language",
+    "abstract": "abstract, abstract note, brief summary, 摘要",
+    "author-keywords": "keyword, keywords, author keywords, manual tags, identifier keywords, 关键词",
+    "index-keywords": "index keywords, indexed keywords, mesh terms, ieee terms, subjects, subject terms, descriptors,"
+    " inspec controlled terms, automatic tags, keywords display name, conditions, emtree drug index terms,"
+    " emtree medical index terms, emtree drug index terms (major focus), emtree medical index terms (major focus)",
+    "times-cited": "times cited, cited by, cited by count, cites, citing works count, article citation count,"
+    " citation count",
     "note": "note, notes",
     "DOI": "doi, item doi, digital object identifier, doi link",
-    "URL": "url, link, article url, document url, pdf link, source linkout, external url",
-    "ISSN": "issn, issns",
+    "URL": "url, link, article url, document url, pdf link, source linkout, external url, study url, plink,"
+    " embase link, primary location landing page url",
+    "ISSN": "issn, issns, eissn, primary location source issn, primary location source issn l",
     "ISBN": "isbn, isbns",
-    "PMID": "pmid, pubmed id",
-    "PMCID": "pmcid",
+    "standard numbers": "issn/isbn",
+    "PMID": "pmid, pubmed id, medline pmid, ids pmid",
+    "PMCID": "pmcid, pmc id",
+    "ORCIDs": "orcids, authorships author orcid",
     "addressed authors": "authors with affiliations, authors (raw affiliation), authors affiliations",
-    "addresses": "affiliations, author affiliations, affiliation",
-    "funder": "funding details, funder, funders, funding",
-    "references": "references, cited references",
+    "addresses": "affiliations, author affiliations, affiliation, author addresses, author/address,"
+    " authorships raw affiliation strings, authorships institutions display name, 单位",
+    "funder": "funding details, funder, funders, funding, funding information, grants funder display name,"
+    " funders display name",
+    "references": "references, cited references, referenced works",
     "rest": "citedb",
 }
+_OF_PEOPLE = re.compile("(?:e?mail|phone|telephone|mobile|(?:first|last|given|family|sur)name|company|jobtitle).*")
 _SEPARATORS = ",\t;|"
-_LINES_ABOVE = 20
+LINES_ABOVE = 20
 
 
 def _plain(name: str) -> str:
-    return re.sub("[^a-z0-9]", "", fold(name))
+    """CNKI gives each name twice, as in `Title-题名`."""
+    return re.sub(r"[\W_]|^\w+-(?=[一-鿿])", "", fold(name))
 
 
-_FIELDS = {_plain(name): (field, rank) for field, names in _NAMES.items() for rank, name in enumerate(names.split(","))}
+_ROLES: dict[str, list[tuple[int, str]]] = {}
+for _role, _names in _NAMES.items():
+    for _rank, _name in enumerate(_names.split(",")):
+        _ROLES.setdefault(_plain(_name), []).append((_rank, _role))
+_WOS_TAGS = {_plain(name): tag for tag, name in wos.COLUMNS.items()}
 
 
 class Header(NamedTuple):
@@ -66,37 +94,63 @@ class Header(NamedTuple):
     separator: str
     names: list[str]
     columns: dict[str, list[int]]
-    """For each field the columns that may hold it, best first."""
+    """For each role the columns that may hold it, best first."""
 
     @property
     def is_wos(self) -> bool:
-        return {"PT", "AU", "TI"} <= set(self.columns)
+        """If so, the roles are its tags."""
+        return "PT" in self.columns
+
+    @property
+    def n_known(self) -> int:
+        return len({place for places in self.columns.values() for place in places})
 
     @property
     def certain(self) -> bool:
         """Whether no line of prose could be mistaken for it."""
-        return sum(map(len, self.columns.values())) >= min(5, len(self.names)) and self.line < 5
+        return self.n_known >= min(5, len(self.names)) and self.line < 5
+
+    @property
+    def lists_people(self) -> bool:
+        """Whether `Title` is more likely to hold `Professor` than the title of a work."""
+        is_of_works = not self.columns.keys().isdisjoint(("author", "DOI", "container-title", "abstract", "text", "PT"))
+        return not is_of_works and any(_OF_PEOPLE.fullmatch(_plain(name)) for name in self.names)
+
+
+def is_known(name: str) -> bool:
+    return len(name) < 100 and _plain(name) in _ROLES
 
 
 def find_header(lines: Sequence[str]) -> Header | None:
     """The line near the top that names the most known columns, one of which identifies a publication."""
-    headers = [
-        header
-        for number, line in enumerate(lines[:_LINES_ABOVE])
+    return best_header(
+        header_of(
+            next(csv.reader([line.lstrip("\ufeff")], delimiter=separator, skipinitialspace=True), []), at, separator
+        )
+        for at, line in enumerate(lines[:LINES_ABOVE])
         for separator in _SEPARATORS
-        if len(line) < 1 << 15 and (header := _header(number, separator, line))
-    ]
-    return max(headers, key=lambda header: (len(header.columns), len(header.names), -header.line), default=None)
+        if len(line) < 1 << 15
+    )
 
 
-def _header(number: int, separator: str, line: str) -> Header | None:
-    names = [name.strip() for name in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
-    if {"PT", "AU", "TI"} <= {name.upper() for name in names}:
-        return Header(number, separator, names, {name.upper(): [index] for index, name in enumerate(names)})
+def best_header(headers: Iterable[Header | None]) -> Header | None:
+    return max(filter(None, headers), key=lambda each: (each.n_known, len(each.names), -each.line), default=None)
+
+
+def header_of(cells: list[str], line: int = 0, separator: str = ",") -> Header | None:
+    names = [cell.strip() for cell in cells]
+    plain = [_plain(name[:100]) for name in names]
+    tags = [_WOS_TAGS.get(name, "") for name in plain] if "utuniquewosid" in plain else list(map(str.upper, names))
+    if {"PT", "AU", "TI"} <= set(tags):
+        return Header(line, separator, names, {tag: [place] for place, tag in enumerate(tags) if tag})
     columns: dict[str, list[int]] = {}
-    for (field, _), index in sorted((_FIELDS[n], i) for i, n in enumerate(map(_plain, names)) if n in _FIELDS):
-        columns.setdefault(field, []).append(index)
+    for (_, role), place in sorted((role, place) for place, name in enumerate(plain) for role in _ROLES.get(name, ())):
+        columns.setdefault(role, []).append(place)
     if "title" not in columns and "text" not in columns and "references" in columns:
         columns["text"] = columns.pop("references")
+    if "source" in plain and len(venues := columns["container-title"]) > 1:
+        venues.remove(plain.index("source"))  # Beside a journal's name, it names the database.
+    if "itemdoi" in plain and "author" in columns:
+        columns["glued authors"] = columns.pop("author")
     identifies = not columns.keys().isdisjoint(("title", "text", "DOI"))
-    return Header(number, separator, names, columns) if identifies else None
+    return Header(line, separator, names, columns) if identifies else None

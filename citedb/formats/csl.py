@@ -39,6 +39,8 @@ _UNSTORABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\ud
 _DOI = re.compile(rf"{DOI_PREFIX}[\w./()-]*\w")
 _FORMATTING = re.compile(r"</?(?:i|em|su[bp]|inf|scp?|span|jats:[\w-]+|mml:\w+)(?: [^<>]*)?>|(?<=&)amp;")
 _COUNT = re.compile("[0-9]{1,9}")
+_COCHRANE_PAGE = "10.1002/central/"
+"""Such a DOI is that of the Cochrane Library's page on a paper, and would keep the paper apart from itself."""
 _DEEPEST = 32
 
 
@@ -110,6 +112,8 @@ def _normalise(record: Fields) -> None:
             record[key] = clean(_FORMATTING.sub("", record[key])) or record[key]
     if "page" in record:
         record["page"] = plain_dashes(clean_pages(record["page"][:500])) or record["page"]
+    if _COCHRANE_PAGE in record.get("DOI", ""):
+        record.setdefault("URL", f"https://doi.org/{find_doi(record.pop('DOI'))}")
     if "DOI" in record and not _DOI.fullmatch(record["DOI"]):
         written = record.pop("DOI")
         if doi := find_doi(written):

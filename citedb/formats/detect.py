@@ -5,11 +5,11 @@ from pathlib import Path
 
 from citedb.errors import InputError, cause_of
 from citedb.records.encoding import open_text
-from citedb.records.signatures import NOT_TEXT
+from citedb.records.signatures import NOT_TEXT, office_kind
 
 _HEAD = 1 << 16
 _XML_PROLOG = r"(?:\s++|<\?.*?\?>|<!--.*?-->|<![^\[>]*+(?:\[.*?\]\s*)?>)*+"
-_XML_ROOT = re.compile(rf"{_XML_PROLOG}<(?:\w+:)?([\w-]+)", re.DOTALL)
+_XML_ROOT = re.compile(rf"{_XML_PROLOG}<(?:\w+:)?([^\W\d][\w-]*)", re.DOTALL)
 _XML_ROOTS = {
     "OAI-PMH": "oai-pmh",
     "PubmedArticleSet": "pubmed-xml",
@@ -22,14 +22,28 @@ _XML_ROOTS = {
     "listBibl": "grobid-tei",
     "biblStruct": "grobid-tei",
 }
-_SIGNS = {
-    "wos": r"^PT [A-Z] *\n+[A-Z][A-Z0-9] [^ -]|^FN .*\n+VR \d",
-    "ris": r"^TY {1,2}- ?\w* *\n+[A-Z][A-Z0-9] {1,2}-",
-    "medline": r"^PMID- *\d+ *\n+[A-Z ]{4}- ",
-    "endnote": r"^%0 \w.*\n+%\S ",
-    "bibtex": r"^[ \t]*@\w+\s*[{(]\s*(?:[^\n,{}]*,\s*)?[\w-]+\s*=",
-    "bbl": r"^[ \t]*\\(?:begin *\{(?:mcite)?thebibliography\}|bibitem\b|entry\{.*\}\{|bib\{.*\}\{)",
+OPENINGS = {
+    "wos": r"PT [A-Z] *\n+[A-Z][A-Z0-9] [^ -]|FN .{0,80}\n+VR \d",
+    "ris": r"[ \t]{0,4}TY[ \t\xa0]{1,3}[-–].{0,40}\n+[ \t]{0,4}[A-Z][A-Z0-9][ \t\xa0]{1,3}[-–]",
+    "medline": r"PMID- *\d+ *\n+[A-Z ]{4}- |OWN - ERIC",
+    "endnote": r"%0 \w.{0,40}\n+%\S ",
+    "refworks": r"RT [A-Z].{0,40}\n+(?:SR|ID|A1|T1) ",
+    "ovid": r"<\d+\.? ?> *\n+(?:VN|UI|DB|AN) {1,2}- |ID: CN-\d+ *\n",
+    "bibtex": r"[ \t]*@\w+\s*[{(]\s*(?:[^\n,{}]*,\s*)?[\w-]+\s*=",
 }
+"""How an entry begins, at the start of a line."""
+_BBL = r"[ \t]*\\(?:begin *\{(?:mcite)?thebibliography\}|bibitem\b|entry\{.*\}\{|bib\{.*\}\{)"
+_TELLING_LINES = (
+    ("ris", "T[I1] {1,2}- ", "ER {1,2}-"),
+    ("medline", "TI  - ", "FAU - |JT  - |DP  - "),
+    ("ovid", "TI  - ", "UI  - |VN  - "),
+    ("ris", "T[I1]  - ", "A[U1]  - |PY  - "),
+    ("endnote", "%T ", "%[ADJB] "),
+    ("refworks", r"T1 \w", r"A1 \w|YR \d"),
+    ("wos", r"TI \w", "ER *$"),
+    ("ovid", "TI: ", "AU: |SO: "),
+)
+"""For records that lack their opening line: two lines that together tell the format."""
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _JSON_ROWS = re.compile(r"\s*\{.*\}[ \t]*\n\s*\{")
 _JSON_KEY = re.compile(r'"(?:title|author|issued|DOI|container-title|text|record)"\s*:')
@@ -41,6 +55,7 @@ _SUFFIXES = {
     ".nbib": "medline",
     ".enw": "endnote",
     ".ciw": "wos",
+    ".ovd": "ovid",
     ".json": "csl-json",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
@@ -56,7 +71,7 @@ def detect(path: Path) -> str | None:
     try:
         with path.open("rb") as stream:
             if stream.read(8).startswith((*NOT_TEXT, b"%!")):
-                return None
+                return "workbook" if office_kind(path) in ("xlsx", "xls", "ods") else None
         with open_text(path) as text:
             head = text.read(_HEAD)
     except OSError as error:
@@ -80,12 +95,22 @@ def _xml_format(root: str, head: str) -> str | None:
 
 def _text_format(head: str, suffix: str) -> str | None:
     from citedb.formats.columns import find_header
+    from citedb.formats.unknown_tags import unknown_tags
 
     head = re.sub(r"(?m)^%(?!\S ).*|^% .*", "", head)
-    found = [(sign.start(), name) for name, pattern in _SIGNS.items() if (sign := re.search(pattern, head, re.M))]
+    openings = (OPENINGS | {"bbl": _BBL}).items()
+    found = sorted((sign.start(), name) for name, form in openings for sign in re.finditer(f"(?m)^(?:{form})", head))
     if found:
-        start, name = min(found)
-        if start < _PROSE or name == "bbl" or _SUFFIXES.get(suffix) == name:
+        start, name = found[0]
+        is_telling = name == "bbl" or _SUFFIXES.get(suffix) == name or (name != "bibtex" and len(found) > 2)
+        if start < _PROSE or is_telling:
             return name
+    for name, *lines in _TELLING_LINES:
+        if all(re.search(f"(?m)^(?:{line})", head) for line in lines) and re.search(
+            f"(?m)^{lines[0]}", head[: _PROSE * 4]
+        ):
+            return name
+    if unknown_tags(head):
+        return "unknown-tags"
     header = find_header(head.split("\n"))
-    return "csv" if header and len(header.columns) > 1 and header.certain else None
+    return "csv" if header and header.n_known > 1 and header.certain else None

@@ -26,7 +26,10 @@ class Entry(Generic[_Record]):
     source: str | None = None
     """Entries that share a source form one bare reference list."""
     references: list["Entry[_Record]"] = field(default_factory=list)
-    original: Original | None = None
+    original: Original | None = field(default=None, compare=False)
+    line: int = field(default=0, compare=False)
+    flaws: tuple[str, ...] = ()
+    """What could not be read of it."""
 
 
 class Problem(NamedTuple):

@@ -1,31 +1,44 @@
-"""MEDLINE text, which PubMed saves as `.nbib` or `.txt`."""
+"""MEDLINE text, which PubMed saves as `.nbib` or `.txt`, and ERIC's imitation of it."""
 
 import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from citedb.formats.entry import Draft, Entry, Outcome
-from citedb.formats.fields import standard_numbers
+from citedb.formats import roles
+from citedb.formats.bylines import one_to_a_line
+from citedb.formats.entry import Draft, Outcome
 from citedb.formats.tagged import Layout, Tags, read_tagged
 from citedb.records import Fields, loose
-from citedb.records.name_fields import name_of
 
-_LAYOUT = Layout(re.compile(r"\n(?=[A-Z ]{4}[-–—])([A-Z]+) *[-–—] ?"), re.compile(r"PMID(?<!\SPMID)(?<! PMID)-"))
-_FIELDS = {
-    "container-title": "JT",
-    "container-title-short": "TA",
-    "collection-title": "CTI",
-    "issued": "DP",
-    "volume": "VI",
-    "issue": "IP",
-    "page": "PG",
-    "edition": "EN",
-    "publisher": "PB",
-    "abstract": "AB",
-    "language": "LA",
-    "PMID": "PMID",
-    "PMCID": "PMC",
-}
+_LAYOUT = Layout("medline", r"{} {{0,2}}[-–—](?= |\n|$)", "[A-Z]{2,4}", "PMID", ("TI", "OWN"), ("DP",), prose=("AB",))
+_ROLES = roles.roles(
+    {
+        "id": "PMID OID",
+        "title": "TI BTI",
+        "original-title": "TT",
+        "container-title": "JT TA",
+        "container-title-short": "TA",
+        "collection-title": "CTI",
+        "year": "DP",
+        "volume": "VI",
+        "issue": "IP",
+        "page": "PG",
+        "edition": "EN",
+        "publisher": "PB",
+        "abstract": "AB",
+        "language": "LA",
+        "PMID": "PMID",
+        "PMCID": "PMC",
+        "numbers": "SI",
+        "standard numbers": "IS ISSN ISBN",
+        "author-keywords": "OT",
+        "index-keywords": "MH",
+        "publication-types": "PT",
+    }
+)
+_ERIC = _ROLES | roles.roles(
+    {"author-keywords": "", "index-keywords": "OT", "URL": "LID", "links": "AID", "type": "PT"}
+)
 
 
 def read(stream: TextIO) -> Iterator[Outcome]:
@@ -39,19 +52,20 @@ def plain_title(title: str) -> str:
 
 
 def _entry(tags: Tags) -> Draft:
-    title, book = tags.first("TI"), tags.first("BTI")
-    record: Fields = {
-        "type": "article-journal" if not book else "chapter" if title else "book",
-        "title": plain_title(title or book or ""),
-        **_people(tags),
-        **{field: tags.first(tag) for field, tag in _FIELDS.items()},
-        **standard_numbers(" ".join(tags.every("IS", "ISBN"))),
-        "DOI": next((value[:-5] for value in tags.every("LID", "AID") if value.endswith("[doi]")), None),
-        "keyword": [keyword.replace("*", "") for keyword in tags.every("OT", "MH")],
-        "funder": list(map(_funder, tags.every("GR"))),
-    }
-    record["container-title"] = record["container-title"] or tags.first("TA") or (title and book)
-    return Entry(record=record, external_id=tags.first("PMID"))
+    tags = Tags([(tag, " ".join(value.split()) if "\n" in value else value) for tag, value in tags.pairs])
+    is_eric, book = tags.first("OWN") == "ERIC", tags.first("BTI")
+    values = tags.by_role(_ERIC if is_eric else _ROLES)
+    if dois := [value[:-5] for tag, value in tags.pairs if tag in ("LID", "AID") and value.endswith("[doi]")]:
+        values["DOI"] = dois
+    entry = roles.entry_of(values)
+    record = entry.record or {}
+    record |= _people(tags) | {"title": plain_title(record.get("title", ""))}
+    if book and "TI" in tags.values:
+        record |= {"type": "chapter", "container-title": book}
+    elif not is_eric or "JT" in tags.values:
+        record["type"] = "book" if book else "article-journal"
+    record["funder"] = [] if is_eric else list(map(_funder, tags.values.get("GR", ())))
+    return entry
 
 
 def _people(tags: Tags) -> dict[str, list[Fields]]:
@@ -61,8 +75,8 @@ def _people(tags: Tags) -> dict[str, list[Fields]]:
     name: Fields = {}
     for tag, value in tags.pairs:
         if tag in (author, editor, "CN"):
-            name = {"literal": value} if tag == "CN" else loose(name_of(value))
-            people["editor" if tag == editor else "author"].append(name)
+            for name in [{"literal": value}] if tag == "CN" else map(loose, one_to_a_line([value])):
+                people["editor" if tag == editor else "author"].append(name)
         elif tag == "AD":
             name.setdefault("affiliation", []).append(value.removesuffix("."))
         elif tag == "AUID" and value.startswith("ORCID:"):

@@ -6,7 +6,9 @@ from importlib import import_module
 from pathlib import Path
 
 from citedb.errors import InputError, cause_of
-from citedb.formats.entry import Entry, Outcome
+from citedb.formats.entry import Outcome, Problem
+from citedb.formats.mixtures import parts_of
+from citedb.formats.sparse import Sparseness
 from citedb.records.encoding import open_text
 
 READERS = {
@@ -21,8 +23,11 @@ READERS = {
     "jsonl": "jsonl",
     "medline": "medline",
     "oai-pmh": "oai",
+    "ovid": "ovid",
     "pubmed-xml": "pubmed",
+    "refworks": "refworks",
     "ris": "ris",
+    "unknown-tags": "unknown_tags",
     "wos": "wos",
 }
 """Each format's module, which is imported only when a file needs it."""
@@ -32,17 +37,30 @@ _EMPTY_BYTES = 16
 
 def read(path: Path, format: str) -> Iterator[Outcome]:
     """Streams a file's entries and problems in order. Raises InputError if it cannot be read as `format` at all."""
-    reader = import_module(f"citedb.formats.{READERS[format]}").read
+    sparseness = Sparseness()
     try:
-        with open_text(path) as stream:
-            count = 0
-            for count, item in enumerate(reader(stream), 1):
-                if isinstance(item, Entry) and not item.text and not item.record:
-                    # References under a header that says nothing are a bare list.
-                    yield from (replace(cited, source=item.external_id or str(count)) for cited in item.references)
-                else:
-                    yield item
+        count = 0
+        for count, item in enumerate(_outcomes(path, format), 1):
+            if isinstance(item, Problem):
+                yield item
+            elif item.text or item.record:
+                sparseness.add(item)
+                yield item
+                yield from (Problem(item.line, flaw) for flaw in item.flaws)
+            else:
+                # References under a header that says nothing are a bare list.
+                yield from (replace(cited, source=item.external_id or str(count)) for cited in item.references)
+        yield from sparseness.problems()
         if not count and format != "oai-pmh" and path.stat().st_size > _EMPTY_BYTES:
             raise InputError(f"it holds no entry in the format {format}")
     except OSError as error:
         raise InputError(cause_of(error)) from error
+
+
+def _outcomes(path: Path, format: str) -> Iterator[Outcome]:
+    if format == "workbook":
+        yield from import_module("citedb.formats.workbook").read(path)
+        return
+    with open_text(path) as stream:
+        for name, part in parts_of(stream, format):
+            yield from import_module(f"citedb.formats.{READERS[name]}").read(part)

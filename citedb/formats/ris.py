@@ -1,18 +1,17 @@
-"""RIS, as reference managers, Scopus, Embase, Ovid, EBSCO and ProQuest write it."""
+"""RIS, and what each database makes of it."""
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import TextIO
 
-from citedb.formats.cited import packed_references, wos_reference
-from citedb.formats.dates import dated
-from citedb.formats.entry import Draft, Entry, Original, Outcome
-from citedb.formats.fields import add_addresses, funders_of, keywords_of, pages, standard_numbers
+from citedb.formats import roles
+from citedb.formats.entry import Draft, Outcome
 from citedb.formats.kinds import type_of
 from citedb.formats.remainder import with_remainder
+from citedb.formats.stray import is_reference
 from citedb.formats.tagged import Layout, Tags, read_tagged
 from citedb.records import Fields
-from citedb.records.name_fields import name_of
 
 TYPES = {
     "JOUR": "article-journal",
@@ -41,6 +40,7 @@ TYPES = {
     "EBOOK": "book",
     "EDBOOK": "book",
     "ECHAP": "chapter",
+    "ABST": "article-journal",
     "WEB": "webpage",
     "MANSCPT": "manuscript",
 }
@@ -48,15 +48,15 @@ CODES = {kind: code for code, kind in reversed(TYPES.items())}
 FIELDS = {
     "title": ("TI", "T1", "CT"),
     "title-short": ("ST",),
-    "container-title": ("T2", "JF", "BT", "JO", "JA", "J2", "J1"),
-    "container-title-short": ("J2", "JA"),
+    "container-title": ("T2", "JF", "BT", "JO", "SO", "JA", "J2", "J1"),
+    "container-title-short": ("J2", "JA", "JI", "J9"),
     "collection-title": ("T3",),
-    "volume": ("VL",),
+    "volume": ("VL", "VO"),
     "issue": ("IS", "CP"),
     "edition": ("ET",),
-    "publisher": ("PB",),
-    "publisher-place": ("CY", "PP"),
-    "DOI": ("DO", "DI"),
+    "publisher": ("PB", "PU"),
+    "publisher-place": ("CY", "PP", "PI"),
+    "DOI": ("DO", "DI", "DOI"),
     "URL": ("UR",),
     "language": ("LA",),
     "call-number": ("CN",),
@@ -65,8 +65,62 @@ FIELDS = {
 }
 NAMES = {"author": ("AU", "A1"), "editor": ("ED", "A2"), "translator": ("A4",)}
 REMAINDER_TAG = "U5"
-_LAYOUT = Layout(re.compile(r"\n\ufeff?([A-Z][A-Z0-9]) {1,2}[-–—](?= |\n|$)"), re.compile(r"TY(?<!\wTY) {1,2}-"), "ER")
-_PMID_TAGS = {"scopus": "C2", "embase": "C5", "pubmed": "AN", "nlm": "AN", "medline": "AN"}
+_ROLES = {role: list(tags) for role, tags in (FIELDS | NAMES).items()} | roles.roles(
+    {
+        "id": "ID AN",
+        "numbers": "AN U1 U2 C2",
+        "year": "PY Y1 YR",
+        "date": "DA Y1",
+        "first page": "SP C7",
+        "last page": "EP",
+        "standard numbers": "SN",
+        "links": "L3 M3 L2 L1",
+        "PMID": "PMID",
+        "note": "N1",
+        "addresses": "AD",
+        "author-keywords": "KW",
+        "publication-types": "PT",
+        "funder": "FU",
+        "WoS references": "CR",
+    }
+)
+_NUMBERED = {"genre": "M3", "number": "M1"}
+_BY_TYPE = {
+    "article-journal": {"container-title": "JF T2 BT JO SO JA J2 J1"},
+    "paper-conference": {"container-title": "C3 T2 JF BT JO SO JA J2 J1", "collection-editor": "A3"},
+    "chapter": {"collection-editor": "A3"},
+    "book": {"editor": "ED A3"},
+    **dict.fromkeys(("thesis", "report", "patent", "standard"), _NUMBERED),
+}
+_NO_PROCEEDINGS_IN_C3 = {"container-title": "T2 JF JO JA J2"}
+_INDEXED = {"author-keywords": "", "index-keywords": "KW"}
+_ADDRESSED = {"named addresses": "M1 M2", "addresses": "", "correspondence": "AD"}
+_OVID = _INDEXED | _ADDRESSED | {"ORCIDs": "AI", "WoS references": "", "number": ""}
+_OVID_JOURNAL = {"collection-title": "", "editor": "ED", "original-title": "T2", "publisher-place": ""}
+_EMBASE = _INDEXED | _ADDRESSED | {"PMID": "C5", "publication-types": "M3"}
+_DIALECTS = {
+    "scopus": ("DB", "Scopus", {"PMID": "C2", "publication-types": "M3"}),
+    "wos": ("AN", "(?:WOS|ISI|MEDLINE):", _NO_PROCEEDINGS_IN_C3 | {"event-title": "CP", "issue": "IS"}),
+    "cochrane": ("AN", "CN-", _NO_PROCEEDINGS_IN_C3 | _INDEXED | {"numbers": "AN C3", "publication-types": "M3"}),
+    "embase": ("U2", r"L\d+$", _EMBASE),
+    "ovid medline": ("DB", "Ovid MEDLINE", _OVID | {"PMID": "ID", "groups": "A2"}),
+    "ovid": ("DB", r".* <.*>$", _OVID),
+    "pubmed": ("DB", "(?i:pubmed|medline)", {"PMID": "AN"}),
+    "nlm": ("DP", "(?i:nlm|pubmed)", {"PMID": "AN"}),
+    "subject headings": ("DB", "ERIC|APA Psyc", _INDEXED),
+    "ovid by its link": ("L2", r"https?://[\w.-]*ovid", _OVID),
+}
+"""A tag, how its value begins in that database's records, and the roles that differ there. The first that fits."""
+_LAYOUT = Layout(
+    "ris",
+    r"[ \t]{{0,4}}{}(?:[ \t]{{1,3}}[-–—](?= |\n|$)|  -)",
+    "[A-Z][A-Z0-9]|DOI|PMID",
+    opening="TY",
+    titles=("TI", "T1"),
+    years=("PY", "Y1"),
+    closing="ER",
+    prose=("AB", "N1", "N2"),
+)
 _SCOPUS_NOTE = re.compile(r"(?:^|; )(References|Funding details): ")
 
 
@@ -75,58 +129,59 @@ def read(stream: TextIO) -> Iterator[Outcome]:
 
 
 def entry_of(tags: Tags) -> Draft:
-    record: Fields = {"type": TYPES.get((tags.first("TY") or "").upper())}
-    record |= {field: value for field, names in FIELDS.items() if (value := tags.first(*names))}
-    for field, names in NAMES.items():
-        record[field] = [name_of(name) for name in tags.lines(*names)]
-    if record["type"] in ("book", "report") and "container-title" in record:
-        record.setdefault("collection-title" if "title" in record else "title", record.pop("container-title"))
-    record["issued"] = dated(tags.first("PY", "Y1"), tags.first("DA", "Y1"))
-    record["page"] = pages(tags.first("SP", "C7"), tags.first("EP"))
-    record["keyword"] = keywords_of(tags.every("KW"))
-    record |= standard_numbers(" ".join(tags.every("SN"))) | _by_type(record, tags) | _identifiers(record, tags)
-    add_addresses(record, tags.lines("AD"))
-    entry = Entry(external_id=tags.first("ID", "AN"), references=list(map(wos_reference, tags.lines("CR"))))
-    entry.original = Original("ris", tags.pairs)
-    _read_notes(tags.every("N1"), record, entry)
-    entry.record = with_remainder(record, tags.first(REMAINDER_TAG))
+    kind = TYPES.get(tags.first("TY").upper()) or type_of(tags.first("TY"))
+    values = tags.by_role(_roles_for(kind, _dialect_of(tags)))
+    _sort_notes(values)
+    if kind == "book" and "A2" in tags.values:
+        # The specification makes these the series' editors, but many programs mean the book's.
+        is_in_series = values.keys() & {"editor", "container-title", "collection-title"}
+        values["collection-editor" if is_in_series else "editor"] = tags.values["A2"]
+    if "M1" in tags.values:
+        values["reference"] = _ovid_references(tags)
+    entry = roles.entry_of({role: found for role, found in values.items() if found})
+    entry.record = with_remainder(_fitted(entry.record or {}, kind, tags), tags.first(REMAINDER_TAG))
     return entry
 
 
-def _by_type(record: Fields, tags: Tags) -> Fields:
-    if record["type"] in ("thesis", "report", "patent", "standard"):
-        number = None if record["type"] == "thesis" or any(standard_numbers(tags.first("SN")).values()) else "SN"
-        return {"genre": tags.first("M3"), "number": tags.first("M1", number or "M1")}
-    if record["type"] == "article-journal" and type_of(tags.first("M3")) == "paper-conference":
-        return {"type": "paper-conference"}
-    return {}
+def _dialect_of(tags: Tags) -> str | None:
+    for name, (tag, beginning, _) in _DIALECTS.items():
+        if tag in tags.values and re.match(beginning, tags.values[tag][0]):
+            return name
+    return None
 
 
-def _identifiers(record: Fields, tags: Tags) -> Fields:
-    found: Fields = {}
-    if "DOI" not in record:
-        found["DOI"] = next(
-            (link for link in tags.every("L3", "M3", "L2", "UR") if re.search(r"(^|doi.{1,5})10\.\d{4}", link)), None
-        )
-    source = " ".join(tags.every("DB", "DP")).lower()
-    tag = next((tag for database, tag in _PMID_TAGS.items() if database in source), "")
-    if (number := tags.first(tag)) and number.isdigit():
-        found["PMID"] = number
-    if (number := tags.first("C2")) and number.startswith("PMC"):
-        found["PMCID"] = number
-    return found
+@cache
+def _roles_for(kind: str | None, dialect: str | None) -> roles.Roles:
+    changes = _BY_TYPE.get(kind or "", {}) | (_DIALECTS[dialect][2] if dialect else {})
+    if kind == "article-journal" and "ovid" in (dialect or ""):
+        changes |= _OVID_JOURNAL
+    return _ROLES | roles.roles(changes)
 
 
-def _read_notes(notes: list[str], record: Fields, entry: Draft) -> None:
+def _ovid_references(tags: Tags) -> list[str]:
+    """Ovid has them under the tag for a number, where it also has addresses."""
+    texts = [text for text in tags.values.get("M1", ()) if not text.startswith("(")]
+    return texts if 2 * sum(map(is_reference, texts)) > max(2, len(texts)) else []
+
+
+def _fitted(record: Fields, kind: str | None, tags: Tags) -> Fields:
+    is_from_meeting = kind == "article-journal" and type_of(tags.first("M3")) == "paper-conference"
+    record["type"] = "paper-conference" if is_from_meeting else kind
+    if kind in ("book", "report") and "container-title" in record:
+        record.setdefault("collection-title" if "title" in record else "title", record.pop("container-title"))
+    if kind == "paper-conference" and record.get("container-title") == tags.first("C3") != tags.first("T2"):
+        record["event-title"] = tags.first("T2")
+    if kind in ("report", "patent", "standard") and not record.keys() & {"number", "ISSN", "ISBN"}:
+        record["number"] = tags.first("SN")
+    return record
+
+
+def _sort_notes(values: roles.Values) -> None:
     """Scopus keeps references and funding in notes."""
-    kept, funding = [], []
+    notes, values["note"] = values.get("note", ()), []
     for note in notes:
         plain, *labelled = _SCOPUS_NOTE.split(note)
-        kept += [plain] if plain else []
+        values["note"] += [plain] if plain else []
         for label, text in zip(labelled[::2], labelled[1::2], strict=True):
-            if label == "References":
-                entry.references += packed_references(text)
-            else:
-                funding.append(text.partition("; Funding text")[0])
-    record["note"] = "; ".join(kept)
-    record["funder"] = funders_of("\n".join(funding))
+            role = "references" if label == "References" else "funder"
+            values[role] = [*values.get(role, ()), text.partition("; Funding text")[0]]

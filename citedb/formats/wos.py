@@ -1,61 +1,85 @@
-"""The Web of Science's plain text. Its tab-delimited files have the same tags as columns."""
+"""The Web of Science's plain text. Its tables have the same tags as columns, or in a workbook their full names."""
 
-import re
 from collections.abc import Iterator
 from typing import TextIO
 
-from citedb.formats.cited import wos_reference
-from citedb.formats.dates import dated
-from citedb.formats.entry import Draft, Entry, Outcome
-from citedb.formats.fields import add_addresses, funders_of, items_of, keywords_of, pages
-from citedb.formats.kinds import type_of
+from citedb.formats import roles
+from citedb.formats.entry import Draft, Outcome
+from citedb.formats.fields import items_of
 from citedb.formats.tagged import Layout, Tags, read_tagged
-from citedb.records import Fields
-from citedb.records.name_fields import name_of
 
-_LAYOUT = Layout(re.compile(r"\n([A-Z][A-Z0-9])(?= |\n|$)"), re.compile(r"PT(?<![^\n]PT) "), "ER")
-_FIELDS = {
-    "title": "TI",
-    "container-title": "SO",
-    "container-title-short": "J9",
-    "collection-title": "SE",
-    "event-title": "CT",
-    "event-place": "CL",
-    "volume": "VL",
-    "issue": "IS",
-    "publisher": "PU",
-    "publisher-place": "PI",
-    "abstract": "AB",
-    "language": "LA",
-    "DOI": "DI",
-    "PMID": "PM",
-    "ISBN": "BN",
-}
+COLUMNS = {
+    "PT": "Publication Type", "AU": "Authors", "AF": "Author Full Names", "BA": "Book Authors", "BE": "Book Editors",
+    "CA": "Group Authors", "TI": "Article Title", "SO": "Source Title", "SE": "Book Series Title", "LA": "Language",
+    "DT": "Document Type", "CT": "Conference Title", "CL": "Conference Location", "DE": "Author Keywords",
+    "ID": "Keywords Plus", "AB": "Abstract", "C1": "Addresses", "OI": "ORCIDs", "FU": "Funding Orgs",
+    "CR": "Cited References", "TC": "Times Cited, WoS Core", "PU": "Publisher", "PI": "Publisher City", "SN": "ISSN",
+    "EI": "eISSN", "BN": "ISBN", "J9": "Journal Abbreviation", "PD": "Publication Date", "PY": "Publication Year",
+    "VL": "Volume", "IS": "Issue", "BP": "Start Page", "EP": "End Page", "AR": "Article Number", "DI": "DOI",
+    "EA": "Early Access Date", "PM": "Pubmed Id", "UT": "UT (Unique WOS ID)",
+}  # fmt: skip
+_LAYOUT = Layout("wos", r"{}(?= |\n|$)", "(?!FN|VR|EF)[A-Z][A-Z0-9]", "PT", ("TI",), ("PY",), "ER")
+_ROLES = roles.roles(
+    {
+        "id": "UT",
+        "type": "DT",
+        "title": "TI",
+        "author": "AU",
+        "editor": "BE",
+        "groups": "CA",
+        "container-title": "SO",
+        "container-title-short": "J9",
+        "collection-title": "SE",
+        "event-title": "CT",
+        "event-place": "CL",
+        "year": "PY EA",
+        "date": "PD",
+        "volume": "VL",
+        "issue": "IS",
+        "first page": "BP AR",
+        "last page": "EP",
+        "publisher": "PU",
+        "publisher-place": "PI",
+        "abstract": "AB",
+        "language": "LA",
+        "DOI": "DI",
+        "PMID": "PM",
+        "ISSN": "SN EI",
+        "ISBN": "BN",
+        "addresses": "C1",
+        "ORCIDs": "OI",
+        "funder": "FU",
+        "author-keywords": "DE",
+        "index-keywords": "ID",
+        "publication-types": "DT",
+        "times-cited": "TC",
+        "WoS references": "CR",
+    }
+)
 _TYPES = {"J": "article-journal", "B": "book", "C": "paper-conference", "S": "chapter", "P": "patent"}
 _LISTS = frozenset(("AU", "AF", "BE", "CA", "CR", "C1"))
 
 
 def read(stream: TextIO) -> Iterator[Outcome]:
-    return read_tagged(stream, _LAYOUT, _entry)
+    return read_tagged(stream, _LAYOUT, lambda tags: _entry(tags.pairs))
 
 
 def entry_of_row(row: dict[str, str]) -> Draft:
-    return _entry(Tags([(tag, "\n".join(items_of(cell)) if tag in _LISTS else cell) for tag, cell in row.items()]))
-
-
-def _entry(tags: Tags) -> Draft:
-    kind = _TYPES.get(tags.first("PT") or "")
-    record: Fields = {
-        "type": kind if kind == "article-journal" else type_of(tags.first("DT")) or kind,
-        **{field: tags.first(tag) for field, tag in _FIELDS.items()},
-        "author": [name_of(name) for name in tags.lines("AF") or tags.lines("AU")],
-        "editor": [name_of(name) for name in tags.lines("BE")],
-        "issued": dated(tags.first("PY") or tags.first("EA"), tags.first("PD")),
-        "page": pages((tags.first("BP", "AR") or "").removeprefix("UNSP "), tags.first("EP")),
-        "ISSN": tags.every("SN", "EI"),
-        "keyword": keywords_of(" ".join(tags.lines(tag)) for tag in ("DE", "ID")),
-        "funder": funders_of(" ".join(tags.lines("FU"))),
+    """Only a semicolon before a space parts references, since old DOIs have one within."""
+    lists = {
+        tag: "\n".join(cell.split("; ") if tag == "CR" else items_of(cell))
+        for tag, cell in row.items()
+        if tag in _LISTS
     }
-    add_addresses(record, tags.lines("C1"))
-    record["author"] += [{"literal": group} for group in tags.lines("CA")]
-    return Entry(record=record, external_id=tags.first("UT"), references=list(map(wos_reference, tags.lines("CR"))))
+    return _entry(list((row | lists).items()))
+
+
+def _entry(pairs: list[tuple[str, str]]) -> Draft:
+    tags = Tags([(tag, text if tag in _LISTS else " ".join(text.split()).removeprefix("UNSP ")) for tag, text in pairs])
+    values = tags.by_role(_ROLES)
+    if "AF" in tags.values:
+        values["author"] = tags.values["AF"]
+    entry = roles.entry_of(values)
+    record, kind = entry.record or {}, _TYPES.get(tags.first("PT"))
+    record["type"] = kind if kind == "article-journal" else record["type"] or kind
+    return entry

@@ -1,0 +1,145 @@
+"""The people of a tagged record or a table's row, with the addresses and ORCIDs that other fields give them."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+from citedb.formats.fields import items_of
+from citedb.records import Fields, Name, family_name, loose
+from citedb.records.name_fields import name_of, names_of
+from citedb.records.names import split_names
+from citedb.records.text import filled_lines, words
+
+_OTHERS = r"\b(?:et\.? al|and others)\.?,?"
+_NO_NAME = re.compile(rf"{_OTHERS}|\[?anon(?:ymous)?\]?\.?,?", re.IGNORECASE)
+_APPENDAGE = re.compile(r"(?:(?P<name>,[^,;]+), (?:Ed|Comp)\.?|, ?null|, \S+@\S+)(?=;|$)| \(\d{5,}\)")
+_ENDS_IN_INITIALS = r"\S.{1,40} (?:[A-Z]\.?-?){1,3}"
+_SEVERAL = re.compile(rf"[^,]+(?:,[^,]+){{2}}|{_ENDS_IN_INITIALS}, {_ENDS_IN_INITIALS}$|.*(?:;| and | & )")
+_PARTICLE = re.compile(r"\b(?:Ma?c|D[aeiu]|De[ls]|L[aeo]|V[ao]n|Vander|[AE]l|Fitz|St)$")
+_OWNERS = re.compile(r"\[(?P<names>[^\[\]]*)\]|\((?P<embase>[^()]*)\)(?= \S)")
+_EMAIL = re.compile(r",? ?\b[\w.+-]+@[\w.-]+")
+_ORCID = re.compile(r"\d{4}-\d{4}-\d{4}-\d{3}[\dX]")
+
+
+def one_to_a_line(values: list[str]) -> list[Name]:
+    """Some programs put all the names on the one line."""
+    lines = [_APPENDAGE.sub(r"\g<name>", line) for value in values for line in filled_lines(value)]
+    if len(lines) == 1 and _SEVERAL.match(lines[0]) and not lines[0].endswith(","):
+        names, whole = listed(lines), name_of(lines[0])
+        if len(names) > 1 and "suffix" not in whole and (";" in lines[0] or all("given" in name for name in names)):
+            return names
+    return [name_of(line.removesuffix(";")) for line in lines if line and not _NO_NAME.fullmatch(line)]
+
+
+def listed(values: list[str]) -> list[Name]:
+    """From the first of the cells that each hold all the names."""
+    text = _APPENDAGE.sub(r"\g<name>", values[0])
+    first, _, groups = text.partition("; ")
+    # PubMed parts people by commas, and groups by semicolons.
+    if groups and "," not in groups and _SEVERAL.match(first) and "," in first:
+        return split_names(first) + names_of(f"{groups};")
+    return [] if _NO_NAME.fullmatch(text) else names_of(text)
+
+
+def ends_in_others(text: str) -> bool:
+    return bool(re.search(f"(?i:{_OTHERS}|\\.\\.\\.|…)$", text[-15:]))
+
+
+def unglued(text: str) -> str:
+    """SpringerLink writes `Ann McLeodJoAnn Roe`. A piece of one word is part of a name."""
+    cuts = [place for place, (a, b) in enumerate(pairwise(text), 1) if a.islower() and b.isupper()]
+    names: list[str] = []
+    for start, end in pairwise([0, *cuts, len(text)]):
+        piece = text[start:end]
+        if names and (" " not in names[-1] or (" " not in piece and (end == len(text) or _PARTICLE.search(names[-1])))):
+            names[-1] += piece
+        else:
+            names.append(piece)
+    return "; ".join(names)
+
+
+def add_addresses(record: Fields, addresses: list[str], named_only: Iterable[str] = ()) -> None:
+    """Gives each address to the authors that it begins with, and a sole address to all.
+
+    The record itself keeps, as `affiliation`, those that cannot be assigned. `named_only` may hold other things.
+    """
+    authors: list[Name] = record.get("author") or []
+    roster = _Roster(authors)
+    for place, text in enumerate((*addresses, *named_only)):
+        owners, address = roster.owners_of(text)
+        if owners is None and place >= len(addresses):
+            continue
+        if owners is None:
+            owners = authors if 1 in (len(authors), len(addresses)) else []
+        if address := address.strip(" .,"):
+            for owner in map(loose, owners) if owners else [record]:
+                owner.setdefault("affiliation", []).append({"name": address})
+
+
+def pair_addresses(authors: list[Fields], addressed: list[str], addresses: list[str]) -> bool:
+    """From Scopus's `Name, Address, Address`, Dimensions' `Name (Address; Address)` or IEEE's one address each."""
+    if any(map(_OWNERS.match, addresses)) or len(addressed or addresses) != len(authors):
+        return False
+    longest_first = sorted(addresses, key=len, reverse=True)
+    for author, text in zip(authors, addressed or addresses, strict=True):
+        found = []
+        for address in longest_first if addressed else [text]:
+            if address in text:
+                found.append(address)
+                text = text.replace(address, "")
+        author["affiliation"] = found or items_of(text.partition("(")[2].removesuffix(")"))
+    return True
+
+
+def add_orcids(authors: list[Name], text: str) -> None:
+    """From `Doe, Jane/0000-...; Roe, R/0000-...`, `Doe, Jane; ORCID: ...`, or a list with a place for each author."""
+    if len(places := text.split("|")) == len(authors) and " " not in text:
+        pairs = [([author], _ORCID.search(place)) for author, place in zip(authors, places, strict=True)]
+    else:
+        roster, starts = _Roster(authors), [0, *(found.end() for found in _ORCID.finditer(text))]
+        names = (re.split("[/;]", text[start : start + 200].lstrip(" ;\n"))[0] for start in starts)
+        pairs = [(roster.named(name), found) for name, found in zip(names, _ORCID.finditer(text), strict=False)]
+    for owners, found in pairs:
+        if found and len(owners) == 1:
+            loose(owners[0]).setdefault("ORCID", found[0])
+
+
+class _Roster:
+    """Finds authors by their whole names, or else by family name and initial, or else by family name alone."""
+
+    def __init__(self, authors: list[Name]) -> None:
+        self._authors = authors
+        self._by_key: dict[tuple[str, ...], list[Name]] = {}
+        self._written: dict[str, list[Name]] = {}
+
+    def named(self, text: str) -> list[Name]:
+        if not self._by_key:
+            for author in self._authors:
+                for key in dict.fromkeys(_keys(author)):
+                    self._by_key.setdefault(key, []).append(author)
+        keys = _keys(name_of(" ".join(text.split())))
+        return self._by_key.get(keys[0]) or self._sole(keys[1]) or self._sole(tuple(words(text)))
+
+    def _sole(self, key: tuple[str, ...]) -> list[Name]:
+        return found if len(found := self._by_key.get(key, [])) == 1 else []
+
+    def owners_of(self, text: str) -> tuple[list[Name] | None, str]:
+        """None if it begins with no names. The address comes second."""
+        if found := _OWNERS.match(text):
+            names = _EMAIL.sub("", found["names"] or found["embase"] or "")
+            parts = names.split("," if found["embase"] and ";" not in names else ";")
+            owners = [author for name in parts for author in self.named(name)]
+            return (owners, text[found.end() :]) if owners or found["embase"] is None else (None, text)
+        if not self._written:
+            for author in self._authors:
+                written = f"{family_name(author)}, {author.get('given', '')}".rstrip(".")
+                self._written.setdefault(written, []).append(author)
+        for end in reversed(list(re.finditer("[.,:]|$", text[:80]))):
+            if owners := self._written.get(text[: end.start()], []):
+                return owners, _EMAIL.sub("", text[end.start() :]).lstrip(".,: ")
+        return None, text
+
+
+def _keys(name: Name) -> list[tuple[str, ...]]:
+    family, given = words(family_name(name)), words(name.get("given", ""))
+    return [(*family, *given), (*family, "".join(given)[:1]), tuple(family)]
