@@ -7,6 +7,7 @@ from typing import NamedTuple, TextIO
 from citedb.formats.checked import TOO_LARGE
 from citedb.formats.entry import Problem
 from citedb.formats.latex import BALANCED, DEEPEST_BRACES
+from citedb.formats.stray import stray_text
 from citedb.formats.window import pieces
 
 _LINE_WITH_ENTRY = re.compile(r"\n[ \t]{0,40}@\w+ ?[{(]")
@@ -52,11 +53,16 @@ def _without_lone_braces(text: str) -> str:
 
 def _entries(line: int, text: str, macros: dict[str, str]) -> Iterator[RawEntry | Problem]:
     position = counted = 0
+    outside: int | None = 0  # Where the text between entries begins. After a broken entry that is not known.
+    first_line = line
     while opening := _OPENING.search(text, position):
         position, kind = opening.end(), (opening[1] or "").lower()
+        if kind and outside is not None:
+            yield from _between(first_line, text, outside, opening.start())
         if kind in ("comment", "preamble"):
             if opening[2] == "{" and (group := _GROUP.match(text, position)):
                 position = group.end()
+            outside = position
         elif kind:
             line, counted = line + text.count("\n", counted, position), position
             key = _KEY.match(text, position)
@@ -64,12 +70,23 @@ def _entries(line: int, text: str, macros: dict[str, str]) -> Iterator[RawEntry 
             name = (key[1] or "").rstrip()
             try:
                 pairs, position = fields_at(text, key.end(), macros)
+                outside = position
                 if kind == "string":
                     macros.update(map(_macro, pairs))
                 else:
                     yield _raw_entry(line, kind, name, pairs)
             except ValueError as error:
+                outside = None
                 yield Problem(line, f"@{kind} {name[:60]}: {error}")
+    if outside is not None:
+        yield from _between(first_line, text, outside, len(text))
+
+
+def _between(line: int, text: str, start: int, end: int) -> Iterator[Problem]:
+    """To BibTeX all of it is comment, even references and the fields after a brace too many."""
+    if text[start:end].strip():
+        without_comments = re.sub("%.*", "", text[start:end])
+        yield from stray_text(line + text.count("\n", 0, start), without_comments, allows_remarks=True)
 
 
 def _raw_entry(line: int, kind: str, key: str, pairs: list[tuple[str, str]]) -> RawEntry:

@@ -108,7 +108,7 @@ class Header(NamedTuple):
     @property
     def certain(self) -> bool:
         """Whether no line of prose could be mistaken for it."""
-        return self.n_known >= min(5, len(self.names)) and self.line < 5
+        return self.n_known >= max(2, min(5, len(self.names))) and self.line < 5
 
     @property
     def lists_people(self) -> bool:
@@ -122,7 +122,7 @@ def is_known(name: str) -> bool:
 
 
 def find_header(lines: Sequence[str]) -> Header | None:
-    """The line near the top that names the most known columns, one of which identifies a publication."""
+    """A line near the top that names known columns, one of which identifies a publication."""
     return best_header(
         header_of(
             next(csv.reader([line.lstrip("\ufeff")], delimiter=separator, skipinitialspace=True), []), at, separator
@@ -134,7 +134,12 @@ def find_header(lines: Sequence[str]) -> Header | None:
 
 
 def best_header(headers: Iterable[Header | None]) -> Header | None:
-    return max(filter(None, headers), key=lambda each: (each.n_known, len(each.names), -each.line), default=None)
+    """The first that names two known columns, since a later one may head a table of its own."""
+
+    def merit(header: Header) -> tuple[int, ...]:
+        return header.n_known > 1, -header.line * (header.n_known > 1), header.n_known, len(header.names), -header.line
+
+    return max(filter(None, headers), key=merit, default=None)
 
 
 def header_of(cells: list[str], line: int = 0, separator: str = ",") -> Header | None:

@@ -97,9 +97,12 @@ def _text_format(head: str, suffix: str) -> str | None:
     from citedb.formats.columns import find_header
     from citedb.formats.unknown_tags import unknown_tags
 
+    header = find_header(head.split("\n"))
     head = re.sub(r"(?m)^%(?!\S ).*|^% .*", "", head)
     openings = (OPENINGS | {"bbl": _BBL}).items()
     found = sorted((sign.start(), name) for name, form in openings for sign in re.finditer(f"(?m)^(?:{form})", head))
+    if header and header.certain and not (found and head.count("\n", 0, found[0][0]) < header.line):
+        return "csv"
     if found:
         start, name = found[0]
         is_telling = name == "bbl" or _SUFFIXES.get(suffix) == name or (name != "bibtex" and len(found) > 2)
@@ -110,7 +113,4 @@ def _text_format(head: str, suffix: str) -> str | None:
             f"(?m)^{lines[0]}", head[: _PROSE * 4]
         ):
             return name
-    if unknown_tags(head):
-        return "unknown-tags"
-    header = find_header(head.split("\n"))
-    return "csv" if header and header.n_known > 1 and header.certain else None
+    return "unknown-tags" if unknown_tags(head) else None

@@ -9,7 +9,7 @@ _CSL_TYPES = re.compile(
 )
 _WORDS = {
     "paper-conference": "conf|proceeding",
-    "chapter": "chapter|book.?(section|part)|incollection",
+    "chapter": "chapter|book\\W{0,2}(section|part)|incollection",
     "thesis": "thesis|dissertation",
     "article-newspaper": "newspaper",
     "article-magazine": "magazine",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, TextIO
 
 from citedb.formats import roles
-from citedb.formats.bylines import one_to_a_line
+from citedb.formats.bylines import ends_in_others, one_to_a_line
 from citedb.formats.entry import Draft, Outcome
 from citedb.formats.tagged import Layout, Tags, read_tagged
 from citedb.records import Fields, loose
@@ -60,6 +60,8 @@ def _entry(tags: Tags) -> Draft:
     entry = roles.entry_of(values)
     record = entry.record or {}
     record |= _people(tags) | {"title": plain_title(record.get("title", ""))}
+    if ends_in_others((tags.every("AU") or [""])[-1]):
+        record["custom"] = {"et-al": True}
     if book and "TI" in tags.values:
         record |= {"type": "chapter", "container-title": book}
     elif not is_eric or "JT" in tags.values:

@@ -12,7 +12,8 @@ _FURNITURE = re.compile(
     | \W* [^\W\d]{0,20} \W* \d+ (?:\ of\ \d+)? \W*         # Record #1 of 936
     | (?:provider|content|database|tagformat|export\ date|source|search\ query)\b.{0,300}
     | [\w\ ]{0,60}: \s* https?://.*                        # Link to the full text: ...
-    | EF | (?:EF)?FN\ .{0,80} | (?:```|%\ |\#\ ).*""",
+    | \d+ \s\s .* \(\d+\)                                  # a line of Ovid's search strategy, with its hits
+    | EF | (?:EF)?FN\ .{0,80} | VR\ [\d.]+ | (?:```|%\ |\#\ ).*""",
     re.VERBOSE | re.IGNORECASE,
 )
 _FOUR_WORDS = r"(?:.*?[^\W\d]{2}\b){4}"
@@ -20,7 +21,7 @@ _REFERENCE = re.compile(rf"(?=.*\b{YEAR}){_FOUR_WORDS}")
 _AUTHOR_FIRST = re.compile(
     r"\W*\d*\W*(?:[^\W\d][\w' -]{1,40},? [A-Z]{1,3}[.,]|[\w'-]+, [A-Z][a-z]+[.,]|[A-Z]\. ?[A-Z])"
 )
-_FIELD = re.compile(r"(?:[A-Z][A-Z0-9]{1,3} *[-:]|%[A-Z]) \S|(?:[^,;\t]*[,;\t]\S){2}")
+_FIELD = re.compile(r"(?:[A-Z][A-Z0-9]{1,3} *[-:]|%[A-Z]) \S|[^,;\t]*[,;\t]\S|\s*[\w-]+ *= *[{\"\d]")
 
 
 def is_reference(line: str) -> bool:
