@@ -171,8 +171,11 @@ def test_dialogue_and_lists_of_bodies_are_not_tags(text):
 
 
 def test_the_original_has_every_field_in_order():
-    entry = only_entry("TY  - JOUR\nXX  - one\ntwo\nTI  - Cats\nM3  - \nER  - \n")
-    assert entry.original == ("ris", [("TY", "JOUR"), ("XX", "one\ntwo"), ("TI", "Cats"), ("M3", "")])
+    entry = only_entry("TY  - JOUR\nXX  - one\ntwo\nDO  - 10.1000/a\nTI  - Cats\nM3  - \nER  - \n")
+    assert entry.original == (
+        "ris",
+        [("TY", "JOUR"), ("XX", "one\ntwo"), ("DO", "10.1000/a"), ("TI", "Cats"), ("M3", "")],
+    )
     assert only_entry("Year,Title,Mine,DOI\n1990,Cats,x,\n", "csv").original.fields == [
         ("Year", "1990"),
         ("Title", "Cats"),
