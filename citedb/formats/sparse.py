@@ -1,5 +1,6 @@
 """Notices a file whose records came out without titles, or with nothing else, as those of an unknown dialect do."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -11,6 +12,7 @@ from citedb.records.text import letters
 
 _DESCRIBING = frozenset(("author", "editor", "issued", "container-title", "DOI", "PMID", "publisher", "other-ids"))
 _OF_THE_FORMAT = frozenset(("TY", "0", "@", "U5", "citedb", "n_citations"))
+_COMMAND = re.compile(r"\\[A-Za-z]+")
 _SAMPLE = 20
 
 
@@ -46,5 +48,9 @@ def _unread(entry: Entry[Record]) -> list[str]:
         # JSON keeps its unknown fields, so one of them is no sign of an unknown dialect.
         return unknown if len(unknown := [key for key in record if key not in Record.__annotations__]) > 1 else []
     read = letters(orjson.dumps([record, entry.external_id]).decode())
-    fields = ((name, value[:30].split()) for name, value in entry.original.fields if name not in _OF_THE_FORMAT)
+    fields = (
+        (name, _COMMAND.sub("", value)[:30].split())
+        for name, value in entry.original.fields
+        if name not in _OF_THE_FORMAT
+    )
     return [name for name, words in fields if not all(letters(word) in read for word in words[:-1] or words)]

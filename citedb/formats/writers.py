@@ -11,6 +11,7 @@ import orjson
 from citedb.formats import bibtex, ris, table_rows
 from citedb.formats.bibtex_syntax import RawEntry
 from citedb.formats.cells import as_text_cell
+from citedb.formats.columns import header_of
 from citedb.formats.csl import printable_line
 from citedb.formats.latex import to_latex
 from citedb.formats.remainder import json_escape, remainder_of
@@ -69,6 +70,8 @@ def write_ris(records: Iterable[Record], stream: TextIO) -> None:
 def write_csv(rows: Iterable[tuple[int, int, Record]], stream: TextIO) -> None:
     """Each row is a paper's id, its number of citations and its record."""
     columns = (*_COLUMNS, *_COLUMNS_OF_TEXT)
+    header = header_of(list(columns))
+    assert header
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(("id", *columns, "n_citations", "citedb"))
     for paper_id, citations, record in rows:
@@ -76,7 +79,9 @@ def write_csv(rows: Iterable[tuple[int, int, Record]], stream: TextIO) -> None:
         shown = loose(record) | {role: "; ".join(map(inverted_name, record.get(role, ()))) for role in ROLES}
         shown |= {"year": date_text(parts[:1]), "date": date_text(parts) if parts[1:] else ""}
         cells = {column: printable_line(shown.get(column, "")) for column in columns}
-        rest = remainder_of(record, table_rows.entry_of({name: [cell] for name, cell in cells.items()}).record or {})
+        rest = remainder_of(
+            record, table_rows.entry_of_cells(header, list(map(as_text_cell, cells.values()))).record or {}
+        )
         writer.writerow((paper_id, *map(as_text_cell, cells.values()), citations, rest))
 
 
