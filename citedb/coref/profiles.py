@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple, cast
 from urllib.parse import unquote
 
@@ -10,12 +10,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.coref.cues import CUE_WORDS, FILLER, NUMBER, PLAIN, SAME_NUMBER
+from citedb.crf.arrays import Ids
 from citedb.jit import kernel
 from citedb.records import Name, Record
-from citedb.records.names import split_names
+from citedb.records.names import divided
 from citedb.records.patterns import DOI_PREFIX
 from citedb.records.repair import repair
 from citedb.records.text import fold
+from citedb.records.tokens import (
+    DIGIT,
+    HYPHEN,
+    KIND,
+    KIND_BITS,
+    LOWER,
+    MARK,
+    SPACE,
+    CharacterTable,
+    code_points,
+    token_end,
+)
 
 TITLE, FAMILY, GIVEN, VENUE, SOURCE, YEAR, VOLUME, ISSUE, PAGE, DOI, REST = range(11)
 FIELDS = REST + 1
@@ -32,6 +45,7 @@ SLOTS = 1 << 16
 """The size of the scratch tables that stand for a set of words."""
 
 _END = "\x1f"
+_FIELD_END, _ZERO = ord(_END) << KIND_BITS | MARK, ord("0") << KIND_BITS | DIGIT
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _MOJIBAKE = re.compile("[ÃÂÅÄÎÐâ´¨]")
 _INDEX_NOTES = re.compile(r"(?<=.{10})(?: \[(?:[A-Za-z]{4,12}|\d+ refs|in [A-Za-z]{4,12})\]\.?){1,4}$")
@@ -54,7 +68,7 @@ class Profiles(NamedTuple):
 
 
 def profiles_of(records: Sequence[Record], texts: Sequence[str | None]) -> Profiles:
-    data = _as_bytes([_line(record, text) for record, text in zip(records, texts, strict=True)])
+    data = _characters([_line(record, text) for record, text in zip(records, texts, strict=True)])
     return Profiles(*_split_words(data, len(records), _cue_table()))
 
 
@@ -139,17 +153,12 @@ def _has_mojibake(line: str) -> bool:
 
 
 def _people(name: Name) -> Sequence[Name]:
-    return (name,) if name.get("family") else _divided(name.get("literal", "")[:_LONGEST_FIELD])
+    literal = name.get("literal", "")[:_LONGEST_FIELD]
+    return (name,) if name.get("family") else divided(literal.title() if literal.islower() else literal)
 
 
-@lru_cache(maxsize=1 << 14)
-def _divided(literal: str) -> Sequence[Name]:
-    """Databases put a person, or a whole author list, in one undivided name."""
-    return split_names(literal.title() if literal.islower() else literal)
-
-
-def _as_bytes(lines: Sequence[str]) -> NDArray[np.uint8]:
-    return np.frombuffer("".join([line if line.isascii() else _narrow(line) for line in lines]).encode("latin-1"), "u1")
+def _characters(lines: Sequence[str]) -> Ids:
+    return _TABLE.look_up(code_points("".join([line if line.isascii() else _narrow(line) for line in lines])))
 
 
 def _narrow(line: str) -> str:
@@ -167,8 +176,18 @@ def _narrow_letter(letter: str) -> str:
     return "".join(c if c.isascii() else chr(128 + ord(c) % 128) if c.isalnum() else " " for c in fold(letter))
 
 
+def _describe(byte: str) -> tuple[str, int]:
+    """Beyond ASCII, every byte of a narrowed text stands for a letter."""
+    if not byte.isascii():
+        return byte, LOWER
+    return byte.lower(), DIGIT if byte.isdigit() else LOWER if byte.isalpha() else SPACE if byte in " \n" else MARK
+
+
+_TABLE = CharacterTable(_describe)
+
+
 def _hash(word: str) -> int:
-    line = _as_bytes([word + _END * FIELDS])
+    line = _characters([word + _END * FIELDS])
     return int(_split_words(line, 1, np.zeros((SLOTS, 3), np.uint32))[1]["hash"][0])
 
 
@@ -187,14 +206,8 @@ def _cue_table() -> NDArray[np.uint32]:
 
 
 @kernel
-def _class_of(byte: int) -> int:
-    """1 for a digit, 2 for a letter, else 0."""
-    return 1 if 48 <= byte <= 57 else 2 if byte >= 128 or 97 <= (byte | 32) <= 122 else 0
-
-
-@kernel
 def _split_words(
-    data: NDArray[np.uint8], count: int, cues: NDArray[np.uint32]
+    data: Ids, count: int, cues: NDArray[np.uint32]
 ) -> tuple[NDArray[np.uint8], NDArray[np.void], NDArray[np.int32]]:
     """`data` holds FIELDS fields for each of `count` mentions, each field closed by _END."""
     letters = np.empty(len(data), np.uint8)
@@ -206,29 +219,30 @@ def _split_words(
         for field in range(FIELDS):
             bounds[mention, field] = word
             first_letter = used
-            while data[at] != 31:
-                kind = _class_of(data[at])
-                if kind == 0:
+            while data[at] != _FIELD_END:
+                kind = data[at] & KIND
+                if kind < DIGIT:
                     at += 1
                     continue
-                while field != DOI and data[at] == 48 and _class_of(data[at + 1]) == 1:
+                while field != DOI and data[at] == _ZERO and data[at + 1] & KIND == DIGIT:
                     at += 1
-                start, code = used, 2166136261
-                while _class_of(data[at]) == kind:
-                    letters[used] = data[at] | 32 if data[at] < 128 else data[at]
-                    code = ((code ^ letters[used]) * 16777619) & 0xFFFFFFFF
-                    used, at = used + 1, at + 1
-                    if data[at] == 45 and data[at + 1] in (10, 32) and kind == 2 and field == REST:
-                        at += 2
+                # The text as printed is the one field whose line-end hyphens are not yet mended.
+                start, code, is_printed = used, 2166136261, kind == LOWER and field == REST
+                while data[at] & KIND == kind:
+                    end = token_end(data, at, len(data), mend=False)
+                    for place in range(at, end):
+                        letters[used] = data[place] >> KIND_BITS
+                        code, used = ((code ^ letters[used]) * 16777619) & 0xFFFFFFFF, used + 1
+                    at = end + 2 * (is_printed and data[end] == HYPHEN and data[end + 1] & KIND == SPACE)
                 code ^= code >> 15
-                cue = NUMBER if kind == 1 else PLAIN
+                cue = NUMBER if kind == DIGIT else PLAIN
                 if cues[code % SLOTS, 0] == code:
                     code, cue = int64(cues[code % SLOTS, 1]), int64(cues[code % SLOTS, 2])
                 if field == DOI:
                     seen_in[code % SLOTS] = mention
                     continue
                 idle = cue == FILLER and field >= SOURCE
-                known = field == REST and (seen_in[code % SLOTS] == mention or (kind == 2 and used - start == 1))
+                known = field == REST and (seen_in[code % SLOTS] == mention or (kind == LOWER and used - start == 1))
                 seen_in[code % SLOTS] = mention
                 if idle or known or word - bounds[mention, field] == _MOST_WORDS[field]:
                     used = start

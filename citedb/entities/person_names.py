@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from citedb.records import Name, family_name
-from citedb.records.names import split_names
+from citedb.records.names import divided
 from citedb.records.text import letters, words
 
 Given: TypeAlias = tuple[str, ...]
@@ -38,12 +38,7 @@ def name_parts(name: Name) -> tuple[str, str]:
     """Family and given name. A name that its source did not divide is divided here, unless it is a body's."""
     if "family" in name:
         return family_name(name)[:_LONGEST], name.get("given", "")[:_LONGEST]
-    return _divided(name.get("literal", "")[:_LONGEST])
-
-
-@lru_cache(maxsize=1 << 16)
-def _divided(literal: str) -> tuple[str, str]:
-    names = split_names(literal)
+    names = divided(literal := name.get("literal", "")[:_LONGEST])
     return name_parts(names[0]) if len(names) == 1 and "family" in names[0] else (literal, "")
 
 

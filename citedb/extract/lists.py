@@ -16,7 +16,7 @@ from citedb.extract.labelling import (
 )
 from citedb.extract.labels.geometry import measure
 from citedb.extract.labels.headings import Heading
-from citedb.extract.labels.tokens import DIGIT, INITIAL, LONG, NUMBER, YEAR
+from citedb.extract.labels.tokens import NUMBERS, Shape
 from citedb.extract.labels.wording import read_wording
 from citedb.extract.lines import REFERENCE, RIGHT, Flags, Indices, Label, Lines
 from citedb.extract.plain import CHARACTER_WIDTH
@@ -102,10 +102,10 @@ def _title_length(lines: Lines) -> int:
     tokens, parted = wording.tokens, measure(lines).pitch > _BLANK_LINE
     numbered = _numbered(wording.sequence) & (wording.sequence > 1)
     stops, unlabelled = tokens.how_many(ord(".")), line < np.isin(lines.labels, REFERENCE).argmax()
-    plain = (stops == 0) & (tokens.how_many(ord(",")) <= 1) & (tokens.how_many(INITIAL, DIGIT, NUMBER, LONG) == 0)
+    plain = (stops == 0) & (tokens.how_many(ord(",")) <= 1) & (tokens.how_many(Shape.INITIAL, *NUMBERS) == 0)
     set_off = after(parted, 0) == 1
     is_title = (
-        (unlabelled & plain & ((tokens.how_many(YEAR) == 0) | (stops > 0).any()))
+        (unlabelled & plain & ((tokens.how_many(Shape.YEAR) == 0) | (stops > 0).any()))
         | (unlabelled & set_off & (parted.mean() < 0.15))
         | (plain & set_off & (stops[1:] > 0).any() & (line == 0))
     )

@@ -14,7 +14,7 @@ from citedb.errors import InputError
 from citedb.methods.graph_training import Progress
 from citedb.records import Span
 from citedb.records.encoding import read_text
-from citedb.segment.characters import KIND, MARK
+from citedb.records.tokens import KIND, MARK
 from citedb.segment.features import AFTER, BEFORE, SETTING, WORD, encode
 from citedb.segment.labels import STATES, Example
 from citedb.segment.learning import gold_states

@@ -36,6 +36,12 @@ def split_names(text: str) -> list[Name]:
     return read_names(repair(text))[0]
 
 
+@lru_cache(maxsize=1 << 16)
+def divided(literal: str) -> tuple[Name, ...]:
+    """Databases put a person, or a whole list, in one undivided name. These recur, so the result is shared."""
+    return tuple(split_names(literal))
+
+
 def read_names(text: str) -> tuple[list[Name], bool]:
     """The names in repaired text, and whether "et al." or an ellipsis stands for more."""
     words = _words(text)

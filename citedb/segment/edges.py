@@ -4,7 +4,7 @@ import numpy as np
 
 from citedb.crf.arrays import Ids, Offsets
 from citedb.jit import kernel
-from citedb.segment.characters import ACCENT, DIGIT, KIND, KIND_BITS, MARK, NEWLINE, UPPER
+from citedb.records.tokens import ACCENT, DIGIT, KIND, KIND_BITS, MARK, NEWLINE, UPPER
 from citedb.segment.labels import LABEL_IDS, OUTSIDE
 from citedb.segment.tokens import ReferenceTokens
 

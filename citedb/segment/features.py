@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from citedb.crf.arrays import Ids, Keys, Offsets
 from citedb.jit import kernel
-from citedb.segment.characters import CASELESS, DIGIT, KIND, KIND_BITS, MARK, NEWLINE, SPACE, UPPER
+from citedb.records.tokens import CASELESS, DIGIT, KIND, KIND_BITS, MARK, NEWLINE, SPACE, UPPER
 from citedb.segment.lexicon import MARK_BITS, ROLE_BITS, ROLES, Table, key_of, name_marks
 from citedb.segment.tokens import ReferenceTokens, mix
 

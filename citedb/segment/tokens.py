@@ -1,5 +1,6 @@
 """Splits references into words. Punctuation is no token: it is a feature of the words on either side."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -8,19 +9,12 @@ from numpy.typing import NDArray
 
 from citedb.crf.arrays import Ids, Offsets, offsets_of
 from citedb.jit import kernel
-from citedb.segment.characters import (
-    ACCENT,
-    CASELESS,
-    DIGIT,
-    KIND,
-    KIND_BITS,
-    LOWER,
-    MARK,
-    NEWLINE,
-    UPPER,
-    characters_of,
-)
+from citedb.records import tokens as core
+from citedb.records.accents import SPACING_ACCENTS
+from citedb.records.text import fold
+from citedb.records.tokens import DIGIT, KIND, KIND_BITS, MARK
 
+_PLAIN_MARKS = {"―": "—", "—": "—", "−": "-", "。": ".", "、": ",", "…": "…"}
 _HYPHEN, _EM_DASH, _UNDERSCORE = (ord(mark) << KIND_BITS | MARK for mark in "-—_")
 _ONE, _TWO = (ord(digit) << KIND_BITS | DIGIT for digit in "12")
 
@@ -44,8 +38,26 @@ class ReferenceTokens(NamedTuple):
 
 def tokenise(texts: Sequence[str]) -> ReferenceTokens:
     """A token is a run of letters, a run of digits, or the dash that stands for the previous entry's authors."""
-    characters, text_offsets = characters_of(texts), offsets_of(map(len, texts))
+    characters, text_offsets = _TABLE.look_up(core.code_points("".join(texts))), offsets_of(map(len, texts))
     return ReferenceTokens(characters, text_offsets, *_tokenise(characters, text_offsets))
+
+
+def _describe(character: str) -> tuple[str, int]:
+    category = unicodedata.category(character)
+    if character in SPACING_ACCENTS or character == "\N{SOFT HYPHEN}" or category[0] == "M":
+        return character, core.ACCENT
+    if character.isspace() or category in ("Cc", "Cf"):
+        return " ", core.NEWLINE if character == "\n" else core.SPACE
+    if character.isdigit():
+        return str(unicodedata.digit(character)), DIGIT
+    if character.islower() or character.isupper():
+        return (fold(character) or character)[0], core.LOWER if character.islower() else core.UPPER
+    if character.isalnum():
+        return character, core.CASELESS
+    return _PLAIN_MARKS.get(character, "-" if category == "Pd" else unicodedata.normalize("NFKC", character)[0]), MARK
+
+
+_TABLE = core.CharacterTable(_describe)
 
 
 @kernel
@@ -63,12 +75,9 @@ def _tokenise(characters: Ids, text_offsets: Offsets) -> tuple[Offsets, Offsets,
     for text in range(len(text_offsets) - 1):
         at, limit = text_offsets[text], text_offsets[text + 1]
         while at < limit:
-            kind, end = characters[at] & KIND, at
-            if kind == DIGIT:
-                while end < limit and characters[end] & KIND == DIGIT:
-                    end += 1
-            elif kind > DIGIT:
-                end = _word_end(characters, at, limit)
+            end = at
+            if characters[at] & KIND >= DIGIT:
+                end = core.token_end(characters, at, limit, mend=True)
             elif count == offsets[text] or (count == offsets[text] + 1 and characters[at - 1] & KIND < DIGIT):
                 end = _dash_end(characters, at, limit)
             if end == at:
@@ -82,27 +91,6 @@ def _tokenise(characters: Ids, text_offsets: Offsets) -> tuple[Offsets, Offsets,
             count, at = count + 1, end
         offsets[text + 1] = count
     return offsets, starts[:count].copy(), ends[:count].copy(), words[:count].copy()
-
-
-@kernel
-def _word_end(characters: Ids, start: int, limit: int) -> int:
-    """Reads over accents and line-end hyphens, and stops at a change of script or between wordsRunTogether."""
-    caseless, small_letters = characters[start] & KIND == CASELESS, 0
-    at = start
-    while at < limit:
-        kind = characters[at] & KIND
-        if kind > DIGIT:
-            if (kind == CASELESS) != caseless or (kind == UPPER and small_letters >= 3):
-                break
-            small_letters = small_letters + 1 if kind == LOWER else 0
-        elif characters[at] == _HYPHEN and at + 2 < limit and characters[at + 1] & KIND <= NEWLINE:
-            if characters[at + 2] & KIND != LOWER or characters[at - 1] & KIND != LOWER:
-                break
-            at += 1
-        elif kind != ACCENT:
-            break
-        at += 1
-    return at
 
 
 @kernel

@@ -9,7 +9,7 @@ from citedb.errors import InputError
 from citedb.extract.document import extract
 from citedb.extract.entries import find_entries
 from citedb.extract.labelling import label_lines
-from citedb.extract.labels.tokens import CAPITALISED, DIGIT, INITIAL, NUMBER, SHORT_LOWER, YEAR, tokenise
+from citedb.extract.labels.tokens import Shape, tokenise
 from citedb.extract.lines import Label
 from citedb.extract.lists import opens_as_list, split_list
 from citedb.extract.pdf import read_pdf
@@ -178,7 +178,8 @@ def test_a_text_of_spaces_gives_its_cause(tmp_path):
 
 def test_token_shapes_and_words():
     tokens = tokenise(text_lines("Müller, K. et 1999 7:120\nMu\u0308LLER"))
-    shapes = [CAPITALISED, ord(","), INITIAL, ord("."), SHORT_LOWER, YEAR, DIGIT, ord(":"), NUMBER, CAPITALISED]
+    shapes = [Shape.CAPITALISED, ord(","), Shape.INITIAL, ord("."), Shape.SHORT_LOWER]
+    shapes += [Shape.YEAR, Shape.DIGIT, ord(":"), Shape.NUMBER, Shape.CAPITALISED]
     assert (tokens.shape.tolist(), tokens.starts.tolist()) == (shapes, [0, 9, 10])
     assert tokens.word[0] == tokens.word[-1]
 

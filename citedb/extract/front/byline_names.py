@@ -42,13 +42,13 @@ _SMALL_ICON = re.compile(r"(?<=[a-z]{2})(?:ID|iD)\b")
 _LINE_END = re.compile(r"(?<![-\xad])[ \t]*\n\s*")
 
 
-def split_byline(text: str, tagger: Tagger | None = None) -> list[Name]:
+def split_byline(text: str) -> list[Name]:
     """People and bodies in order. Line ends help, so leave them in."""
     text = cleaned(text)
     words = find_words(text)
     if not words:
         return []
-    states = (tagger or models.load("bylines", Tagger)).tag(hash_features([word_features(text, words)]))[0]
+    states = models.load("bylines", Tagger).tag(hash_features([word_features(text, words)]))[0]
     groups: list[list[tuple[str, re.Match[str]]]] = []
     for state, word in zip(states, words, strict=True):
         if state.endswith("1"):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from citedb.extract.labels.tokens import DIGIT, LONG, NUMBER, YEAR, LineTokens
+from citedb.extract.labels.tokens import NUMBERS, LineTokens, Shape
 from citedb.extract.lines import Indices
 
 _REACH = 60
@@ -19,7 +19,7 @@ def sequence_lengths(tokens: LineTokens) -> Indices:
     value = np.where(bracketed, tokens.nth(tokens.value, 1), tokens.nth(tokens.value, 0))
     kind = np.where(bracketed, first, 0) * 128 + np.where(following > ord(" "), following, 0)
     kind[np.isin(following, list(b"\"'"))] = 0
-    marked = np.flatnonzero(np.isin(shape, (DIGIT, NUMBER, LONG, YEAR)) & ~np.isin(following, list(b",;-/%")))
+    marked = np.flatnonzero(np.isin(shape, (*NUMBERS, Shape.YEAR)) & ~np.isin(following, list(b",;-/%")))
     last_seen: dict[tuple[int, int], tuple[int, int]] = {}
     sequences: list[int] = []
     for line, style, number in zip(marked.tolist(), kind[marked].tolist(), value[marked].tolist(), strict=True):

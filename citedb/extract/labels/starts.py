@@ -19,7 +19,7 @@ from citedb.extract.columns import (
     window_mean,
 )
 from citedb.extract.labels.geometry import Geometry, gaps, measure, shifts_around, usual_pitch
-from citedb.extract.labels.tokens import YEAR
+from citedb.extract.labels.tokens import Shape
 from citedb.extract.labels.wording import Wording
 from citedb.extract.lines import LEFT, RIGHT, Flags, Indices, Lines
 
@@ -87,7 +87,7 @@ def _text_signs(lines: Lines, wording: Wording, chance: Column) -> dict[str, Col
         "first shapes": tokens.opening(3),
         "last shape before": before(tokens.nth(tokens.shape, -1)),
         "last shapes before": before(tokens.ending()),
-        "years": (tokens.how_many(YEAR) > 0) * 2 + (before(tokens.how_many(YEAR)) > 0),
+        "years": (tokens.how_many(Shape.YEAR) > 0) * 2 + (before(tokens.how_many(Shape.YEAR)) > 0),
         "alphabet": _in_alphabetical_order(tokens.nth(tokens.value, 0), chance > 0.6),
     }
 

@@ -1,6 +1,7 @@
 """The words and punctuation of every line, as hashes and shapes."""
 
 import unicodedata
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -8,16 +9,21 @@ import numpy as np
 from citedb.crf.arrays import Ids
 from citedb.extract.lines import Codes, Indices, Lines, codes_of
 from citedb.jit import kernel
-from citedb.records.characters import CharacterTable
+from citedb.records.tokens import ACCENT, DIGIT, KIND, KIND_BITS, LOWER, MARK, SPACE, UPPER, CharacterTable, token_end
 
-LOWER, SHORT_LOWER, CAPITALISED, INITIAL, SHORT_CAPITALS, CAPITALS, CASELESS, YEAR, DIGIT, NUMBER, LONG = range(10, 21)
-"""Shapes. Punctuation and the tab are their own shapes, by ASCII code."""
-
-SYMBOL = 127
-_SPACE, _MARK = 0, 1
-_KIND_BITS = SYMBOL.bit_length()
 _FIRST_PICTURE, _FIRST_KANA, _FIRST_SURROGATE = "\u2400", "\u3040", "\ud800"
 _ALIKE = {"Pd": "-", "Pi": '"', "Pf": '"'}
+
+
+class Shape(IntEnum):
+    """ASCII punctuation and the tab are their own shapes, by their codes."""
+
+    LOWER, SHORT_LOWER, CAPITALISED, INITIAL, SHORT_CAPITALS, CAPITALS, CASELESS = range(10, 17)
+    YEAR, DIGIT, NUMBER, LONG_NUMBER = range(17, 21)
+    SYMBOL = 127
+
+
+NUMBERS = (Shape.DIGIT, Shape.NUMBER, Shape.LONG_NUMBER)
 
 
 class LineTokens(NamedTuple):
@@ -44,62 +50,63 @@ class LineTokens(NamedTuple):
 
     def how_many(self, *shapes: int) -> Indices:
         """How many of each line's tokens have one of these shapes."""
-        wanted = np.zeros(SYMBOL + 1, np.int64)
+        wanted = np.zeros(Shape.SYMBOL + 1, np.int64)
         wanted[list(shapes)] = 1
         return np.add.reduceat(wanted[self.shape], self.starts[:-1])
 
 
 def tokenise(lines: Lines) -> LineTokens:
     codes = codes_of(lines.text)
-    characters = _TABLE.look_up(codes)
-    starts, table = _tokenise(codes, characters & SYMBOL, characters >> _KIND_BITS, len(lines))
+    starts, table = _tokenise(codes, _TABLE.look_up(codes), len(lines))
     return LineTokens(starts, *table)
 
 
 def _describe(character: str) -> tuple[str, int]:
-    """Its plain lower-case letter, and its kind."""
+    """Only a letter with a case is part of a word. Any other character that shows is a mark, described by its shape."""
     if character >= _FIRST_PICTURE:
-        return character, CASELESS if _FIRST_KANA <= character < _FIRST_SURROGATE else SYMBOL
-    category, plain = unicodedata.category(character), unicodedata.normalize("NFD", character.lower())[0]
-    if category[0] == "L":
-        return plain, {"Lu": INITIAL, "Ll": LOWER}.get(category, CASELESS)
+        return chr(Shape.CASELESS if _FIRST_KANA <= character < _FIRST_SURROGATE else Shape.SYMBOL), MARK
+    category = unicodedata.category(character)
+    if category in ("Lu", "Ll"):
+        return unicodedata.normalize("NFD", character.lower())[0], UPPER if category == "Lu" else LOWER
+    if category[0] in "MZ" or (character < " " and character != "\t"):
+        return "\0", ACCENT if category[0] == "M" else SPACE
     if character.isascii():
-        return plain, DIGIT if category == "Nd" else ord(character) if character > " " or character == "\t" else _SPACE
-    return plain, {"M": _MARK, "Z": _SPACE}.get(category[0], ord(_ALIKE.get(category, chr(SYMBOL))))
+        return character, DIGIT if category == "Nd" else MARK
+    return _ALIKE.get(category, chr(Shape.CASELESS if category[0] == "L" else Shape.SYMBOL)), MARK
 
 
-_TABLE = CharacterTable(_describe, _KIND_BITS)
+_TABLE = CharacterTable(_describe)
 
 
 @kernel
-def _tokenise(codes: Codes, kinds: Ids, plain: Ids, line_count: int) -> tuple[Indices, Indices]:
+def _tokenise(codes: Codes, characters: Ids, line_count: int) -> tuple[Indices, Indices]:
     starts, table = np.zeros(line_count + 1, np.int64), np.empty((4, len(codes)), np.int64)
-    at = count = line = 0
-    while at < len(codes):
-        code, kind, begin = codes[at], kinds[at], at
+    end = count = line = 0
+    while end < len(codes):
+        start, kind = end, characters[end] & KIND
+        end = token_end(characters, start, len(codes), mend=False) if kind >= DIGIT else start + 1
+        length = end - start
         word = value = letters = capitals = 0
         if kind == DIGIT:
-            while 48 <= codes[at] <= 57:
-                value, at = min(value * 10 + codes[at] - 48, 10**9), at + 1
-            is_year = at - begin == 4 and 1700 <= value <= 2050
-            shape = word = YEAR if is_year else DIGIT if at - begin == 1 else NUMBER if at - begin < 4 else LONG
-        elif kind in (LOWER, INITIAL):
-            while kinds[at] in (LOWER, INITIAL, _MARK):
-                if kinds[at] != _MARK:
-                    word = (word * 1_000_003 + plain[at]) & 0xFFFFFFFF
-                    value += int(plain[at]) << 14 * (3 - letters) if letters < 4 else 0
-                    letters, capitals = letters + 1, capitals + (kinds[at] == INITIAL)
-                at += 1
-            if capitals == letters:
-                shape = INITIAL if letters == 1 else SHORT_CAPITALS if letters <= 3 else CAPITALS
-            else:
-                shape = CAPITALISED if kind == INITIAL else SHORT_LOWER if letters <= 3 else LOWER
+            for at in range(start, end):
+                value = min(value * 10 + codes[at] - 48, 10**9)
+            size = Shape.DIGIT if length == 1 else Shape.NUMBER if length < 4 else Shape.LONG_NUMBER
+            shape = word = (Shape.YEAR if length == 4 and 1700 <= value <= 2050 else size).value
+        elif kind > DIGIT:
+            for at in range(start, end):
+                if characters[at] & KIND != ACCENT:
+                    word = (word * 1_000_003 + (characters[at] >> KIND_BITS)) & 0xFFFFFFFF
+                    value += int(characters[at] >> KIND_BITS) << 14 * (3 - letters) if letters < 4 else 0
+                    letters, capitals = letters + 1, capitals + (characters[at] & KIND == UPPER)
+            upper = Shape.INITIAL if letters == 1 else Shape.SHORT_CAPITALS if letters <= 3 else Shape.CAPITALS
+            mixed = Shape.CAPITALISED if kind == UPPER else Shape.SHORT_LOWER if letters <= 3 else Shape.LOWER
+            shape = (upper if capitals == letters else mixed).value
         else:
-            shape, word, at = kind, np.int64(code), at + 1  # type: ignore[assignment]
-        if shape > _MARK or (code == 10 and count == starts[line]):
-            table[0, count], table[1, count], table[2, count], table[3, count] = shape, word, value, at - begin
+            shape, word = characters[start] >> KIND_BITS, np.int64(codes[start])  # type: ignore[assignment]
+        if shape or (codes[start] == 10 and count == starts[line]):
+            table[0, count], table[1, count], table[2, count], table[3, count] = shape, word, value, length
             count += 1
-        if code == 10:
+        if codes[start] == 10:
             line += 1
             starts[line] = count
     return starts, table[:, :count].copy()

@@ -8,20 +8,7 @@ from citedb.crf.features import Features
 from citedb.extract.columns import FeatureTable, after, before, bucket, window_mean
 from citedb.extract.labels.headings import known_headings
 from citedb.extract.labels.markers import sequence_lengths
-from citedb.extract.labels.tokens import (
-    CAPITALISED,
-    DIGIT,
-    INITIAL,
-    LONG,
-    LOWER,
-    NUMBER,
-    SHORT_CAPITALS,
-    SHORT_LOWER,
-    SYMBOL,
-    YEAR,
-    LineTokens,
-    tokenise,
-)
+from citedb.extract.labels.tokens import NUMBERS, LineTokens, Shape, tokenise
 from citedb.extract.lines import Indices, Lines
 
 _SHARES = (0.02, 0.1, 0.2, 0.35, 0.5, 0.7)
@@ -64,20 +51,20 @@ def add_own_wording(table: FeatureTable, wording: Wording) -> None:
     table.add("ending", tokens.ending())
     table.add("length", bucket(wording.length, (3, 6, 12, 20, 30, 45, 70, 110, 200, 500)))
     table.add("sequence", bucket(wording.sequence, (1, 2, 3, 5, 9)))
-    table.add("years", np.minimum(tokens.how_many(YEAR), 3))
+    table.add("years", np.minimum(tokens.how_many(Shape.YEAR), 3))
     for name, shapes in (
-        ("lower case", (LOWER, SHORT_LOWER)),
-        ("capitalised", (CAPITALISED,)),
-        ("initials", (INITIAL, SHORT_CAPITALS)),
-        ("numbers", (DIGIT, NUMBER, LONG)),
-        ("symbols", (SYMBOL, *b"=+<>|{}")),
+        ("lower case", (Shape.LOWER, Shape.SHORT_LOWER)),
+        ("capitalised", (Shape.CAPITALISED,)),
+        ("initials", (Shape.INITIAL, Shape.SHORT_CAPITALS)),
+        ("numbers", NUMBERS),
+        ("symbols", (Shape.SYMBOL, *b"=+<>|{}")),
     ):
         table.add(name, bucket(tokens.how_many(*shapes) / np.diff(tokens.starts), _SHARES))
 
 
 def _add_neighbours(table: FeatureTable, wording: Wording) -> None:
     tokens = wording.tokens
-    first, last, has_year = tokens.opening(1), tokens.nth(tokens.shape, -1), tokens.how_many(YEAR) > 0
+    first, last, has_year = tokens.opening(1), tokens.nth(tokens.shape, -1), tokens.how_many(Shape.YEAR) > 0
     for count in (1, 3, 4, 6):
         table.add(f"opening {count}", tokens.opening(count))
     table.add("second word", tokens.nth(tokens.word, 1))

@@ -1,4 +1,7 @@
-"""Text -> tokens, with what can be said of each token out of context."""
+"""Text -> tokens, with what can be said of each token out of context.
+
+Words and numbers end as in `records.tokens`, but a web or mail address is one token, which takes a pattern to find.
+"""
 
 import re
 from enum import IntEnum
