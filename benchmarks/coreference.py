@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.coref.clustering import connected
-from citedb.coref.learning import numbered
 from citedb.coref.partition import scored_graph
+from citedb.crf.arrays import distinct
 from citedb.refine.resolve import Resolution, resolve
 from citedb.settings.root import Settings
 from training.coreference import LabelledSet, labelled_sets
@@ -22,7 +22,7 @@ _Outcomes = tuple[NDArray[np.float64], NDArray[np.bool_]]
 def canopy_figures(labelled: LabelledSet, settings: Settings) -> tuple[float, float]:
     """The share of true pairs that scored pairs connect without leaving their cluster, and the pairs for a mention."""
     graph = scored_graph(labelled.batch, settings)
-    count, gold = len(graph.hub), numbered([row["cluster"] for row in labelled.rows])
+    count, gold = len(graph.hub), distinct(row["cluster"] for row in labelled.rows)[1]
     cluster = np.empty(count, np.int64)
     cluster[graph.nodes.node_of] = gold
     followers = np.flatnonzero(graph.hub != np.arange(count))

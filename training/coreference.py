@@ -15,10 +15,11 @@ from citedb.coref.blocking import Blocked
 from citedb.coref.canopies import Indexes
 from citedb.coref.cascade import EDITED_FIELDS, UNDECIDED, edit_evidence
 from citedb.coref.features import COUNT, NAMES, SIGNS, Features
-from citedb.coref.learning import Examples, cluster_scores, examples_of, numbered
+from citedb.coref.learning import Examples, cluster_scores, examples_of
 from citedb.coref.model import PairModel
 from citedb.coref.network import fitted, probability
 from citedb.coref.profiles import profiles_of
+from citedb.crf.arrays import distinct
 from citedb.models import MODELS
 from citedb.records import Record, as_record
 from citedb.records.mentions import MentionTable
@@ -86,7 +87,7 @@ def word_rarity(records: Sequence[Record]) -> NDArray[np.uint8]:
 
 
 def set_examples(labelled: LabelledSet, model: PairModel) -> Examples:
-    clusters = numbered([row["cluster"] for row in labelled.rows])
+    clusters = distinct(row["cluster"] for row in labelled.rows)[1]
     examples = examples_of(labelled.batch, clusters, model)
     kept = np.ones(len(examples.targets), np.bool_)
     if "table" in labelled.rows[0]:

@@ -4,37 +4,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.coref.cues import FILLER, NUMBER
-from citedb.coref.matching import (
-    LONGEST_TITLE,
-    NEAR,
-    Letters,
-    Marks,
-    Words,
-    common_prefix,
-    common_subsequence,
-    differing,
-)
+from citedb.coref.matching import LONGEST_TITLE, NEAR, Marks, common_prefix, common_subsequence, differing, extent
 from citedb.coref.overlap import Values, damped
-from citedb.coref.profiles import DOI, FAMILY, GIVEN, ISSUE, PAGE, TITLE, VOLUME, YEAR, Bounds, int64
+from citedb.coref.profiles import DOI, FAMILY, GIVEN, ISSUE, PAGE, TITLE, VOLUME, YEAR, Bounds, Letters, Words, int64
 from citedb.jit import kernel
 
 _LOOK_ALIKE = np.frombuffer(bytes(range(256)).translate(bytes.maketrans(b"lio", b"110")), np.uint8)
 
 
 @kernel
-def _extent(words: Words, bounds: Bounds, mention: int, field: int) -> tuple[int, int]:
-    """The start and the length of a field in `letters`."""
-    start, end = bounds[mention, field], bounds[mention, field + 1]
-    if start == end:
-        return 0, 0
-    first = int64(words[start]["start"])
-    return int(first), int(int64(words[end - 1]["start"]) + int64(words[end - 1]["length"]) - first)
-
-
-@kernel
-def title_agreement(letters: Letters, words: Words, bounds: Bounds, a: int, b: int, bits: NDArray[np.int64]) -> Values:
-    a_start, a_length = _extent(words, bounds, a, int64(TITLE))
-    b_start, b_length = _extent(words, bounds, b, int64(TITLE))
+def of_titles(letters: Letters, words: Words, bounds: Bounds, a: int, b: int, bits: NDArray[np.int64]) -> Values:
+    a_start, a_length = extent(words, bounds, a, int64(TITLE))
+    b_start, b_length = extent(words, bounds, b, int64(TITLE))
     a_length, b_length = min(a_length, LONGEST_TITLE), min(b_length, LONGEST_TITLE)
     shorter, longer = min(a_length, b_length), max(a_length, b_length)
     if shorter == 0:
@@ -51,8 +32,8 @@ def title_agreement(letters: Letters, words: Words, bounds: Bounds, a: int, b: i
 @kernel
 def titles_begin_alike(letters: Letters, words: Words, bounds: Bounds, a: int, b: int) -> bool:
     """Holds where lost spaces leave no word in common."""
-    a_start, a_length = _extent(words, bounds, a, int64(TITLE))
-    b_start, b_length = _extent(words, bounds, b, int64(TITLE))
+    a_start, a_length = extent(words, bounds, a, int64(TITLE))
+    b_start, b_length = extent(words, bounds, b, int64(TITLE))
     return common_prefix(letters, a_start, b_start, min(a_length, b_length)) >= 25
 
 
@@ -68,7 +49,7 @@ def same_initial(letters: Letters, words: Words, bounds: Bounds, a: int, b: int,
 
 
 @kernel
-def name_agreement(letters: Letters, words: Words, bounds: Bounds, a: int, b: int, marks: Marks, middle: int) -> Values:
+def of_names(letters: Letters, words: Words, bounds: Bounds, a: int, b: int, marks: Marks, middle: int) -> Values:
     x, y = bounds[a, FAMILY], bounds[b, FAMILY]
     a_count, b_count = int64(bounds[a, FAMILY + 1] - x), int64(bounds[b, FAMILY + 1] - y)
     a_found = 1.0 * (a_count > 0 and marks[x - bounds[a, 0], NEAR] != 0)
@@ -145,9 +126,7 @@ def _pages(letters: Letters, words: Words, bounds: Bounds, a: int, b: int, x: in
 
 
 @kernel
-def number_agreement(
-    letters: Letters, words: Words, bounds: Bounds, a: int, b: int, marks: Marks, middle: int
-) -> Values:
+def of_numbers(letters: Letters, words: Words, bounds: Bounds, a: int, b: int, marks: Marks, middle: int) -> Values:
     x, y, year = _compare(words, bounds, a, b, marks, middle, int64(YEAR))
     gap = min(abs(_value(letters, words, x) - _value(letters, words, y)), 20) if x >= 0 and y >= 0 else 0
     volume = _compare(words, bounds, a, b, marks, middle, int64(VOLUME))[2]
@@ -158,10 +137,10 @@ def number_agreement(
 
 
 @kernel
-def doi_agreement(letters: Letters, words: Words, bounds: Bounds, a: int, b: int) -> tuple[float, float, float]:
+def of_dois(letters: Letters, words: Words, bounds: Bounds, a: int, b: int) -> tuple[float, float, float]:
     """Whether the DOIs are the same, one is the start of the other, or they differ. Misread l, I and O are forgiven."""
-    a_start, a_length = _extent(words, bounds, a, int64(DOI))
-    b_start, b_length = _extent(words, bounds, b, int64(DOI))
+    a_start, a_length = extent(words, bounds, a, int64(DOI))
+    b_start, b_length = extent(words, bounds, b, int64(DOI))
     if a_length == 0 or b_length == 0:
         return 0.0, 0.0, 0.0
     for at in range(min(a_length, b_length)):

@@ -29,13 +29,7 @@ def canopies_of(owners: Indexes, keys: Indexes, count: int) -> Canopies:
     bits = max(count - 1, 1).bit_length()
     packed = (keys << bits) | owners
     packed.sort()
-    return Canopies(*_index(packed, bits, count))
-
-
-def regrouped(canopies: Canopies, group: Indexes) -> Canopies:
-    """The canopies once item i has handed its keys to item group[i]."""
-    keys = np.repeat(np.arange(len(canopies.member_start) - 1), np.diff(canopies.member_start))
-    return canopies_of(group[canopies.members], keys, len(group))
+    return _index(packed, bits, count)
 
 
 def candidate_pairs(canopies: Canopies, most: int = 8, window: int = 12) -> tuple[Indexes, Indexes]:
@@ -44,12 +38,7 @@ def candidate_pairs(canopies: Canopies, most: int = 8, window: int = 12) -> tupl
     A small canopy counts for more than a large one. In a large one an item meets only the first `window` members and
     the `window` on each side of it, so the work for an item is bounded.
     """
-    return distinct_pairs(*_nearest(*canopies, most, window))
-
-
-def leaders(canopies: Canopies) -> Indexes:
-    """For each item, the item that comes first in most of its canopies, which may be itself."""
-    return _leaders(*canopies)
+    return distinct_pairs(*_nearest(canopies, most, window))
 
 
 def pair_codes(first: Indexes, second: Indexes) -> Indexes:
@@ -63,7 +52,7 @@ def distinct_pairs(first: Indexes, second: Indexes) -> tuple[Indexes, Indexes]:
 
 
 @kernel
-def _index(packed: Indexes, bits: int, count: int) -> tuple[NDArray[np.int32], Indexes, NDArray[np.int32], Indexes]:
+def _index(packed: Indexes, bits: int, count: int) -> Canopies:
     members = np.empty(len(packed), np.int32)
     member_start = np.zeros(len(packed) // 2 + 2, np.int64)
     place_start = np.zeros(count + 2, np.int64)
@@ -88,18 +77,12 @@ def _index(packed: Indexes, bits: int, count: int) -> tuple[NDArray[np.int32], I
             slot = place_start[members[at] + 1]
             places[slot, 0], places[slot, 1] = which, at
             place_start[members[at] + 1] += 1
-    return members[:used].copy(), member_start[: canopy + 1].copy(), places, place_start[:-1]
+    return Canopies(members[:used].copy(), member_start[: canopy + 1].copy(), places, place_start[:-1])
 
 
 @kernel
-def _nearest(
-    members: NDArray[np.int32],
-    member_start: Indexes,
-    places: NDArray[np.int32],
-    place_start: Indexes,
-    most: int,
-    window: int,
-) -> tuple[Indexes, Indexes]:
+def _nearest(canopies: Canopies, most: int, window: int) -> tuple[Indexes, Indexes]:
+    members, member_start, places, place_start = canopies
     count = len(place_start) - 1
     first, second = np.empty(count * most, np.int64), np.empty(count * most, np.int64)
     shared, met, best = np.zeros(count, np.int64), np.empty(count, np.int64), np.empty(most, np.int64)
@@ -132,9 +115,9 @@ def _nearest(
 
 
 @kernel
-def _leaders(
-    members: NDArray[np.int32], member_start: Indexes, places: NDArray[np.int32], place_start: Indexes
-) -> Indexes:
+def leaders(canopies: Canopies) -> Indexes:
+    """For each item, the item that comes first in most of its canopies, which may be itself."""
+    members, member_start, places, place_start = canopies
     leader = np.arange(len(place_start) - 1)
     votes = np.zeros(len(leader), np.int32)
     for item in range(len(leader)):

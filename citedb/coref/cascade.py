@@ -16,8 +16,8 @@ from citedb.coref.edit_distance.model import Field, load_edit_model, names_as_te
 from citedb.coref.graph import PairGraph
 from citedb.coref.model import LIMIT, PairModel, load_pair_model
 from citedb.coref.network import probability
-from citedb.coref.nodes import places_within
 from citedb.coref.profiles import profiles_of
+from citedb.crf.arrays import offsets_of, owners_of, places_within, ranges
 from citedb.records import Record
 from citedb.records.mentions import MentionTable
 from citedb.segment.mentions import record_of
@@ -84,15 +84,14 @@ def integrated_weights(model: PairModel, task: Task, records: Sequence[Record]) 
     lists = _parse_lists(task.sides, records, task.settings.segment.model, task.settings.coref.nbest)
     shares, readings, texts = zip(*(entry for entries in lists for entry in entries), strict=True)
     sizes = np.array([len(entries) for entries in lists])
-    starts, combinations = np.cumsum(sizes) - sizes, sizes[task.first] * sizes[task.second]
-    pair = np.repeat(np.arange(len(combinations)), combinations)
-    offsets = np.cumsum(combinations) - combinations
-    left, right = np.divmod(np.arange(len(pair)) - offsets[pair], sizes[task.second[pair]])
+    starts, offsets = offsets_of(sizes), offsets_of(sizes[task.first] * sizes[task.second])
+    pair = owners_of(offsets)
+    left, right = np.divmod(ranges(0, np.diff(offsets)), sizes[task.second[pair]])
     left, right = starts[task.first[pair]] + left, starts[task.second[pair]] + right
     weights = model.weights(profiles_of(readings, texts), left, right)
     share = np.array(shares)[left] * np.array(shares)[right]
     odds = np.bincount(pair, share * probability(weights)) / np.bincount(pair, share * probability(-weights))
-    return np.where(weights[offsets] <= APART, APART, np.log(odds.clip(np.exp(-LIMIT), np.exp(LIMIT))))
+    return np.where(weights[offsets[:-1]] <= APART, APART, np.log(odds.clip(np.exp(-LIMIT), np.exp(LIMIT))))
 
 
 def edit_evidence(records: Sequence[Record], first: Indexes, second: Indexes) -> NDArray[np.float64]:

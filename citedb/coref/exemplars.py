@@ -4,8 +4,9 @@ import numpy as np
 
 from citedb.coref.blocking import Blocked
 from citedb.coref.canopies import Indexes
-from citedb.coref.nodes import Nodes, places_within
+from citedb.coref.nodes import Nodes
 from citedb.coref.profiles import DOI, FAMILY, PAGE, SOURCE, TITLE, VENUE, VOLUME, YEAR, has_field
+from citedb.crf.arrays import places_within
 from citedb.records import State
 from citedb.records.mentions import Marks
 

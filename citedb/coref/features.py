@@ -5,18 +5,11 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from citedb.coref.agreement import (
-    doi_agreement,
-    name_agreement,
-    number_agreement,
-    same_initial,
-    title_agreement,
-    titles_begin_alike,
-)
+from citedb.coref import agreement
 from citedb.coref.canopies import Indexes
-from citedb.coref.matching import INDEX, LONGEST_TITLE, Letters, Words, mark_exact, mark_near
+from citedb.coref.matching import INDEX, LONGEST_TITLE, mark_exact, mark_near
 from citedb.coref.overlap import IMPRINT, TALLIES, field_overlap, kinds, overall, share_found, tally, title_changes
-from citedb.coref.profiles import FAMILY, FIELDS, MOST_WORDS, SLOTS, TITLE, VENUE, Bounds, Profiles, int64
+from citedb.coref.profiles import FAMILY, FIELDS, MOST_WORDS, SLOTS, TITLE, VENUE, Profiles, int64
 from citedb.jit import kernel
 
 Features: TypeAlias = NDArray[np.float32]
@@ -57,17 +50,12 @@ SIGNS = np.array([_SIGNS.get(name.partition(".")[2].rstrip("+-"), 0) for name in
 _LEAST_OVERLAP = 0.3
 
 
+@kernel
 def pair_features(
     profiles: Profiles, rarity: NDArray[np.uint8], first: Indexes, second: Indexes
 ) -> tuple[Indexes, Features]:
     """The pairs that share enough words to be worth a closer look, and (those pairs, COUNT) features."""
-    return _features(*profiles, rarity, first, second)
-
-
-@kernel
-def _features(
-    letters: Letters, words: Words, bounds: Bounds, rarity: NDArray[np.uint8], first: Indexes, second: Indexes
-) -> tuple[Indexes, Features]:
+    letters, words, bounds = profiles
     out, close = np.empty((len(first), COUNT), np.float32), np.empty(len(first), np.int64)
     marks, tallies = np.empty((2 * MOST_WORDS, 3), np.int64), np.empty(TALLIES, np.int32)
     table, bits = np.zeros(SLOTS, np.uint16), np.zeros(256 + LONGEST_TITLE, np.int64)
@@ -81,23 +69,23 @@ def _features(
         top = end - end
         mark_exact(words, marks, top, middle, middle, end, table)
         mark_exact(words, marks, middle, end, top, middle, table)
-        same_doi, cut_doi, other_doi = doi_agreement(letters, words, bounds, a, b)
+        same_doi, cut_doi, other_doi = agreement.of_dois(letters, words, bounds, a, b)
         overlap = max(share_found(words, rarity, marks, top, middle), share_found(words, rarity, marks, middle, end))
-        if overlap < _LEAST_OVERLAP and not same_doi and not titles_begin_alike(letters, words, bounds, a, b):
+        if overlap < _LEAST_OVERLAP and not same_doi and not agreement.titles_begin_alike(letters, words, bounds, a, b):
             continue
         mark_near(letters, words, marks, top, middle, middle, end)
         mark_near(letters, words, marks, middle, end, top, middle)
         tally(words, rarity, marks, middle, end, tallies)
         values = (
             field_overlap(tallies, int64(TITLE))
-            + title_agreement(letters, words, bounds, a, b, bits)
+            + agreement.of_titles(letters, words, bounds, a, b, bits)
             + title_changes(tallies)
             + field_overlap(tallies, int64(FAMILY))
-            + name_agreement(letters, words, bounds, a, b, marks, middle)
+            + agreement.of_names(letters, words, bounds, a, b, marks, middle)
             + field_overlap(tallies, int64(VENUE))
-            + (same_initial(letters, words, bounds, a, b, int64(VENUE)),)
+            + (agreement.same_initial(letters, words, bounds, a, b, int64(VENUE)),)
             + field_overlap(tallies, int64(IMPRINT))
-            + number_agreement(letters, words, bounds, a, b, marks, middle)
+            + agreement.of_numbers(letters, words, bounds, a, b, marks, middle)
             + kinds(tallies)
             + overall(tallies)
             + (same_doi, cut_doi, other_doi)

@@ -7,18 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.coref.blocking import Blocked
-from citedb.coref.canopies import (
-    Canopies,
-    Indexes,
-    candidate_pairs,
-    canopies_of,
-    distinct_pairs,
-    leaders,
-    pair_codes,
-    regrouped,
-)
+from citedb.coref.canopies import Canopies, Indexes, candidate_pairs, canopies_of, distinct_pairs, leaders, pair_codes
 from citedb.coref.clustering import Weights, connected, correlation_clusters
-from citedb.coref.nodes import Nodes, places_within
+from citedb.coref.nodes import Nodes
+from citedb.crf.arrays import owners_of, places_within, ranges
 
 Scorer = Callable[[Indexes, Indexes], Weights]
 """Pairs of nodes to their weights."""
@@ -88,8 +80,7 @@ class PairGraph:
         members = members[np.lexsort((-self.mass[members], label[members]))]
         places = places_within(label[members])
         counts = np.minimum(places, _LANDMARKS)
-        heads = np.repeat(np.arange(len(members)) - places - np.cumsum(counts) + counts, counts)
-        landmarks = members[heads + np.arange(len(heads))]
+        landmarks = members[ranges(np.arange(len(members)) - places, counts)]
         holders = members[self.nodes.doi_length[members] > 0]
         holders = holders[np.lexsort((-self.nodes.doi_length[holders], label[holders]))]
         longest = holders[np.arange(len(holders)) - places_within(label[holders])]
@@ -117,13 +108,14 @@ def graph_of(nodes: Nodes, canopies: Canopies, score: Scorer) -> PairGraph:
     for _ in range(_HUB_PASSES):
         canopies = _follow_hubs(graph, canopies, free)
     graph.add(*candidate_pairs(canopies, _CANDIDATES))
-    _widen(graph, canopies, graph.clusters())
+    # One paper's mentions can fill all of a node's few places, so whole clusters get candidates too.
+    graph.add(*candidate_pairs(_regrouped(canopies, graph.clusters()), _CANDIDATES))
     return graph
 
 
-def _widen(graph: PairGraph, canopies: Canopies, label: Indexes) -> None:
-    """One paper's mentions can fill all of a node's few places, so whole clusters get candidates too."""
-    graph.add(*candidate_pairs(regrouped(canopies, label), _CANDIDATES))
+def _regrouped(canopies: Canopies, group: Indexes) -> Canopies:
+    """The canopies once node i has handed its keys to node group[i]."""
+    return canopies_of(group[canopies.members], owners_of(canopies.member_start), len(group))
 
 
 def _follow_hubs(graph: PairGraph, canopies: Canopies, free: NDArray[np.bool_]) -> Canopies:
@@ -139,4 +131,4 @@ def _follow_hubs(graph: PairGraph, canopies: Canopies, free: NDArray[np.bool_]) 
     free[leader[led[sure]]] = False
     sure = sure[free[led[sure]]]
     graph.hub[led[sure]], graph.hub_weight[led[sure]] = leader[led[sure]], weights[sure]
-    return regrouped(canopies, graph.hub) if len(sure) else canopies
+    return _regrouped(canopies, graph.hub) if len(sure) else canopies

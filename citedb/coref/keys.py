@@ -3,35 +3,25 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from citedb.coref import profiles
 from citedb.coref.cues import FILLER, NUMBER, PLAIN
-from citedb.coref.profiles import (
-    DOI,
-    FAMILY,
-    FIELDS,
-    PAGE,
-    REST,
-    SOURCE,
-    TITLE,
-    VENUE,
-    VOLUME,
-    YEAR,
-    Profiles,
-    int64,
-    names_nothing,
-)
+from citedb.coref.matching import extent
+from citedb.coref.profiles import DOI, FAMILY, FIELDS, PAGE, REST, SOURCE, TITLE, VENUE, VOLUME, YEAR, Words, int64
 from citedb.jit import kernel
 
 KEYS = 13
 _TITLE_END = 20
 _PHRASES = 3
+_SERIAL_DIGITS = 5
+"""The fewest in the number of a preprint, patent or report."""
 # Unsigned, because the compiler takes it that signed products never overflow.
 _ODD = np.uint64(0x2545F4914F6CDD1D)
 
 
-def keys_of(profiles: Profiles, rows: NDArray[np.int64]) -> NDArray[np.int64]:
+def keys_of(mentions: profiles.Profiles, rows: NDArray[np.int64]) -> NDArray[np.int64]:
     """(rows, KEYS), with 0 where a mention lacks what a key is made of."""
-    keys = _keys(profiles.letters, profiles.words, profiles.bounds[rows])
-    keys[names_nothing(profiles)[rows]] = 0
+    keys = _keys(mentions.letters, mentions.words, mentions.bounds[rows])
+    keys[profiles.names_nothing(mentions)[rows]] = 0
     return keys
 
 
@@ -54,13 +44,12 @@ def _hash_letters(letters: NDArray[np.uint8], start: int, end: int) -> int:
 
 
 @kernel
-def _opening(letters: NDArray[np.uint8], words: NDArray[np.void], start: int, end: int) -> int:
-    first, last = int64(words[start]["start"]), int64(words[end - 1]["start"]) + int64(words[end - 1]["length"])
-    return _hash_letters(letters, first, min(last, first + _TITLE_END))
+def _opening(letters: NDArray[np.uint8], start: int, length: int) -> int:
+    return _hash_letters(letters, start, start + min(length, _TITLE_END))
 
 
 @kernel
-def _first(words: NDArray[np.void], start: int, end: int, shortest: int, skip: int) -> int:
+def _first(words: Words, start: int, end: int, shortest: int, skip: int) -> int:
     """The hash of the first word of `shortest` letters or more, after `skip` such words; else 0."""
     for at in range(start, end):
         if words[at]["length"] >= shortest and words[at]["cue"] != FILLER:
@@ -71,24 +60,22 @@ def _first(words: NDArray[np.void], start: int, end: int, shortest: int, skip: i
 
 
 @kernel
-def _number(words: NDArray[np.void], start: int, end: int) -> int:
+def _number(words: Words, start: int, end: int, digits: int) -> int:
+    """The hash of the first number of so many digits or more; else 0."""
     for at in range(start, end):
-        if words[at]["cue"] == NUMBER:
-            return _first(words, at, end, 1, 0)
-    return _first(words, start, end, 1, 0)
-
-
-@kernel
-def _serial_number(words: NDArray[np.void], start: int, end: int) -> int:
-    """Of a preprint, patent or report."""
-    for at in range(start, end):
-        if words[at]["cue"] == NUMBER and words[at]["length"] >= 5:
-            return _first(words, at, end, 1, 0)
+        if words[at]["cue"] == NUMBER and words[at]["length"] >= digits:
+            return int64(words[at]["hash"])
     return 0
 
 
 @kernel
-def _least_phrases(words: NDArray[np.void], start: int, end: int, least: NDArray[np.int64]) -> None:
+def _locator(words: Words, start: int, end: int) -> int:
+    """A year, volume or page goes by its first number, or else by its first word."""
+    return _number(words, start, end, 1) or _first(words, start, end, 1, 0)
+
+
+@kernel
+def _least_phrases(words: Words, start: int, end: int, least: NDArray[np.int64]) -> None:
     """Min-hash: keeps in `least` the smallest hashes of two long words in a row, whatever their fields."""
     previous = 0
     for at in range(start, end):
@@ -104,23 +91,22 @@ def _least_phrases(words: NDArray[np.void], start: int, end: int, least: NDArray
 
 
 @kernel
-def _keys(letters: NDArray[np.uint8], words: NDArray[np.void], bounds: NDArray[np.int32]) -> NDArray[np.int64]:
+def _keys(letters: NDArray[np.uint8], words: Words, bounds: NDArray[np.int32]) -> NDArray[np.int64]:
     keys = np.zeros((len(bounds), KEYS), np.int64)
     for mention in range(len(bounds)):
         at, key = bounds[mention].astype(np.int64), keys[mention]
         name = _first(words, at[FAMILY], at[FAMILY + 1], 2, 0)
-        year = _number(words, at[YEAR], at[YEAR + 1])
-        volume, page = _number(words, at[VOLUME], at[VOLUME + 1]), _number(words, at[PAGE], at[PAGE + 1])
+        year = _locator(words, at[YEAR], at[YEAR + 1])
+        volume, page = _locator(words, at[VOLUME], at[VOLUME + 1]), _locator(words, at[PAGE], at[PAGE + 1])
         if at[TITLE + 1] > at[TITLE]:
-            last = words[at[TITLE + 1] - 1]
-            start, end = int64(words[at[TITLE]]["start"]), int64(last["start"]) + int64(last["length"])
-            key[0] = _mix(1, _opening(letters, words, at[TITLE], at[TITLE + 1]))
-            key[1] = _mix(2, _hash_letters(letters, max(start, end - _TITLE_END), end))
+            start, length = extent(words, bounds, mention, int64(TITLE))
+            key[0] = _mix(1, _opening(letters, start, length))
+            key[1] = _mix(2, _hash_letters(letters, start + max(length - _TITLE_END, 0), start + length))
         else:
             _least_phrases(words, at[FAMILY], at[FAMILY + 1], key[:2])
         if at[DOI + 1] > at[DOI]:
-            start = int64(words[at[DOI]]["start"])
-            key[2] = _mix(3, _hash_letters(letters, start, start + int64(words[at[DOI]]["length"])))
+            start, length = extent(words, bounds, mention, int64(DOI))
+            key[2] = _mix(3, _hash_letters(letters, start, start + length))
         # With no title, or one that was taken for something else, the venue's words stand in for it.
         topic = TITLE if at[TITLE + 1] > at[TITLE] else VENUE
         venue = _first(words, at[VENUE], at[VENUE + 1], 3, 0)
@@ -134,11 +120,12 @@ def _keys(letters: NDArray[np.uint8], words: NDArray[np.void], bounds: NDArray[n
         # In a short reference any one of names, title and venue may have been taken for another.
         stand_in = VENUE if name == 0 else FAMILY if at[VENUE + 1] == at[VENUE] and topic == VENUE else TITLE
         if page == 0 and stand_in != TITLE and at[stand_in + 1] > at[stand_in]:
-            key[6] = _mix(1, _opening(letters, words, at[stand_in], at[stand_in + 1]))
+            key[6] = _mix(1, _opening(letters, *extent(words, bounds, mention, stand_in)))
         second = _first(words, at[FAMILY], at[FAMILY + 1], 2, 1)
         key[8] = _mix(_mix(8, min(name, second)), max(name, second))
         if page == 0 and (name == 0 or topic == VENUE) and at[VENUE + 1] > at[VENUE]:
-            key[8] = key[8] or _mix(_mix(11, year or 1), _opening(letters, words, at[VENUE], at[VENUE + 1]))
+            opening = _opening(letters, *extent(words, bounds, mention, int64(VENUE)))
+            key[8] = key[8] or _mix(_mix(11, year or 1), opening)
         least = key[9 : 9 + _PHRASES]
         _least_phrases(words, at[TITLE], at[TITLE + 1], least)
         # A short title may be a wrong parse, or the real one may be anywhere.
@@ -147,7 +134,7 @@ def _keys(letters: NDArray[np.uint8], words: NDArray[np.void], bounds: NDArray[n
             _least_phrases(words, at[VENUE], at[SOURCE + 1], spare)
             _least_phrases(words, at[REST], at[FIELDS], spare)
         if key[5] == 0:
-            key[5] = _mix(_mix(10, name), _serial_number(words, at[SOURCE], at[FIELDS]))
+            key[5] = _mix(_mix(10, name), _number(words, at[SOURCE], at[FIELDS], _SERIAL_DIGITS))
         if np.count_nonzero(key) < 3 and at[FIELDS] - at[0] >= 3:
             key[12] = 9
             for word in range(at[0], at[FIELDS]):

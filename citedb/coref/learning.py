@@ -11,14 +11,14 @@ import numpy as np
 from citedb.coref.blocking import Blocked
 from citedb.coref.canopies import Indexes, candidate_pairs, canopies_of, distinct_pairs
 from citedb.coref.clustering import Weights
-from citedb.coref.features import GROUP_OF, GROUPS, NAMES, SIGNS, Features, pair_features
+from citedb.coref.features import GROUP_OF, GROUPS, SIGNS, Features, pair_features
 from citedb.coref.graph import node_canopies
-from citedb.coref.model import PairModel
-from citedb.coref.network import Floats, fitted, probability
+from citedb.coref.model import OTHER_DOI, PairModel
+from citedb.coref.network import fitted, probability
 from citedb.coref.nodes import nodes_of
+from citedb.crf.arrays import Floats, distinct
 from citedb.errors import InputError
 
-_OTHER_DOI = NAMES.index("DOI.differs")
 _FULL_SIZE = 6
 _ANCHOR = 0.1
 
@@ -30,11 +30,6 @@ class Examples(NamedTuple):
     features: Features
     targets: Floats
     weights: Weights
-
-
-def numbered(labels: Sequence[Hashable]) -> Indexes:
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(label, len(numbers)) for label in labels], np.int64)
 
 
 def examples_of(blocked: Blocked, clusters: Indexes, model: PairModel) -> Examples:
@@ -51,7 +46,7 @@ def examples_of(blocked: Blocked, clusters: Indexes, model: PairModel) -> Exampl
     members = candidate_pairs(canopies_of(np.arange(count), cluster, count), most=4)
     first, second = distinct_pairs(*(np.concatenate(ends) for ends in zip(neighbours, members, strict=True)))
     close, features = pair_features(blocked.profiles, model.rarity, nodes.rows[first], nodes.rows[second])
-    is_open = features[:, _OTHER_DOI] == 0
+    is_open = features[:, OTHER_DOI] == 0
     first, second = first[close[is_open]], second[close[is_open]]
     size = np.bincount(cluster)[cluster]
     weights = np.minimum(1, _FULL_SIZE / np.sqrt(size[first] * size[second]))
@@ -61,7 +56,7 @@ def examples_of(blocked: Blocked, clusters: Indexes, model: PairModel) -> Exampl
 
 def adapted(model: PairModel, blocked: Blocked, clusters: Sequence[Hashable]) -> PairModel:
     """The model trained further on these mentions, while held to its old verdicts on pairs unlike theirs."""
-    examples = examples_of(blocked, numbered(clusters), model)
+    examples = examples_of(blocked, distinct(clusters)[1], model)
     if not examples.targets.any():
         raise InputError("no two different rows share a `cluster` and some words, so there is nothing to learn from")
     rng = np.random.default_rng(0)

@@ -4,11 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.coref.cues import FILLER, NUMBER
-from citedb.coref.profiles import FAMILY, GIVEN, REST, SLOTS, SOURCE, TITLE, VENUE, int64
+from citedb.coref.profiles import FAMILY, GIVEN, REST, SLOTS, SOURCE, TITLE, VENUE, Bounds, Letters, Words, int64
 from citedb.jit import kernel
 
-Letters = NDArray[np.uint8]
-Words = NDArray[np.void]
 Marks = NDArray[np.int64]
 """(words of both mentions, 3): a word's index in `words`, and bit masks of the other mention's fields that hold it."""
 
@@ -28,6 +26,16 @@ def mark_exact(
         marks[row, EXACT] = marks[row, NEAR] = table[words[marks[row, INDEX]]["hash"] % SLOTS]
     for row in range(low, high):
         table[words[marks[row, INDEX]]["hash"] % SLOTS] = 0
+
+
+@kernel
+def extent(words: Words, bounds: Bounds, mention: int, field: int) -> tuple[int, int]:
+    """The start and the length of a field in `letters`."""
+    start, end = bounds[mention, field], bounds[mention, field + 1]
+    if start == end:
+        return 0, 0
+    first = int64(words[start]["start"])
+    return int(first), int(int64(words[end - 1]["start"]) + int64(words[end - 1]["length"]) - first)
 
 
 @kernel

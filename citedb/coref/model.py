@@ -1,5 +1,6 @@
 """The pair model: the signed weight, or log-odds, that two mentions are one paper."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,14 +13,17 @@ from citedb import models
 from citedb.coref.canopies import Indexes
 from citedb.coref.clustering import APART, Weights
 from citedb.coref.features import NAMES, Features, pair_features
-from citedb.coref.network import Floats, PairNetwork
+from citedb.coref.network import PairNetwork
 from citedb.coref.profiles import Profiles
+from citedb.crf.arrays import Floats
 
 LIMIT = 12.0
 """Weights are clipped to this. A pair with hardly a word in common gets -LIMIT without reaching the network."""
 
+_Verdict = Callable[[Features], NDArray[Any]]
+
 _CHUNK = 8192
-_OTHER_DOI = NAMES.index("DOI.differs")
+OTHER_DOI = NAMES.index("DOI.differs")
 _SIGNS_OF_A_VERSION = [NAMES.index(name) for name in ("year.differs", "venue.both", "venue.lost+")]
 _SAME_PLACE = [NAMES.index(name) for name in ("pages.same", "volume.same", "DOI.same")]
 _ANOTHER_VERSION = 3.0
@@ -35,25 +39,28 @@ class PairModel:
     """Mixes a close call's weight with the edit distances of its fields; see `citedb.coref.cascade`."""
 
     def weights(self, profiles: Profiles, first: Indexes, second: Indexes, threads: int = 1) -> Weights:
-        weights = np.full(len(first), -LIMIT)
+        return self.judge(self.feature_weights, -LIMIT, profiles, first, second, threads)
 
-        def weigh(start: int) -> None:
+    def judge(
+        self, verdict: _Verdict, unlike: float, profiles: Profiles, first: Indexes, second: Indexes, threads: int = 1
+    ) -> NDArray[Any]:
+        """The verdict on each pair's features, or `unlike` for a pair with hardly a word in common."""
+        verdicts = np.full(len(first), unlike)
+
+        def fill(start: int) -> None:
             chunk = slice(start, start + _CHUNK)
             close, features = pair_features(profiles, self.rarity, first[chunk], second[chunk])
-            weights[start + close] = self.feature_weights(features)
+            verdicts[start + close] = verdict(features)
 
         starts = range(0, len(first), _CHUNK)
-        if threads > 1 and len(starts) > 1:
-            with ThreadPoolExecutor(threads) as pool:
-                list(pool.map(weigh, starts))
-        else:
-            list(map(weigh, starts))
-        return weights
+        with ThreadPoolExecutor(threads) as pool:
+            list((pool.map if threads > 1 and len(starts) > 1 else map)(fill, starts))
+        return verdicts
 
     def feature_weights(self, features: Features) -> Weights:
         is_version = (features[:, _SIGNS_OF_A_VERSION] > 0).all(axis=1) & ~features[:, _SAME_PLACE].any(axis=1)
         weights = (self.network.log_odds(features) - _ANOTHER_VERSION * is_version).clip(-LIMIT, LIMIT)
-        return np.where(features[:, _OTHER_DOI] > 0, APART, weights)
+        return np.where(features[:, OTHER_DOI] > 0, APART, weights)
 
     def save(self, path: Path) -> None:
         models.save(path, names=NAMES, rarity=self.rarity, edit_weights=self.edit_weights, **self.network._asdict())

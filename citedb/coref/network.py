@@ -1,14 +1,12 @@
 """A small network from pair features to log-odds, with two hidden layers."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from citedb.crf.adam import Adam
+from citedb.crf.arrays import Doubles, Floats
 from citedb.jit import float_kernel
-
-Floats: TypeAlias = NDArray[np.float32]
 
 _BATCH = 256
 
@@ -22,12 +20,12 @@ class PairNetwork(NamedTuple):
     last: Floats
     last_bias: Floats
 
-    def log_odds(self, features: Floats) -> NDArray[np.float64]:
+    def log_odds(self, features: Floats) -> Doubles:
         """A row's result does not depend on the other rows, to the last bit, which BLAS does not promise."""
-        return _forward(features, *self)
+        return _forward(features, self)
 
 
-def probability(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
+def probability(log_odds: Doubles) -> Doubles:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
@@ -35,7 +33,7 @@ def fitted(
     start: PairNetwork,
     features: Floats,
     targets: Floats,
-    weights: NDArray[np.float64],
+    weights: Doubles,
     signs: Floats,
     steps: int,
     rate: float = 0.004,
@@ -78,15 +76,8 @@ def gradients(network: PairNetwork, features: Floats, targets: Floats) -> PairNe
 
 
 @float_kernel
-def _forward(
-    features: Floats,
-    first: Floats,
-    first_bias: Floats,
-    second: Floats,
-    second_bias: Floats,
-    last: Floats,
-    last_bias: Floats,
-) -> NDArray[np.float64]:
+def _forward(features: Floats, network: PairNetwork) -> Doubles:
+    first, first_bias, second, second_bias, last, last_bias = network
     out = np.empty(len(features))
     wide, narrow = np.empty_like(first_bias), np.empty_like(second_bias)
     first, second = first.T.copy(), second.T.copy()

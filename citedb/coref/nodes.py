@@ -44,12 +44,3 @@ def nodes_of(blocked: Blocked, tags: Indexes | None = None) -> Nodes:
     doi_length = np.zeros(len(has), np.int64)
     doi_length[has[:, DOI]] = blocked.profiles.words["length"][blocked.profiles.bounds[has[:, DOI], DOI]]
     return Nodes(node_of, rows, np.bincount(node_of), np.where(is_full[rows], 1.0, _SPARSE_MASS), doi_length[rows])
-
-
-def places_within(groups: Indexes) -> Indexes:
-    """0 for the first item of each group, 1 for its second, and so on."""
-    order = np.argsort(groups, kind="stable")
-    starts = np.flatnonzero(np.diff(groups[order], prepend=-1))
-    places = np.empty(len(groups), np.int64)
-    places[order] = np.arange(len(groups)) - np.repeat(starts, np.diff(starts, append=len(groups)))
-    return places

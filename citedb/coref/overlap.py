@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.coref import cues
-from citedb.coref.matching import EXACT, INDEX, NEAR, Marks, Words
-from citedb.coref.profiles import FAMILY, FIELDS, GIVEN, ISSUE, PAGE, REST, SOURCE, TITLE, VENUE, VOLUME, int64
+from citedb.coref.matching import EXACT, INDEX, NEAR, Marks
+from citedb.coref.profiles import FAMILY, FIELDS, GIVEN, ISSUE, PAGE, REST, SOURCE, TITLE, VENUE, VOLUME, Words, int64
 from citedb.jit import kernel
 
 WEIGHT, FOUND, PLACED, WORDS, LOST_WORDS, LOOSE, NUMERALS, NOTICES, IN_VENUE, NUMBERS, LOST_NUMBERS, KINDS = range(12)
@@ -27,6 +27,12 @@ _LOG = np.log1p(np.arange(4096)) / 2
 def damped(count: int) -> float:
     """A count on the scale of the other features."""
     return float(_LOG[min(count, len(_LOG) - 1)])
+
+
+@kernel
+def _ordered(a: float, b: float) -> Values:
+    """The lesser and the greater of a measure taken from each side, so that the order of the sides does not count."""
+    return min(a, b), max(a, b)
 
 
 @kernel
@@ -77,23 +83,15 @@ def field_overlap(sums: Tallies, field: int) -> Values:
     a, b = int(sums[0, field, WEIGHT] == 0), int(sums[1, field, WEIGHT] > 0)
     a_weight, b_weight = max(sums[a, field, WEIGHT], 1), max(sums[b, field, WEIGHT], 1)
     a_found, b_found = sums[a, field, FOUND], sums[b, field, FOUND]
-    a_placed, b_placed = sums[a, field, PLACED] / a_weight, sums[b, field, PLACED] / b_weight
-    a_lost, b_lost = sums[a, field, WEIGHT] - a_found, sums[b, field, WEIGHT] - b_found
     both = 1.0 * (a < b)
-    return (
-        both,
-        1.0 * (a == b),
-        min(a_found / a_weight, b_found / b_weight),
-        max(a_found / a_weight, b_found / b_weight),
-        min(a_placed, b_placed),
-        max(a_placed, b_placed),
-        both * damped(min(a_lost, b_lost) // 4),
-        both * damped(max(a_lost, b_lost) // 4),
-        both * damped(int64(min(sums[a, field, LOST_WORDS], sums[b, field, LOST_WORDS]))),
-        both * damped(int64(max(sums[a, field, LOST_WORDS], sums[b, field, LOST_WORDS]))),
-        damped(min(a_found, b_found) // 4),
-        damped(min(a_weight, b_weight) // 4),
-    )
+    found = _ordered(a_found / a_weight, b_found / b_weight)
+    placed = _ordered(sums[a, field, PLACED] / a_weight, sums[b, field, PLACED] / b_weight)
+    a_lost, b_lost = sums[a, field, WEIGHT] - a_found, sums[b, field, WEIGHT] - b_found
+    lost = _ordered(both * damped(a_lost // 4), both * damped(b_lost // 4))
+    a_lost, b_lost = int64(sums[a, field, LOST_WORDS]), int64(sums[b, field, LOST_WORDS])
+    lost_words = _ordered(both * damped(a_lost), both * damped(b_lost))
+    sizes = damped(min(a_found, b_found) // 4), damped(min(a_weight, b_weight) // 4)
+    return (both, 1.0 * (a == b), *found, *placed, *lost, *lost_words, *sizes)
 
 
 @kernel
@@ -140,16 +138,7 @@ def kinds(sums: Tallies) -> Values:
 def overall(sums: Tallies) -> Values:
     whole = field_overlap(sums, int64(ALL))
     a_lost, b_lost = int64(sums[0, ALL, LOST_NUMBERS]), int64(sums[1, ALL, LOST_NUMBERS])
-    a_source, b_source = sums[0, SOURCE, LOST_NUMBERS], sums[1, SOURCE, LOST_NUMBERS]
-    return (
-        whole[2],
-        whole[3],
-        whole[6],
-        whole[7],
-        whole[10],
-        damped(min(sums[0, ALL, NUMBERS] - a_lost, sums[1, ALL, NUMBERS] - b_lost)),
-        damped(min(a_lost, b_lost)),
-        damped(max(a_lost, b_lost)),
-        1.0 * (min(a_source, b_source) > 0),
-        1.0 * (max(a_source, b_source) > 0),
-    )
+    numbers = damped(min(sums[0, ALL, NUMBERS] - a_lost, sums[1, ALL, NUMBERS] - b_lost))
+    source_lost = _ordered(1.0 * (sums[0, SOURCE, LOST_NUMBERS] > 0), 1.0 * (sums[1, SOURCE, LOST_NUMBERS] > 0))
+    found, lost, shared = whole[2:4], whole[6:8], whole[10]
+    return (*found, *lost, shared, numbers, *_ordered(damped(a_lost), damped(b_lost)), *source_lost)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.coref.cues import CUE_WORDS, FILLER, NUMBER, PLAIN, SAME_NUMBER
-from citedb.crf.arrays import Ids
+from citedb.crf.arrays import Ids, Keys
 from citedb.jit import kernel
 from citedb.records import Name, Record
 from citedb.records.names import divided
@@ -53,6 +53,8 @@ _PREPRINT_SERVER = re.compile(r"arxiv|corr\b", re.IGNORECASE)
 _DOI_START = re.compile(DOI_PREFIX)
 _OTHER_FIELDS = ("publisher-place", "collection-title", "note", "container-title-short", "URL")
 
+Letters = NDArray[np.uint8]
+Words = NDArray[np.void]
 Bounds = NDArray[np.int32]
 
 int64 = cast(Callable[[Any], int], np.int64)
@@ -60,16 +62,15 @@ int64 = cast(Callable[[Any], int], np.int64)
 
 
 class Profiles(NamedTuple):
-    letters: NDArray[np.uint8]
+    letters: Letters
     """Folded letters and digits, with nothing between words."""
-    words: NDArray[np.void]
+    words: Words
     bounds: Bounds
     """(mentions, FIELDS + 1): field f of mention m is words[bounds[m, f] : bounds[m, f + 1]]."""
 
 
 def profiles_of(records: Sequence[Record], texts: Sequence[str | None]) -> Profiles:
-    data = _characters([_line(record, text) for record, text in zip(records, texts, strict=True)])
-    return Profiles(*_split_words(data, len(records), _cue_table()))
+    return _profiles([_line(record, text) for record, text in zip(records, texts, strict=True)], _cue_table())
 
 
 def joined(parts: Sequence[Profiles]) -> Profiles:
@@ -157,8 +158,9 @@ def _people(name: Name) -> Sequence[Name]:
     return (name,) if name.get("family") else divided(literal.title() if literal.islower() else literal)
 
 
-def _characters(lines: Sequence[str]) -> Ids:
-    return _TABLE.look_up(code_points("".join([line if line.isascii() else _narrow(line) for line in lines])))
+def _profiles(lines: Sequence[str], cues: Keys) -> Profiles:
+    narrowed = "".join([line if line.isascii() else _narrow(line) for line in lines])
+    return _split_words(_TABLE.look_up(code_points(narrowed)), len(lines), cues)
 
 
 def _narrow(line: str) -> str:
@@ -187,12 +189,11 @@ _TABLE = CharacterTable(_describe)
 
 
 def _hash(word: str) -> int:
-    line = _characters([word + _END * FIELDS])
-    return int(_split_words(line, 1, np.zeros((SLOTS, 3), np.uint32))[1]["hash"][0])
+    return int(_profiles([word + _END * FIELDS], np.zeros((SLOTS, 3), np.uint32)).words["hash"][0])
 
 
 @cache
-def _cue_table() -> NDArray[np.uint32]:
+def _cue_table() -> Keys:
     """(SLOTS, 3): a word's hash, the hash that replaces it, and its cue."""
     table = np.zeros((SLOTS, 3), np.uint32)
     for cue, listed in CUE_WORDS.items():
@@ -206,9 +207,7 @@ def _cue_table() -> NDArray[np.uint32]:
 
 
 @kernel
-def _split_words(
-    data: Ids, count: int, cues: NDArray[np.uint32]
-) -> tuple[NDArray[np.uint8], NDArray[np.void], NDArray[np.int32]]:
+def _split_words(data: Ids, count: int, cues: Keys) -> Profiles:
     """`data` holds FIELDS fields for each of `count` mentions, each field closed by _END."""
     letters = np.empty(len(data), np.uint8)
     words = np.empty(min(len(data), count * MOST_WORDS), WORD)
@@ -255,10 +254,10 @@ def _split_words(
                 _put(words, word, 0, first_letter, min(used, first_letter + _LONGEST_WORD), DOI, FILLER)
                 word += 1
         bounds[mention, FIELDS] = word
-    return letters[:used].copy(), words[:word].copy(), bounds
+    return Profiles(letters[:used].copy(), words[:word].copy(), bounds)
 
 
 @kernel
-def _put(words: NDArray[np.void], at: int, code: int, start: int, end: int, field: int, cue: int) -> None:
+def _put(words: Words, at: int, code: int, start: int, end: int, field: int, cue: int) -> None:
     word = words[at]
     word["hash"], word["start"], word["length"], word["field"], word["cue"] = code, start, end - start, field, cue

@@ -3,26 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from citedb.coref.canopies import Indexes
-from citedb.coref.features import NAMES, pair_features
-from citedb.coref.model import PairModel
-from citedb.coref.profiles import Profiles
-
-_CHUNK = 50_000
+from citedb.coref.features import NAMES, Features
 
 
-def are_versions(model: PairModel, profiles: Profiles, first: Indexes, second: Indexes) -> NDArray[np.bool_]:
+def are_versions(features: Features) -> NDArray[np.bool_]:
     """For mentions of different papers: whether they have one title and the same authors, and differ only in outlet."""
-    found = np.zeros(len(first), np.bool_)
-    for start in range(0, len(first), _CHUNK):
-        chunk = slice(start, start + _CHUNK)
-        close, features = pair_features(profiles, model.rarity, first[chunk], second[chunk])
-        found[start + close] = _are_versions(dict(zip(NAMES, features.T, strict=True)))
-    return found
+    of: dict[str, Features] = dict(zip(NAMES, features.T, strict=True))
 
-
-def _are_versions(of: dict[str, NDArray[np.float32]]) -> NDArray[np.bool_]:
-    def count(name: str) -> NDArray[np.float32]:
+    def count(name: str) -> Features:
         return np.expm1(2 * of[name]).round()
 
     is_long = count("title.words-") >= 5

@@ -1,7 +1,7 @@
 """The flat arrays that a batch of sequences is made of."""
 
-from collections.abc import Iterable
-from typing import TypeAlias
+from collections.abc import Hashable, Iterable
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,8 @@ Keys: TypeAlias = NDArray[np.uint32]
 Offsets: TypeAlias = NDArray[np.int64]
 """One more than there are groups: group i is the rows from offsets[i] up to offsets[i + 1]."""
 
+_Item = TypeVar("_Item", bound=Hashable)
+
 
 def offsets_of(lengths: Iterable[int] | NDArray[np.integer]) -> Offsets:
     sizes = lengths if isinstance(lengths, np.ndarray) else np.fromiter(lengths, np.int64)
@@ -23,8 +25,32 @@ def offsets_of(lengths: Iterable[int] | NDArray[np.integer]) -> Offsets:
     return offsets
 
 
+def owners_of(offsets: Offsets) -> NDArray[np.int64]:
+    """The group of each row."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+
+
+def ranges(starts: NDArray[np.integer] | int, lengths: NDArray[np.integer]) -> NDArray[np.int64]:
+    """So many numbers from each start on, one range after another."""
+    offsets = offsets_of(lengths)
+    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+
+
 def select(offsets: Offsets, groups: NDArray[np.integer]) -> tuple[NDArray[np.int64], Offsets]:
     """The rows of the given groups, in that order, and the offsets of the groups among those rows."""
     lengths = offsets[groups + 1] - offsets[groups]
-    chosen = offsets_of(lengths)
-    return np.repeat(offsets[groups] - chosen[:-1], lengths) + np.arange(chosen[-1]), chosen
+    return ranges(offsets[groups], lengths), offsets_of(lengths)
+
+
+def places_within(groups: NDArray[np.int64]) -> NDArray[np.int64]:
+    """0 for the first item of each group, 1 for its second, and so on."""
+    order, places = np.argsort(groups, kind="stable"), np.empty(len(groups), np.int64)
+    places[order] = ranges(0, np.diff(np.flatnonzero(np.diff(groups[order], prepend=-1)), append=len(groups)))
+    return places
+
+
+def distinct(items: Iterable[_Item]) -> tuple[list[_Item], NDArray[np.int64]]:
+    """The different items in the order met, and the place of each item among those."""
+    place_of: dict[_Item, int] = {}
+    places = np.array([place_of.setdefault(item, len(place_of)) for item in items], np.int64)
+    return list(place_of), places

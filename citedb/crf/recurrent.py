@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from citedb.crf.arrays import Floats, Offsets, offsets_of
+from citedb.crf.arrays import Floats, Offsets, offsets_of, ranges
 from citedb.crf.products import multiply
 from citedb.jit import float_kernel
 
@@ -31,7 +31,7 @@ class Packing(NamedTuple):
 def pack(offsets: Offsets) -> Packing:
     lengths = np.diff(offsets)
     rank = np.argsort(np.argsort(-lengths, kind="stable"))
-    position = np.arange(offsets[-1]) - np.repeat(offsets[:-1], lengths)
+    position = ranges(0, lengths)
     steps = offsets_of(np.bincount(position))
     rows = steps[position] + np.repeat(rank, lengths)
     tokens = np.empty_like(rows)

@@ -57,9 +57,8 @@ def _word_cost(short: str, full: str) -> float:
             return 0.0
         if full == f"{short}s":
             return _ENDING
-        return (_UNKNOWN_WORD if usual is None else _UNUSUAL_LENGTH) + (
-            own is not None and len(short) > 2
-        ) * _WHOLE_WORD
+        is_whole_word = own is not None and len(short) > 2
+        return (_UNKNOWN_WORD if usual is None else _UNUSUAL_LENGTH) + is_whole_word * _WHOLE_WORD
     remaining = iter(full)
     is_contraction = all(letter in remaining for letter in short) and (own is None or len(short) <= 2)
     # A slip, or another transliteration: "Anntenas", "Oberoesterr".

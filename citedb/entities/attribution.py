@@ -29,11 +29,9 @@ def group_authors(
     # An author whose name only became fuller stays with the same person.
     group = np.arange(len(everyone))
     for place, author in enumerate(authors, len(old)):
-        if (
-            author.was in place_of
-            and agreement(names[place_of[author.was]].given, author.name.given)[0] != Agreement.CONFLICT
-        ):
-            group[place] = place_of[author.was]
+        was = place_of.get(author.was or 0)
+        if was is not None and agreement(names[was].given, author.name.given)[0] != Agreement.CONFLICT:
+            group[place] = was
     group = np.unique(group, return_inverse=True)[1]
     ends = [[place_of[end] if end > 0 else len(old) - end for end in pair] for _, *pair in cites]
     grouped = profiles.merged(everyone, group) if group[-1] < len(group) - 1 else everyone

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from citedb import models
 from citedb.coref.canopies import Indexes
 from citedb.coref.clustering import APART, Weights
-from citedb.crf.arrays import Floats, Offsets
+from citedb.crf.arrays import Floats, Offsets, distinct
 from citedb.entities.person_names import Agreement, agreement
 from citedb.entities.profiles import COUNT_BITS, HASH_BITS, MOST_COUNT, Clue, Profiles, given_clue
 from citedb.jit import kernel
@@ -42,8 +42,7 @@ def evidence(
     frequencies: NDArray[np.uint8], profiles: Profiles, first: Indexes, second: Indexes
 ) -> tuple[Floats, Weights]:
     """The features of each pair, and the part of its log-odds that is not learned."""
-    numbers = {given: number for number, given in enumerate(dict.fromkeys(profiles.givens))}
-    givens, given_of = list(numbers), np.array([numbers[given] for given in profiles.givens], np.int64)
+    givens, given_of = distinct(profiles.givens)
     pairs, pair_of = np.unique(given_of[first] << 32 | given_of[second], return_inverse=True)
     verdicts = [agreement(givens[pair >> 32], givens[pair & 0xFFFFFFFF]) for pair in pairs.tolist()]
     agreed, confirmed = np.array(verdicts, np.int8).reshape(-1, 2)[pair_of].T
@@ -89,12 +88,8 @@ def _overlaps(
     for pair in range(len(first)):
         if not wanted[pair]:
             continue
-        a, end_a, b, end_b = (
-            offsets[first[pair]],
-            offsets[first[pair] + 1],
-            offsets[second[pair]],
-            offsets[second[pair] + 1],
-        )
+        a, end_a = offsets[first[pair]], offsets[first[pair] + 1]
+        b, end_b = offsets[second[pair]], offsets[second[pair] + 1]
         while a < end_a or b < end_b:
             clue_a = np.int64(entries[a]) >> COUNT_BITS if a < end_a else 1 << 32
             clue_b = np.int64(entries[b]) >> COUNT_BITS if b < end_b else 1 << 32

@@ -10,6 +10,7 @@ import numpy as np
 
 from citedb.coref.canopies import Indexes, candidate_pairs, canopies_of
 from citedb.coref.clustering import Weights, connected, correlation_clusters
+from citedb.crf.arrays import places_within
 from citedb.entities.abbreviations import cost
 from citedb.entities.people import pairs_within
 from citedb.entities.title_likeness import title_keys, title_weight
@@ -26,6 +27,7 @@ SURE = 1.5
 
 _CLEAR_LEAD = 1.5
 _LARGEST_GROUP = 150
+_BEFORE_AN_AWARD = re.compile(r"(?i)^(grant|award|project|no\b|number|\W)+")
 _COUNTRIES = {
     **dict.fromkeys(("us", "a", "states", "america"), "usa"),
     **dict.fromkeys(("k", "kingdom", "england", "scotland", "wales", "britain"), "uk"),
@@ -53,9 +55,7 @@ def _institution(name: str, country: str) -> Title:
 
 
 def _award(number: str, funder: str) -> Award:
-    return Award(
-        letters(re.sub(r"(?i)^(grant|award|project|no\b|number|\W)+", "", number)), content_words(funder[:300])
-    )
+    return Award(letters(_BEFORE_AN_AWARD.sub("", number)), content_words(funder[:300]))
 
 
 def _award_weight(a: Award, b: Award) -> float:
@@ -142,10 +142,7 @@ def _clear_favourites(shorter: Indexes, fuller: Indexes, weights: Weights, size:
 def _clusters(count: int, first: Indexes, second: Indexes, weigh: Callable[[Indexes, Indexes], Weights]) -> Indexes:
     group = connected(count, first, second)
     # Only names of little meaning chain into a large group. It is judged in parts, to bound the pairs.
-    order = np.argsort(group, kind="stable")
-    part = np.empty(count, np.int64)
-    part[order] = (np.arange(count) - np.searchsorted(group[order], group[order])) // _LARGEST_GROUP
-    first, second = pairs_within(group + part * count)
+    first, second = pairs_within(group + places_within(group) // _LARGEST_GROUP * count)
     weights = weigh(first, second)
     # Sharpened, so that a name goes with its best match and not with the larger number of fair ones.
     sharpened = np.where(weights > 0, (weights.clip(0) / 4) ** 8, -1.0)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from citedb.coref.canopies import Indexes, candidate_pairs, canopies_of, distinct_pairs, pair_codes
 from citedb.coref.clustering import Weights, connected, correlation_clusters
+from citedb.crf.arrays import owners_of, places_within, ranges
 from citedb.entities.profiles import COUNT_BITS, HASH_BITS, Clue, Profiles, chosen_of, given_clue, merged
 
 Scorer: TypeAlias = Callable[[Profiles, Indexes, Indexes], Weights]
@@ -44,10 +45,7 @@ def cluster_people(profiles: Profiles, cites: Indexes, score: Scorer, settled: i
 
 def _within_reach(profiles: Profiles, settled: int) -> NDArray[np.bool_]:
     """Among many namesakes, one who shares no coauthor, venue or affiliation word with a newcomer is no match."""
-    owners = np.repeat(np.arange(len(profiles)), np.diff(profiles.offsets))
-    clues = profiles.entries.astype(np.int64) >> COUNT_BITS
-    telling = clues >> HASH_BITS != Clue.TOPIC
-    owners, keys = owners[telling], (profiles.blocks[owners] + clues * _MIXER)[telling]
+    owners, keys = _clue_keys(profiles, but=Clue.TOPIC)
     _, block_of, sizes = np.unique(profiles.blocks, return_inverse=True, return_counts=True)
     reached: NDArray[np.bool_] = (sizes[block_of] <= _FEW_NAMESAKES) | (np.arange(len(profiles)) >= settled)
     reached[owners[np.isin(keys, keys[owners >= settled])]] = True
@@ -55,6 +53,14 @@ def _within_reach(profiles: Profiles, settled: int) -> NDArray[np.bool_]:
     full = {name for name in names[settled:] if name[1] and (len(name[1]) > 1 or len(name[1][0]) > 1)}
     reached |= np.array([name in full for name in names])
     return reached
+
+
+def _clue_keys(profiles: Profiles, but: Clue) -> tuple[Indexes, Indexes]:
+    """Profiles and their keys, side by side. Namesakes who share a clue share a key."""
+    clues = profiles.entries.astype(np.int64) >> COUNT_BITS
+    telling = clues >> HASH_BITS != but
+    owners = owners_of(profiles.offsets)[telling]
+    return owners, profiles.blocks[owners] + clues[telling] * _MIXER
 
 
 def _cluster(profiles: Profiles, label: Indexes, cites: Indexes, score: Scorer) -> None:
@@ -86,13 +92,10 @@ def _round(profiles: Profiles, cites: tuple[Indexes, Indexes], score: Scorer) ->
 
 
 def _candidates(profiles: Profiles) -> tuple[Indexes, Indexes]:
-    everyone = np.arange(len(profiles))
-    clues = profiles.entries.astype(np.int64) >> COUNT_BITS
-    telling = clues >> HASH_BITS != Clue.RIVAL
+    everyone, (owners, keys) = np.arange(len(profiles)), _clue_keys(profiles, but=Clue.RIVAL)
     names = {given: given_clue(given) for given in set(profiles.givens)}
-    owners = np.r_[np.repeat(everyone, np.diff(profiles.offsets))[telling], everyone, everyone]
-    clues = np.r_[clues[telling], [names[given] for given in profiles.givens], np.zeros_like(everyone)]
-    canopies = canopies_of(owners, profiles.blocks[owners] + clues * _MIXER, len(profiles))
+    by_name = profiles.blocks + np.array([names[given] for given in profiles.givens], np.int64) * _MIXER
+    canopies = canopies_of(np.r_[owners, everyone, everyone], np.r_[keys, by_name, profiles.blocks], len(profiles))
     first, second = candidate_pairs(canopies, _CANDIDATES)
     same_block = profiles.blocks[first] == profiles.blocks[second]
     return first[same_block], second[same_block]
@@ -103,14 +106,11 @@ def _proposals(first: Indexes, second: Indexes, weights: Weights) -> tuple[Index
     order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights > 0)]
     source, target = np.c_[first[order], second[order]].ravel(), np.c_[second[order], first[order]].ravel()
     best = np.sort(np.unique(source, return_index=True)[1])
-    best = best[np.argsort(target[best], kind="stable")]
-    taken = best[np.arange(len(best)) - np.searchsorted(target[best], target[best]) < _MOST_PROPOSALS]
+    taken = best[places_within(target[best]) < _MOST_PROPOSALS]
     return source[taken], target[taken]
 
 
 def pairs_within(group: Indexes) -> tuple[Indexes, Indexes]:
     order = np.argsort(group, kind="stable")
     later = np.searchsorted(group[order], group[order], side="right") - np.arange(len(order)) - 1
-    first = np.repeat(np.arange(len(order)), later)
-    second = first + 1 + np.arange(len(first)) - np.repeat(np.cumsum(later) - later, later)
-    return order[first], order[second]
+    return np.repeat(order, later), order[ranges(np.arange(len(order)) + 1, later)]

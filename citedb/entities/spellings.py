@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from citedb.coref.canopies import Indexes
+from citedb.crf.arrays import distinct
 from citedb.entities.names import NAMINGS, Used, cluster_names, name_keys
 from citedb.entities.stored import Description, Grouping, Link, Stored, Written, by_seniority
 from citedb.entities.titles import without_edition
@@ -18,9 +19,7 @@ class Spellings:
     def __init__(self, kind: str, counts: Mapping[Written, int]) -> None:
         self._kind = kind
         self.used: list[Used[Any]] = [(name, NAMINGS[kind].form(*name), count) for name, count in counts.items()]
-        place_of: dict[Any, int] = {}
-        self._places = [place_of.setdefault(form, len(place_of)) for _, form, _ in self.used]
-        self._forms = list(place_of)
+        self._forms, self._places = distinct(form for _, form, _ in self.used)
         self.owners, self.keys = name_keys(kind, self._forms)
 
     def key_entities(self, entities: Sequence[int]) -> Indexes:
@@ -39,7 +38,7 @@ class Spellings:
         uses = np.bincount(self._places, [uses for _, _, uses in self.used]).astype(int).tolist()
         label = cluster_names(kind, self._forms + old_forms, keys, uses + [s.n_papers for s in old]).tolist()
 
-        clusters = [label[place] for place in self._places]
+        clusters = [label[place] for place in self._places.tolist()]
         members, held = defaultdict(list), []
         for cluster, used in zip(clusters, self.used, strict=True):
             members[cluster].append(used)

@@ -14,14 +14,14 @@ FUNCTION_WORDS = frozenset(
     si za sect section ser series part pt""".split()  # noqa: SIM905
 )
 # Written as these are, they are words; otherwise they may be a section or an abbreviation: For. Ecol., Des. Test.
-_SMALL_WORDS = re.compile(
-    r"(?<=\w),? (?:[aeiyuvz]|an|at|des|ed|im|zur|[Ff]or|FOR)(?= \w)|\b[dlDL]['’](?=\w)|['’]s\b|^An? (?=[A-Z]\w{5})"
-    r"|(?<=\w{5}) I(?= \w{5})"
-)
+_BETWEEN_WORDS = r"(?<=\w),? (?:[aeiyuvz]|an|at|des|ed|im|zur|[Ff]or|FOR)(?= \w)|(?<=\w{5}) I(?= \w{5})"
+_ELISION, _POSSESSIVE, _OPENING_ARTICLE = r"\b[dlDL]['’](?=\w)", r"['’]s\b", r"^An? (?=[A-Z]\w{5})"
+_SMALL_WORDS = re.compile(f"{_BETWEEN_WORDS}|{_ELISION}|{_POSSESSIVE}|{_OPENING_ARTICLE}")
 _DOTTED_LETTERS = re.compile(r"\b(?:[A-Z]\.){2,}(?:[A-Z]\b)?")
 _RUN_TOGETHER = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-# In brackets, which a parse may have left open; or an acronym with its year, before or after the name.
-_ASIDE = re.compile(r"[(\[][^()\[\]]{2,}(?:[)\]]|$)|^[A-Za-z]{2,8}\W{0,2}\d{2,4}\s?:|, [A-Z]\w{2,7}\W{0,3}\d{2,4}$")
+_IN_BRACKETS = r"[(\[][^()\[\]]{2,}(?:[)\]]|$)"  # A parse may have left them open.
+_ACRONYM_AND_YEAR_FIRST, _ACRONYM_AND_YEAR_LAST = r"^[A-Za-z]{2,8}\W{0,2}\d{2,4}\s?:", r", [A-Z]\w{2,7}\W{0,3}\d{2,4}$"
+_ASIDE = re.compile(f"{_IN_BRACKETS}|{_ACRONYM_AND_YEAR_FIRST}|{_ACRONYM_AND_YEAR_LAST}")
 _SUBTITLE = re.compile(r"[:;|/]| [=–—-] |(\w{4,})\. (?=\w{3})")
 SECTION = re.compile(r"[a-h]|i{1,3}|iv|\d")
 MEETING = {"conf", "conference", "symp", "sympos", "symposium", "workshop", "workshops", "meeting", "congr", "congress"}

@@ -38,7 +38,7 @@ def extract(path: Path, settings: ExtractSettings, force_paper: bool = False, pa
     is_paper, reason = judge(lines, entries) if may_be_list else (True, "")
     if not is_paper:
         return Extraction("not_paper", reason)
-    header = read_header(lines, parser=parser) | declared
+    header = read_header(lines, parser) | declared
     if funders := read_funders(lines):
         header["funder"] = funders
     contexts = find_contexts(lines, entries)

@@ -141,10 +141,7 @@ def _read_glyphs(
         turns[turn] += 1
         n, spaced = n + 1, False
     _correct_sizes(table, n, font_count)
-    main = 0
-    for turn in range(1, DIAGONAL):
-        main = turn if turns[turn] > turns[main] else main
-    return table[:n], examples[:font_count], main
+    return table[:n], examples[:font_count], int(turns[:DIAGONAL].argmax())
 
 
 @kernel

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from citedb.crf.tagger import Tagger
 from citedb.extract.front.byline import read_authors
 from citedb.extract.front.fields import read_fields
 from citedb.extract.front.imprint import read_imprint
@@ -13,11 +12,11 @@ from citedb.extract.spans.tagging import shipped_tagger
 from citedb.records import Record, as_record
 
 
-def read_header(lines: Lines, tagger: Tagger | None = None, parser: Path | None = None) -> Record:
+def read_header(lines: Lines, parser: Path | None = None) -> Record:
     rows = front_rows(lines)
     if not len(rows):
         return {}
-    front = read_front(lines, rows, tagger or shipped_tagger("header_lines"))
+    front = read_front(lines, rows, shipped_tagger("header_lines"))
     title, fields = title_rows(front), read_fields(front)
     header: Record = {
         "title": title_of(front, title),

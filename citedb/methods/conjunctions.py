@@ -1,4 +1,4 @@
-"""Features that hold where two others both do. `citedb.crf.induction` finds the useful ones."""
+"""Features that hold where two others both do. `citedb.methods.induction` finds the useful ones."""
 
 import numpy as np
 

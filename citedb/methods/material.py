@@ -15,7 +15,7 @@ from citedb.methods.graph_training import Progress
 from citedb.records import Span
 from citedb.records.encoding import read_text
 from citedb.records.tokens import KIND, MARK
-from citedb.segment.features import AFTER, BEFORE, SETTING, WORD, encode
+from citedb.segment.features import AFTER, BEFORE, SETTING, WORD
 from citedb.segment.labels import STATES, Example
 from citedb.segment.learning import gold_states
 from citedb.segment.lexicon import Table
@@ -69,7 +69,7 @@ def _name_spans(given: Any, number: int) -> Sequence[Span] | None:
 
 def window_features(tokens: ReferenceTokens, model: Model, settled: Table | None = None) -> Features:
     """The features that the networks have for a token, and those of the words on either side."""
-    encoded = encode(tokens, model.roles, [model.names] if settled is None else [model.names, settled])
+    encoded = model.encode(tokens, settled)
     lengths, places = np.diff(tokens.offsets), np.arange(len(tokens.starts))
     first, end = np.repeat(tokens.offsets[:-1], lengths), np.repeat(tokens.offsets[1:], lengths)
     empty, parts = len(encoded.starts) - 1, np.empty((len(places), len(_WINDOW)), np.int64)

@@ -5,13 +5,10 @@ just the doubtful tokens, their neighbours and their likes.
 """
 
 from collections.abc import Hashable, Sequence
-from itertools import pairwise, starmap
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from citedb.crf.arrays import Doubles, Floats, Ids, Mask, Offsets, select
+from citedb.crf.arrays import Doubles, Floats, Ids, Mask, Offsets, owners_of, select
 from citedb.errors import UsageError
 from citedb.methods.factor_graph import FactorGraph, connect, followed, propagate, with_ends
 from citedb.methods.graph_training import fit
@@ -20,7 +17,7 @@ from citedb.records.tokens import DIGIT, KIND
 from citedb.segment.decoding import Decoded, decode
 from citedb.segment.labels import STATES
 from citedb.segment.model import Model
-from citedb.segment.parser import MOST_ALTERNATIVES, Parser, tokens_of
+from citedb.segment.parser import MOST_ALTERNATIVES, Parser, text_batches, tokens_of
 from citedb.segment.parses import Parses, concatenate
 from citedb.segment.tokens import ReferenceTokens
 
@@ -35,23 +32,16 @@ _SLIGHT = 0.1
 _BATCH_CHARACTERS = 500_000
 
 
-class _Linked(NamedTuple):
-    graph: FactorGraph
-    tokens: NDArray[np.int64]
-    """The token of each variable."""
-
-
 class SkipChainParser(Parser):
     reads_lists = True
 
     def parse_lists(self, texts: Sequence[str], lists: Sequence[Hashable], nbest: int = 1) -> Parses:
         nbest = min(max(nbest, 1), MOST_ALTERNATIVES)
-        filled = np.cumsum([len(text) + 20 for text in texts]) // _BATCH_CHARACTERS
-        batches = starmap(slice, pairwise([0, *(np.flatnonzero(np.diff(filled)) + 1).tolist(), len(texts)]))
+        batches = text_batches(texts, _BATCH_CHARACTERS)
         return concatenate([self._parse_linked(texts[batch], lists[batch], nbest) for batch in batches])
 
     def _parse_linked(self, texts: Sequence[str], lists: Sequence[Hashable], nbest: int) -> Parses:
-        tokens, transitions = tokens_of(texts), _transitions(self.model)
+        tokens, transitions = tokens_of(texts), self.model.mean_transitions()
         decoded = self.decode(tokens, nbest=nbest)
         graph, places = _linked(tokens, decoded, lists, transitions, self.model.method["tables"])
         heard = propagate(graph, sweeps=4).heard(graph.edges, graph.edges.kinds > 0)
@@ -63,8 +53,7 @@ class SkipChainParser(Parser):
         if len(references):
             chosen, offsets = select(tokens.offsets, references)
             again = decode(decoded.scores[chosen], offsets, transitions, tokens.are_years()[chosen], nbest)
-            decoded.states[:, chosen], decoded.probabilities[:, references] = again.states, again.probabilities
-            decoded.agreement[references] = again.agreement
+            decoded.overwrite(references, chosen, again)
         return self.parses(texts, tokens, decoded, nbest)
 
 
@@ -75,11 +64,11 @@ def train(base: Model, material: Material, l2: float = 10.0) -> Arrays:
     tokens, gold = material.labelled_tokens()
     decoded, ties = Parser(base).decode(tokens), _ties()
     lists = material.lists or [0] * len(material.examples)
-    graph, places = _linked(tokens, decoded, lists, _transitions(base), np.zeros(ties.shape))
+    graph, places = _linked(tokens, decoded, lists, base.mean_transitions(), np.zeros(ties.shape))
     if not graph.edges.kinds.any():
         raise UsageError("Nothing to learn: no doubtful word has its like in another reference of its bibliography")
     # Where the labels are on no likely path they are often wrong, so such a reference counts as unlabelled.
-    owners = np.repeat(np.arange(len(lists)), np.diff(tokens.offsets))
+    owners = owners_of(tokens.offsets)
     gold[np.isin(owners, owners[~(gold & _live(decoded, owners)).any(axis=1)])] = True
     weights = fit(
         graph, None, ties, gold[places], l2=l2, iterations=20, piecewise=material.piecewise, progress=material.progress
@@ -96,11 +85,6 @@ def _ties() -> Ids:
     return ties
 
 
-def _transitions(model: Model) -> Floats:
-    mean: Floats = np.mean([network.transitions for network in model.networks], axis=0)
-    return mean
-
-
 def _live(decoded: Decoded, owners: Offsets) -> Mask:
     live = np.zeros(decoded.scores.shape, np.bool_)
     ranks, tokens = np.nonzero((decoded.probabilities > 0)[:, owners])
@@ -110,8 +94,9 @@ def _live(decoded: Decoded, owners: Offsets) -> Mask:
 
 def _linked(
     tokens: ReferenceTokens, decoded: Decoded, lists: Sequence[Hashable], transitions: Floats, tables: Doubles
-) -> _Linked:
-    owners = np.repeat(np.arange(len(lists)), np.diff(tokens.offsets))
+) -> tuple[FactorGraph, Offsets]:
+    """The graph, and the token of each of its variables."""
+    owners = owners_of(tokens.offsets)
     numbers = {name: number for number, name in enumerate(lists)}
     homes = np.array([number if name is None else numbers[name] for number, name in enumerate(lists)], np.int64)
     live = _live(decoded, owners)
@@ -126,7 +111,7 @@ def _linked(
     scores = np.where(live[places], with_ends(decoded.scores, tokens.offsets, transitions)[places], np.float32(-np.inf))
     tables = tables.copy()
     tables[0] = transitions[:-1, :-1]
-    return _Linked(FactorGraph(scores, edges, tables), places)
+    return FactorGraph(scores, edges, tables), places
 
 
 def _likes(keys: Offsets, eligible: Mask, doubtful: Mask, owners: Offsets) -> tuple[Offsets, Offsets]:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from citedb import models
-from citedb.crf.arrays import Floats, Ids, Mask, offsets_of
+from citedb.crf.arrays import Floats, Ids, Mask, offsets_of, places_within, ranges
 from citedb.crf.features import Features, concatenate
 from citedb.crf.sums import marginals
 from citedb.crf.tagger import Tagger
@@ -96,8 +96,7 @@ def blocks_of(lines: Lines) -> Indices:
     opens |= np.abs(lines.size / before(lines.size, lines.size[0]) - 1) > 0.03
     # Plain text may have none of these, but a line that ends short often ends a paragraph.
     opens |= (not lines.typeset) & (before(geometry.room) > 8) & (geometry.room < 8)
-    first = np.flatnonzero(opens)
-    depth = np.arange(len(lines)) - first[np.cumsum(opens) - 1]
+    depth = places_within(np.cumsum(opens))
     return np.append(np.flatnonzero(depth % _LONGEST_BLOCK == 0), len(lines))
 
 
@@ -123,7 +122,7 @@ def _graph(lines: Lines, starts: Indices, features: Features, chain: Tagger) -> 
 
 def _line_features(lines: Lines, starts: Indices) -> Features:
     table, sizes = FeatureTable(len(lines)), np.diff(starts)
-    depth = np.arange(len(lines)) - np.repeat(starts[:-1], sizes)
+    depth = ranges(0, sizes)
     table.add("place in block", depth == 0, depth == np.repeat(sizes, sizes) - 1, int(lines.typeset))
     return table.features()
 

@@ -23,13 +23,10 @@ class TopicModel(NamedTuple):
     """(words, topics), each column summing to 1."""
 
 
-def fit_topics(counts: csr_array, authors: csr_array, topics: int, steps: int = _STEPS) -> TopicModel:
+def fit_topics(counts: csr_array, authors: csr_array, topics: int) -> TopicModel:
     """`counts` is (papers, words) and `authors` (papers, authors), with each row summing to 1."""
-    chance = np.random.default_rng(0)
-    model = TopicModel(
-        np.full((authors.shape[1], topics), 1 / topics, np.float32), _first_topics(counts, topics, chance)
-    )
-    for _ in range(steps):
+    model = TopicModel(np.full((authors.shape[1], topics), 1 / topics, np.float32), _first_topics(counts, topics))
+    for _ in range(_STEPS):
         model = em_step(model, counts, authors)
     return model
 
@@ -48,10 +45,10 @@ def em_step(model: TopicModel, counts: csr_array, authors: csr_array) -> TopicMo
     return TopicModel(of_author / of_author.sum(axis=1, keepdims=True), of_topic / of_topic.sum(axis=0))
 
 
-def _first_topics(counts: csr_array, topics: int, chance: np.random.Generator) -> Shares:
+def _first_topics(counts: csr_array, topics: int) -> Shares:
     """From a few rounds of spherical k-means on the papers, as EM from noise settles on blurred topics."""
     weighted = counts.multiply(np.log(1 + counts.shape[0] / (1 + counts.sign().sum(axis=0)))).tocsr()
-    nearest = chance.integers(topics, size=counts.shape[0])
+    nearest = np.random.default_rng(0).integers(topics, size=counts.shape[0])
     for _ in range(15):
         centres = weighted.T @ np.eye(topics, dtype=np.float32)[nearest]
         nearest = (weighted @ (centres / np.maximum(np.linalg.norm(centres, axis=0), 1e-9))).argmax(axis=1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -121,8 +121,7 @@ def _strongest(pairs: Ids, limit: int | None) -> Ids:
 
 def _parts(ones: csr_array) -> Iterator[tuple[int, int]]:
     work = np.cumsum(ones @ ones.sum(axis=0).astype(np.int64))
-    edges = np.unique([0, *np.flatnonzero(np.diff(work // _PRODUCTS_AT_ONCE)) + 1, len(work)]).tolist()
-    return zip(edges, edges[1:], strict=False)  # noqa: RUF007
+    return pairwise(np.unique([0, *np.flatnonzero(np.diff(work // _PRODUCTS_AT_ONCE)) + 1, len(work)]).tolist())
 
 
 def _expected(rows: csr_array, first: Ids, second: Ids) -> Values:

@@ -67,13 +67,13 @@ class Doubt:
         return [(segment, shares[span]) for span, segment in self.segments.items()]
 
 
-def revise(papers: Sequence[Sequence[Reading]], parser: Parser, weights: Doubles | None = None) -> list[Revision]:
+def revise(papers: Sequence[Sequence[Reading]], parser: Parser) -> list[Revision]:
     """The references whose parse changes in the light of the other mentions of their paper."""
     doubts = candidate_parses(papers, parser)
     if not doubts:
         return []
     features, offsets = parse_features(doubts)
-    scores = (features * (models.load_weights("ics") if weights is None else weights)).sum(axis=1).tolist()
+    scores = (features * models.load_weights("ics")).sum(axis=1).tolist()
     revisions = []
     for doubt, start in zip(doubts, offsets.tolist(), strict=False):
         own = scores[start : start + len(doubt.parses)]

@@ -1,5 +1,6 @@
 """Mentions as ICS sees them, and which of them are worth decoding again."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -44,9 +45,7 @@ def suspects(readings: Sequence[Reading]) -> list[int]:
     found = set()
     for field in ("title", "container-title"):
         values = [letters(str(reading.record.get(field, ""))) for reading in readings]
-        votes: dict[str, int] = {}
-        for value in values:
-            votes[value] = votes.get(value, 0) + 1
+        votes = Counter(values)
         if len(votes) == 1:
             continue
         rivals = [value for value in heaviest(votes, _MOST_RIVALS) if len(value) > 3]

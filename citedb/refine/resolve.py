@@ -90,7 +90,7 @@ def _resolution(partition: Partition, papers: Papers, settings: Settings) -> Res
     model = load_pair_model(settings.coref.model)
     # The fullest mention stands for its paper, so that a sparse one cannot tie two works together.
     first, second = label[between.first], label[between.second]
-    versions = are_versions(model, blocked.profiles, nodes.rows[first], nodes.rows[second])
+    versions = model.judge(are_versions, False, blocked.profiles, nodes.rows[first], nodes.rows[second])
     first_row = np.unique(nodes.node_of, return_index=True)[1]
     doubts, rows = confidence.doubtful, nodes.rows[nodes.node_of]
     doubtful = first_row[doubts.first].tolist(), first_row[doubts.second].tolist(), calibrated(doubts.mean).tolist()

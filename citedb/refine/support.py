@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from citedb.records import Date, Name, Record, family_name
-from citedb.records.text import words
+from citedb.records.text import letters, words
 
 NAME_FIELDS = frozenset({"author", "editor", "translator"})
 _ABBREVIATED_FIELDS = frozenset({"container-title", "collection-title", "publisher"})
@@ -42,7 +42,7 @@ def _supports(field: str, given: Any, chosen: Any) -> bool:
 
 
 def _families(names: list[Name]) -> list[str]:
-    return ["".join(words(family_name(name))) for name in names]
+    return [letters(family_name(name)) for name in names]
 
 
 def _date(issued: Date) -> list[str]:

@@ -11,7 +11,6 @@ import numpy as np
 from citedb.crf.features import KeyIndex
 from citedb.errors import UsageError
 from citedb.records.margins import blank_margins
-from citedb.segment.features import encode
 from citedb.segment.labels import Example
 from citedb.segment.learning import Learner, Lessons, Recipe, batches, gold_states, key_counts
 from citedb.segment.model import Model
@@ -37,7 +36,7 @@ def adapt(model: Model, examples: Sequence[Example], progress: Callable[[float],
     count = max(_PASSES * len(own), _FEWEST_SHOWN)
     shown = [*own, *(varied(example, values, rng, 0.3) for example in islice(cycle(own), count))]
     tokens = tokenise([example.text for example in shown])
-    encoded = encode(tokens, model.roles, [model.names])
+    encoded = model.encode(tokens)
     keys, counts = key_counts(encoded, (np.arange(len(shown)) < len(own)).astype(np.float64))
     new_keys = keys[(counts >= _RAREST) & (model.features.find(keys) < 0)]
     features = KeyIndex(np.concatenate([model.features.keys, new_keys]))

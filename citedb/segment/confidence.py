@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from citedb.crf.arrays import Doubles, Floats, Offsets
+from citedb.crf.arrays import Doubles, Floats, Offsets, owners_of
 from citedb.segment.decoding import WHOLE, Decoded
 from citedb.segment.labels import LABELS, OUTSIDE
 
@@ -22,7 +22,7 @@ def log_odds(agreement: Doubles) -> Doubles:
 def confidences(decoded: Decoded, offsets: Offsets, calibration: Floats) -> Doubles:
     """[references, labels + 1]. Text that the model sets mostly outside every field is no reference, however surely."""
     lengths = np.diff(offsets)
-    cells = np.repeat(np.arange(len(lengths)) * (WHOLE + 1), lengths) + decoded.states[0] // 2
+    cells = owners_of(offsets) * (WHOLE + 1) + decoded.states[0] // 2
     counts = np.bincount(cells, minlength=decoded.agreement.size).reshape(decoded.agreement.shape)
     in_fields = 1 - counts[:, OUTSIDE // 2] / np.maximum(lengths, 1)
     found: Doubles = 1 / (1 + np.exp(-log_odds(decoded.agreement) * calibration[:, 0] - calibration[:, 1]))

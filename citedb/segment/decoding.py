@@ -29,10 +29,14 @@ class Decoded(NamedTuple):
     """[ranks, tokens]"""
     probabilities: Doubles
     """[ranks, references]; zero past the last segmentation."""
-    log_z: Doubles
     agreement: Doubles
     """[references, labels + 1]: the probability that a field is as in the best segmentation."""
     scores: Floats
+
+    def overwrite(self, references: Offsets, tokens: Offsets, again: "Decoded") -> None:
+        """Takes over a second decoding of some references, which have these tokens."""
+        self.states[:, tokens], self.scores[tokens] = again.states, again.scores
+        self.probabilities[:, references], self.agreement[references] = again.probabilities, again.agreement
 
 
 def decode(
@@ -50,15 +54,13 @@ def decode(
     unlisted = np.zeros(len(offsets) - 1)
     if len(crowded := np.flatnonzero(weights[-1] > _CROWDED)):
         tokens, chosen = select(offsets, crowded)
-        total = np.exp(
-            np.minimum(expectations(scores[tokens], chosen, transitions, beam=beam).log_z - totals[0, crowded], 50)
-        )
+        log_z = expectations(scores[tokens], chosen, transitions, beam=beam).log_z
+        total = np.exp(np.minimum(log_z - totals[0, crowded], 50))
         unlisted[crowded] = np.maximum(total - weights[:, crowded].sum(axis=0), 0)
     states = states if outer is None else outer[states]
     _keep_titles_whole(states, weights, offsets)
-    mass = weights.sum(axis=0) + unlisted
-    weights /= mass
-    return Decoded(states, weights, totals[0] + np.log(mass), _agreement(states, weights, offsets, is_year), scores)
+    weights /= weights.sum(axis=0) + unlisted
+    return Decoded(states, weights, _agreement(states, weights, offsets, is_year), scores)
 
 
 @kernel

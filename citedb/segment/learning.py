@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from citedb.crf import recurrent
 from citedb.crf.adam import Adam
-from citedb.crf.arrays import Doubles, Floats, Ids, Keys, Offsets, offsets_of, select
+from citedb.crf.arrays import Doubles, Floats, Ids, Keys, Offsets, ranges, select
 from citedb.crf.features import spread_rows, sum_rows
 from citedb.crf.sums import loss
 from citedb.jit import float_kernel
@@ -57,10 +57,7 @@ def gold_states(tokens: ReferenceTokens, examples: Sequence[Example]) -> Ids:
     shifts = np.repeat(tokens.text_offsets[:-1], [len(example.spans) for example in examples])
     first, last = np.searchsorted(tokens.starts, starts + shifts), np.searchsorted(tokens.starts, ends + shifts)
     states = np.full(len(tokens.starts), OUTSIDE, np.int32)
-    inside = offsets_of(last - first)
-    states[np.repeat(first - inside[:-1], last - first) + np.arange(inside[-1])] = np.repeat(
-        2 * labels + 1, last - first
-    )
+    states[ranges(first, last - first)] = np.repeat(2 * labels + 1, last - first)
     states[first[last > first]] -= 1
     return states
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from citedb.crf.arrays import Ids, Keys, Offsets
+from citedb.crf.arrays import Ids, Keys
 from citedb.crf.features import KeyIndex
 from citedb.jit import kernel
 from citedb.segment.tokens import ReferenceTokens, mix, tokenise
@@ -77,16 +77,18 @@ def settled_names(venues: Iterable[str] = (), families: Iterable[str] = ()) -> T
 def name_marks(tokens: ReferenceTokens, tables: Sequence[Table]) -> Ids:
     """Marks the longest known name of each kind, from the left. All phrases of one length are looked up at once."""
     lengths = np.zeros((len(tokens.words), len(NAME_KINDS)), np.int32)
-    first = np.arange(len(tokens.words))
-    phrases = _extend(np.zeros_like(tokens.words), tokens.words)
+    first, phrases = np.arange(len(tokens.words)), _extend(np.zeros_like(tokens.words), tokens.words)
     limits = np.repeat(tokens.offsets[1:], np.diff(tokens.offsets))
     for length in range(1, _LONGEST_NAME + 1):
         flags = tables[0].get(phrases)
         for table in tables[1:]:
             flags |= table.get(phrases)
-        first, phrases = _advance(first, phrases, flags, length, tokens.words, limits, lengths)
-        if not len(first):
+        for kind in range(len(NAME_KINDS)):
+            lengths[first[flags & 1 << kind > 0], kind] = length
+        goes_on = np.flatnonzero((flags & _GOES_ON > 0) & (first + length < limits[first]))
+        if not len(first := first[goes_on]):
             break
+        phrases = _extend(phrases[goes_on], tokens.words[first + length])
     return _marks(lengths)
 
 
@@ -96,29 +98,6 @@ def _extend(phrases: NDArray[np.int64], words: NDArray[np.int64]) -> NDArray[np.
     for index in range(len(words)):
         longer[index] = mix(phrases[index], words[index])
     return longer
-
-
-@kernel
-def _advance(
-    first: Offsets,
-    phrases: NDArray[np.int64],
-    flags: Ids,
-    length: int,
-    words: NDArray[np.int64],
-    limits: Offsets,
-    lengths: Ids,
-) -> tuple[Offsets, NDArray[np.int64]]:
-    """Notes the phrases that are names in `lengths`, and adds a word to those that may go on."""
-    kept = 0
-    for index in range(len(first)):
-        token = first[index]
-        for kind in range(lengths.shape[1]):
-            if flags[index] >> kind & 1:
-                lengths[token, kind] = length
-        if flags[index] & _GOES_ON and token + length < limits[token]:
-            first[kept], phrases[kept] = token, mix(phrases[index], words[token + length])
-            kept += 1
-    return first[:kept], phrases[:kept]
 
 
 @kernel

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import orjson
 
+from citedb.crf.arrays import distinct
 from citedb.records import Mapper, Record, Span
 from citedb.records.from_spans import to_record
 from citedb.records.mentions import MentionTable, compact_json
@@ -26,10 +27,8 @@ def segment(mentions: MentionTable, model: Path | None, mapper: Mapper = map, se
     rows = np.flatnonzero([record is None for record in mentions.record])
     if not len(rows):
         return
-    distinct: dict[_Text, int] = {}
     texts = zip(mentions.text[rows], mentions.inherited[rows], strict=True)
-    place = np.array([distinct.setdefault((text or "", inherited), len(distinct)) for text, inherited in texts])
-    listed = list(distinct)
+    listed, place = distinct((text or "", inherited) for text, inherited in texts)
     chunks = (listed[start : start + _CHUNK] for start in range(0, len(listed), _CHUNK))
     parsed = zip(*mapper(partial(_parse, model, settled), chunks), strict=True)
     for column, parts in zip((mentions.record, mentions.spans, mentions.parse_confidence), parsed, strict=True):

@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from citedb import models
 from citedb.crf.arrays import Floats, Keys
 from citedb.crf.features import KeyIndex
+from citedb.segment.features import Encoded, encode
 from citedb.segment.lexicon import Table
 from citedb.segment.network import TokenNetwork
+from citedb.segment.tokens import ReferenceTokens
 
 _FORMAT = "citedb reference parser 1"
 
@@ -28,6 +30,12 @@ class Model:
     """[labels + 1, 2]: the slope and intercept that turn the log-odds of an agreement into those of being right."""
     method: dict[str, Any] = field(default_factory=dict)
     """The arrays of an optional method; see `citedb.methods`."""
+
+    def encode(self, tokens: ReferenceTokens, settled: Table | None = None) -> Encoded:
+        return encode(tokens, self.roles, [self.names] if settled is None else [self.names, settled])
+
+    def mean_transitions(self) -> Floats:
+        return np.asarray(np.mean([network.transitions for network in self.networks], axis=0))
 
     def save(self, path: Path) -> None:
         arrays: dict[str, Any] = {"format": np.array(_FORMAT), "calibration": self.calibration}

@@ -5,6 +5,7 @@ parses.spans(0), parses.record(0), parses.confidence[0]
 """
 
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise, starmap
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -16,7 +17,7 @@ from citedb.records.margins import blank_margins
 from citedb.segment.confidence import confidences
 from citedb.segment.decoding import WHOLE, Decoded, decode
 from citedb.segment.edges import path_spans
-from citedb.segment.features import Encoded, encode
+from citedb.segment.features import Encoded
 from citedb.segment.labels import LABEL_IDS, STATES
 from citedb.segment.lexicon import Table
 from citedb.segment.model import Model
@@ -51,21 +52,16 @@ class Parser:
         self, texts: Sequence[str], hints: Sequence[Sequence[Hint]] | None, nbest: int = 1, settled: Table | None = None
     ) -> Parses:
         """The same, drawn toward each text's hints."""
-        nbest = min(max(nbest, 1), MOST_ALTERNATIVES)
-        return concatenate(
-            [self._parse(texts[batch], hints and hints[batch], nbest, settled) for batch in _batches(texts, nbest)]
-        )
+        nbest, parsed = min(max(nbest, 1), MOST_ALTERNATIVES), []
+        for batch in text_batches(texts, _BATCH_CHARACTERS, 1 + nbest // 10):
+            tokens = tokens_of(texts[batch])
+            bias = _hint_scores(tokens, hints[batch]) if hints else None
+            parsed.append(self.parses(texts[batch], tokens, self.decode(tokens, bias, nbest, settled), nbest))
+        return concatenate(parsed)
 
     def parse_lists(self, texts: Sequence[str], lists: Sequence[Hashable], nbest: int = 1) -> Parses:
         """`lists` names each text's bibliography, or is None for it."""
         return self.parse(texts, nbest)
-
-    def _parse(
-        self, texts: Sequence[str], hints: Sequence[Sequence[Hint]] | None, nbest: int, settled: Table | None
-    ) -> Parses:
-        tokens = tokens_of(texts)
-        decoded = self.decode(tokens, _hint_scores(tokens, hints) if hints else None, nbest, settled)
-        return self.parses(texts, tokens, decoded, nbest)
 
     def parses(self, texts: Sequence[str], tokens: ReferenceTokens, decoded: Decoded, nbest: int) -> Parses:
         listed = decoded.probabilities[:nbest].T > 0
@@ -80,14 +76,12 @@ class Parser:
             spans,
             confidence[:, WHOLE] * [len(text) <= LONGEST_TEXT for text in texts],
             confidence[:, :WHOLE].astype(np.float32),
-            decoded.log_z,
         )
 
     def decode(
         self, tokens: ReferenceTokens, bias: Floats | None = None, nbest: int = 1, settled: Table | None = None
     ) -> Decoded:
-        model = self.model
-        encoded = encode(tokens, model.roles, [model.names] if settled is None else [model.names, settled])
+        model, encoded = self.model, self.model.encode(tokens, settled)
         rows, is_year = model.features.find(encoded.keys), tokens.are_years()
         quick, *careful = model.networks
         scores = quick.scores(quick.part_vectors(rows, encoded.starts), encoded.parts, encoded.offsets)
@@ -96,13 +90,9 @@ class Parser:
         if careful and len(doubtful):
             chosen, offsets = select(tokens.offsets, doubtful)
             scores = (scores[chosen] + _summed_scores(careful, encoded, rows, chosen, offsets)) / len(model.networks)
-            transitions = np.mean([network.transitions for network in model.networks], axis=0)
-            again = decode(
-                scores if bias is None else scores + bias[chosen], offsets, transitions, is_year[chosen], nbest
-            )
-            decoded.states[:, chosen], decoded.probabilities[:, doubtful] = again.states, again.probabilities
-            decoded.log_z[doubtful], decoded.agreement[doubtful] = again.log_z, again.agreement
-            decoded.scores[chosen] = again.scores
+            scores = scores if bias is None else scores + bias[chosen]
+            again = decode(scores, offsets, model.mean_transitions(), is_year[chosen], nbest)
+            decoded.overwrite(doubtful, chosen, again)
         return decoded
 
 
@@ -135,14 +125,10 @@ def _hint_scores(tokens: ReferenceTokens, hints: Sequence[Sequence[Hint]]) -> Fl
     return scores
 
 
-def _batches(texts: Sequence[str], nbest: int) -> Iterator[slice]:
-    """At least one, each small enough that memory does not grow with the input."""
-    sizes = np.cumsum([min(len(text), LONGEST_TEXT) + 20 for text in texts]) * (1 + nbest // 10)
-    start = 0
-    for end in (np.flatnonzero(np.diff(sizes // _BATCH_CHARACTERS)) + 1).tolist():
-        yield slice(start, end)
-        start = end
-    yield slice(start, len(texts))
+def text_batches(texts: Sequence[str], characters: int, weight: int = 1) -> Iterator[slice]:
+    """At least one, each small enough that memory does not grow with the input. A character counts `weight` times."""
+    filled = np.cumsum([min(len(text), LONGEST_TEXT) + 20 for text in texts]) * weight // characters
+    return starmap(slice, pairwise([0, *(np.flatnonzero(np.diff(filled)) + 1).tolist(), len(texts)]))
 
 
 def load_parser(path: Path | None = None) -> Parser:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from citedb.crf.arrays import Doubles, Floats, Ids, Offsets, offsets_of
+from citedb.crf.arrays import Doubles, Floats, Ids, Offsets, offsets_of, owners_of
 from citedb.records import Record, Span
 from citedb.records.from_spans import to_record
 from citedb.segment.labels import LABELS
@@ -27,7 +27,6 @@ class Parses:
     """The calibrated probability that every core field of the best path is right."""
     label_confidence: Floats
     """[texts, labels]: the same for each label that the best path has."""
-    log_z: Doubles
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -62,7 +61,7 @@ class Parses:
     def field_confidences(self) -> list[dict[str, float]]:
         """`field_confidence` for every text, at a third of the cost."""
         labels = self.span_rows[:, 2]
-        owners = np.repeat(np.arange(len(self)), np.diff(self.span_offsets[self.path_offsets]))
+        owners = owners_of(self.span_offsets[self.path_offsets])
         values = self.label_confidence[owners, labels].astype(np.float64).round(3)
         pairs = list(zip(_LABEL_OBJECTS[labels].tolist(), values.tolist(), strict=True))
         return [dict(pairs[first:last]) for first, last in self._best_bounds()]
@@ -86,5 +85,4 @@ def concatenate(batches: Sequence[Parses]) -> Parses:
         np.concatenate([batch.span_rows for batch in batches]),
         np.concatenate([batch.confidence for batch in batches]),
         np.concatenate([batch.label_confidence for batch in batches]),
-        np.concatenate([batch.log_z for batch in batches]),
     )

@@ -14,7 +14,7 @@ from citedb.web import shapes
 from citedb.web.access import own_page
 from citedb.web.marking import editable_fields, field_name
 from citedb.web.reading import PLURAL_OF
-from citedb.web.site import WITH_MODELS, Db, Decided, TheSite
+from citedb.web.site import WITH_MODELS, Db, TheSite
 
 
 async def _curators_only(request: Request, site: TheSite) -> None:
@@ -26,7 +26,7 @@ api = APIRouter(dependencies=[Depends(_curators_only), *WITH_MODELS], tags=["Cur
 forms = APIRouter(dependencies=[Depends(_curators_only), *WITH_MODELS], include_in_schema=False)
 
 
-def _plain(made: Decided) -> shapes.Decision:
+def _plain(made: object) -> shapes.Decision:
     return shapes.Decision.model_validate(made, from_attributes=True)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from difflib import SequenceMatcher
+from itertools import groupby
 from typing import NamedTuple
 
 from citedb.formats.writers import inverted_name as inverted
@@ -115,7 +116,5 @@ def _are_shortened(first: list[str], second: list[str]) -> bool:
 
 
 def _joined(tokens: list[str], labels: list[str]) -> Pieces:
-    pieces: Pieces = []
-    for token, label in zip(tokens, labels, strict=True):
-        pieces.append((pieces.pop()[0] + token if pieces and pieces[-1][1] == label else token, label))
-    return pieces
+    runs = groupby(zip(tokens, labels, strict=True), lambda piece: piece[1])
+    return [("".join(token for token, _ in run), label) for label, run in runs]

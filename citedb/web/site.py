@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated, Any, Protocol, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from anyio import Semaphore
 from fastapi import Depends, Path, Query, Request
@@ -20,22 +20,13 @@ _MOST_CACHED = 128
 _Result = TypeVar("_Result")
 
 
-class Decided(Protocol):
-    @property
-    def decision_id(self) -> int: ...
-    @property
-    def description(self) -> str: ...
-    @property
-    def ids(self) -> list[int]: ...
-
-
 @dataclass(frozen=True)
 class Services:
     """Handed in, because imports run from the pipeline to here and never back."""
 
-    decide: Callable[..., Decided]
-    """Takes merge, split, correct or remove, and then that action's arguments."""
-    undo: Callable[[int | None], Decided]
+    decide: Callable[..., object]
+    """Takes merge, split, correct or remove, and then that action's arguments. Gives the attributes of a `Decision`."""
+    undo: Callable[[int | None], object]
     match: Callable[[Connection, Sequence[str]], list[Details]]
     explain: Callable[[MentionTable, MentionTable], Details]
     split_list: Callable[[str], list[str]]

@@ -10,9 +10,9 @@ import numpy as np
 from citedb import models
 from citedb.coref.edit_distance import sums
 from citedb.coref.edit_distance.lattice import BASE, LOW, OPERATION, OPERATIONS, TARGET, cell_count
-from citedb.coref.edit_distance.strings import Table, code_points, normalise, partner_groups, word_index
+from citedb.coref.edit_distance.strings import Table, codes_of, normalise, partner_groups, word_index
 from citedb.coref.edit_distance.sums import Pairs, Weights
-from citedb.crf.arrays import Doubles, Floats
+from citedb.crf.arrays import Doubles, Floats, distinct, offsets_of
 from citedb.records import Name, family_name
 
 Field: TypeAlias = Literal["title", "authors", "venue"]
@@ -42,13 +42,9 @@ class EditModel:
     def log_odds(self, firsts: Sequence[str], seconds: Sequence[str]) -> Doubles:
         """Of a match, for each pair. Case, accents and the order within a pair do not count."""
         plain = {text: normalise(text, LONGEST) for text in {*firsts, *seconds}}
-        distinct: dict[tuple[str, str], int] = {}
-        places = [
-            distinct.setdefault(in_order(plain[first], plain[second]), len(distinct))
-            for first, second in zip(firsts, seconds, strict=True)
-        ]
-        odds = np.empty(len(distinct))
-        sums.log_odds(self.encode(distinct), self.weights, odds)
+        pairs, places = distinct(in_order(plain[a], plain[b]) for a, b in zip(firsts, seconds, strict=True))
+        odds = np.empty(len(pairs))
+        sums.log_odds(self.encode(pairs), self.weights, odds)
         return np.nan_to_num(odds).clip(-_SUREST, _SUREST)[places]
 
     def alignment(self, first: str, second: str) -> list[Step]:
@@ -74,8 +70,8 @@ class EditModel:
 
     def encode(self, pairs: Iterable[tuple[str, str]]) -> Pairs:
         """The strings are normalised and each pair is `in_order`."""
-        codes, offsets = code_points([text for pair in pairs for text in pair])
-        return Pairs(codes, offsets, self.lexicon, _partners(), self.width)
+        texts = [text for pair in pairs for text in pair]
+        return Pairs(codes_of("".join(texts)), offsets_of(map(len, texts)), self.lexicon, _partners(), self.width)
 
 
 def in_order(first: str, second: str) -> tuple[str, str]:

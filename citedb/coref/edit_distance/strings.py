@@ -6,9 +6,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from citedb.crf.arrays import Offsets, offsets_of
 from citedb.jit import kernel
 from citedb.records.text import fold
+from citedb.records.tokens import code_points
 
 Table: TypeAlias = NDArray[np.int32]
 
@@ -46,17 +46,13 @@ def normalise(text: str, longest: int) -> str:
     return " ".join(fold(text[: 2 * longest]).split())[:longest]
 
 
-def code_points(texts: Sequence[str]) -> tuple[Table, Offsets]:
-    """All the characters, and where each text begins and the last one ends."""
-    codes = np.frombuffer(bytearray("".join(texts).encode("utf-32-le", "surrogatepass")), np.int32)
-    return codes, offsets_of(map(len, texts))
+def codes_of(text: str) -> Table:
+    return code_points(text).astype(np.int32)
 
 
 def word_index(groups: Sequence[Sequence[str]]) -> Table:
     """Shape (2, words): the words' hashes in order, and the place, from 1, of each one's group."""
-    entries = sorted(
-        (hash_word(code_points([word])[0]), place) for place, group in enumerate(groups, 1) for word in group
-    )
+    entries = sorted((hash_word(codes_of(word)), place) for place, group in enumerate(groups, 1) for word in group)
     return np.array(entries, np.int32).reshape(-1, 2).T.copy()
 
 
@@ -128,11 +124,5 @@ def _kind_of(word: Table) -> int:
 
 @kernel
 def _look_up(index: Table, word: int) -> int:
-    low, high = 0, index.shape[1]
-    while low < high:
-        middle = (low + high) // 2
-        if index[0, middle] < word:
-            low = middle + 1
-        else:
-            high = middle
-    return int(index[1, low]) if low < index.shape[1] and index[0, low] == word else 0
+    place = np.searchsorted(index[0], word)
+    return int(index[1, place]) if place < index.shape[1] and index[0, place] == word else 0

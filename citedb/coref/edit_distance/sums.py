@@ -122,11 +122,7 @@ def add_gradient(pairs: Pairs, matches: Doubles, weights: Weights, gradient: Wei
 def best_path(edges: Table, cells: int, weights: Weights, half: int) -> list[int]:
     """The edges of the heaviest alignment in one half. It serves one pair at a time, so it is not compiled."""
     with np.errstate(divide="ignore"):
-        moves, features, ends = (
-            np.log(weights.moves[half]),
-            np.log(weights.features[:, half]),
-            np.log(weights.ends[half]),
-        )
+        moves, features, ends = map(np.log, (weights.moves[half], weights.features[:, half], weights.ends[half]))
     best = np.full((cells, STATES), -np.inf)
     best[0, COPY] = 0.0
     came_by: dict[tuple[int, int], tuple[int, int]] = {}

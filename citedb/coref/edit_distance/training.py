@@ -20,6 +20,7 @@ LabelledPair: TypeAlias = tuple[str, str, bool]
 _SHAPES = ((2, STATES), (2, STATES, STATES), (STATES * FEATURES, 2), (2, STATES))
 """Of the parameters: a bias for each operation, then the logarithms of the `Weights`."""
 
+_ENDS = np.cumsum([np.prod(shape) for shape in _SHAPES])
 _BATCH = 32
 _LARGEST_CHANGE = 4.0
 _LEAST_LEXICON_COUNT = 5
@@ -66,8 +67,8 @@ def loss_and_gradient(
 
 
 def levenshtein_parameters() -> Doubles:
-    """The objective is not convex, so the start matters: edits are dear in a match, and less so in a non-match."""
-    parameters = np.zeros(sum(int(np.prod(shape)) for shape in _SHAPES))
+    """The objective is not convex, so the start matters: edits are costly in a match, and less so in a non-match."""
+    parameters = np.zeros(_ENDS[-1])
     bias, _, _, ends = _split(parameters)
     for operation, name in enumerate(OPERATIONS):
         bias[:, operation] = (-3.0, -2.5) if " " not in name else (-4.0, -3.0)
@@ -83,12 +84,7 @@ def weights_of(parameters: Doubles, without: Collection[str] = ()) -> Weights:
 
 
 def _split(parameters: Doubles) -> list[Doubles]:
-    parts, start = [], 0
-    for shape in _SHAPES:
-        size = int(np.prod(shape))
-        parts.append(parameters[start : start + size].reshape(shape))
-        start += size
-    return parts
+    return [part.reshape(shape) for part, shape in zip(np.split(parameters, _ENDS[:-1]), _SHAPES, strict=True)]
 
 
 def _disputed_words(strings: Sequence[tuple[str, str]]) -> list[str]:

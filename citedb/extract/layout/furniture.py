@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from citedb.extract.columns import groups_of
 from citedb.extract.glyphs import DIAGONAL
 from citedb.extract.layout.fragments import Fragments
 from citedb.extract.lines import Flags, Floats, Indices
@@ -41,17 +42,14 @@ def _line_numbers(fragments: Fragments) -> Flags:
     page_starts = np.searchsorted(fragments.page, np.arange(fragments.page[-1] + 2))
     for page in np.flatnonzero(np.bincount(fragments.page[is_number]) >= 4):
         on_page = np.arange(page_starts[page], page_starts[page + 1])
-        numbers, prose = (
-            on_page[is_number[on_page]],
-            on_page[np.diff(fragments.starts[on_page[0] : on_page[-1] + 2]) > 25],
-        )
+        numbers = on_page[is_number[on_page]]
+        prose = on_page[np.diff(fragments.starts[on_page[0] : on_page[-1] + 2]) > 25]
         if len(prose) < 3:
             continue
         left, right = np.sort(fragments.left[prose])[2], np.sort(fragments.right[prose])[-3]
         for side in (numbers[fragments.right[numbers] < left], numbers[fragments.left[numbers] > right]):
-            marked[side] = len(side) >= 4 and _counts_lines(
-                fragments, side[np.argsort(fragments.baseline[side])], prose
-            )
+            downwards = side[np.argsort(fragments.baseline[side])]
+            marked[side] = len(side) >= 4 and _counts_lines(fragments, downwards, prose)
     return marked
 
 
@@ -117,20 +115,13 @@ def _peel(
         if not (running[row] or (has_page_number[row] and depth == 0)):
             break
         inner = row + inwards.step
-        if (
-            usual[row]
-            or inner not in inwards
-            or abs(baseline[inner] - baseline[row]) > 1.6 * min(size[row], size[inner])
-        ):
+        is_set_off = inner not in inwards or abs(baseline[inner] - baseline[row]) > 1.6 * min(size[row], size[inner])
+        if usual[row] or is_set_off:
             peeled = depth + 1
     return list(inwards[:peeled])
 
 
 def _pages_with(keys: Indices, pages: Indices) -> Indices:
-    """For each item, the number of pages on which its key occurs. Items come page by page."""
-    order = np.argsort(keys, kind="stable")
-    new_key = np.diff(keys[order], prepend=-(2**62)) != 0
-    group = np.cumsum(new_key) - 1
-    counts = np.empty(len(keys), np.int64)
-    counts[order] = np.bincount(group, new_key | (np.diff(pages[order], prepend=-1) != 0))[group]
-    return counts
+    """For each item, the number of pages on which its key occurs."""
+    groups = groups_of(keys)
+    return np.bincount(np.unique(groups << 32 | pages) >> 32)[groups]

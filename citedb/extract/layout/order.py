@@ -72,9 +72,7 @@ def _candidate_gutters(shapes: Floats, members: Indices) -> Floats:
             counts[min(int((shapes[n, _LEFT] - margin) / 2), 1023)] += 1
     gutters, found = np.empty(_MAX_GUTTERS, np.float32), 0
     while found < _MAX_GUTTERS:
-        best = 0
-        for place in range(len(counts)):
-            best = place if counts[place] > counts[best] else best
+        best = counts.argmax()
         if counts[best] == 0:
             break
         gutters[found], counts[best], found = margin + 2 * best - 1, 0, found + 1
