@@ -1,15 +1,13 @@
 """Sparse features of a batch of sequences. A feature is known by a 32-bit hash, so no word is stored in a model."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Sequence
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 
 from citedb.crf.arrays import Floats, Ids, Keys, Offsets, offsets_of
 from citedb.jit import float_kernel, kernel
-
-TokenFeatures: TypeAlias = Iterable[str] | Mapping[str, float]
 
 
 class Features(NamedTuple):
@@ -31,24 +29,11 @@ def key_of(name: str) -> int:
     return crc32(name.encode("utf-8", "surrogatepass"))
 
 
-def hash_features(sequences: Iterable[Iterable[TokenFeatures]]) -> Features:
-    """Each token is a list of feature names, or a dict from names to values."""
-    keys: list[int] = []
-    starts, offsets = [0], [0]
-    valued: list[tuple[int, list[float]]] = []
-    for sequence in sequences:
-        for token in sequence:
-            if isinstance(token, dict):
-                valued.append((len(keys), list(token.values())))
-            keys += [crc32(name.encode("utf-8", "surrogatepass")) for name in token]
-            starts.append(len(keys))
-        offsets.append(len(starts) - 1)
-    values = None
-    if valued:
-        values = np.ones(len(keys), np.float32)
-        for start, given in valued:
-            values[start : start + len(given)] = given
-    return Features(np.array(keys, np.uint32), np.array(starts, np.int64), np.array(offsets, np.int64), values)
+def hash_features(sequences: Sequence[Sequence[Sequence[str]]]) -> Features:
+    """Each token is a list of feature names."""
+    tokens = [token for sequence in sequences for token in sequence]
+    keys = np.array([key_of(name) for token in tokens for name in token], np.uint32)
+    return Features(keys, offsets_of(map(len, tokens)), offsets_of(map(len, sequences)))
 
 
 def concatenate(batches: Sequence[Features]) -> Features:

@@ -5,17 +5,15 @@ Weights are added to a graph's own potentials, so a graph may start from another
 
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from citedb.crf.arrays import Doubles, Floats, Ids, Mask
 from citedb.crf.features import Features, KeyIndex, spread_rows, sum_rows
+from citedb.crf.training import Objective, Progress
 from citedb.methods.factor_graph import FactorGraph, connect, normalised, propagate
-
-Progress: TypeAlias = Callable[[float], None]
-"""Is given the share of the work that is done."""
 
 _DAMPINGS = (1.0, 0.4, 0.15, 0.05)
 _NONE, _NEVER = -4.0, -1e30
@@ -28,13 +26,9 @@ class Weights(NamedTuple):
     """[features, states]"""
     tables: Doubles
 
-    def added_to(self, graph: FactorGraph, features: Features | None = None) -> FactorGraph:
-        scores = graph.scores
-        if features is not None:
-            scores = scores + sum_rows(
-                self.rows, self.known.find(features.keys), features.dense_values(), features.starts
-            )
-        return FactorGraph(scores, graph.edges, graph.tables + self.tables)
+    def added_to(self, graph: FactorGraph, features: Features) -> FactorGraph:
+        scores = sum_rows(self.rows, self.known.find(features.keys), features.dense_values(), features.starts)
+        return FactorGraph(graph.scores + scores, graph.edges, graph.tables + self.tables)
 
     def arrays(self) -> dict[str, Any]:
         return {"keys": self.known.keys, "rows": self.rows, "tables": self.tables}
@@ -93,23 +87,13 @@ def _pairs(
     return total, marginals.astype(np.float64), uses
 
 
-class Objective:
-    """The penalised negative log-likelihood, as a function of steps that are scaled to even out its curvature."""
-
-    def __init__(
-        self, graph: FactorGraph, features: Features, ties: Ids, gold: Mask, l2: float, piecewise: bool
-    ) -> None:
-        self.features, self.ties, self.l2, self.piecewise = features, ties, l2, piecewise
-        self.outside = np.where(gold, np.float32(0), np.float32(-np.inf))
-        self.known = KeyIndex(np.unique(features.keys))
-        self.places, self.values = self.known.find(features.keys), features.dense_values()
-        seen = np.zeros((len(self.known.keys), gold.shape[1]), np.float32)
+class GraphObjective(Objective):
+    def __init__(self, graph: FactorGraph, features: Features, ties: Ids, gold: Mask, l2: float, piecewise: bool):
+        self.ties, self.piecewise, self.outside = ties, piecewise, np.where(gold, np.float32(0), np.float32(-np.inf))
         shares = (gold / gold.sum(axis=1, keepdims=True)).astype(np.float32)
-        spread_rows(seen, self.places, self.values**2, features.starts, shares)
-        self.free = np.flatnonzero((seen > 0) | (seen.sum(axis=1, keepdims=True) > 30))
         labelled = full_sums(graph._replace(scores=graph.scores + self.outside), sweeps=1)
-        exposure = np.concatenate([(seen + seen.mean(axis=1)[:, None]).ravel()[self.free], self._tied(labelled.tables)])
-        self.scale: Doubles = (1 + 0.05 * exposure) ** -0.4
+        super().__init__(features, KeyIndex(np.unique(features.keys)), shares, self._tied(labelled.tables), l2)
+        self.scale = (1 + 0.05 * self.exposure) ** -0.4
         self.graph, self.context = self._pieces(graph) if piecewise else (graph, np.zeros(0, np.float32))
 
     def _pieces(self, graph: FactorGraph) -> tuple[FactorGraph, Floats]:
@@ -117,31 +101,28 @@ class Objective:
         (ends, kinds, _), (totals, messages) = graph.edges, propagate(graph)
         learned = np.max(self.ties, axis=(1, 2))[kinds] >= 0
         context = totals.astype(np.float32)[ends[learned]] - messages[learned]
+        context -= context.max(axis=2, keepdims=True)
         pieces = connect((ends[learned, 0], ends[learned, 1], kinds[learned]))
-        return FactorGraph(np.zeros_like(graph.scores), pieces, graph.tables), context - context.max(
-            axis=2, keepdims=True
-        )
+        return FactorGraph(np.zeros_like(graph.scores), pieces, graph.tables), context
 
     def _tied(self, cells: Doubles) -> Doubles:
         return np.bincount(self.ties.ravel() + 1, cells.ravel())[1:].astype(np.float64)
 
-    def weights(self, steps: Doubles) -> Weights:
-        moves, rows = steps * self.scale, np.zeros((len(self.known.keys), self.outside.shape[1]), np.float32)
-        rows.ravel()[self.free] = moves[: len(self.free)]
-        return Weights(self.known, rows, np.append(moves[len(self.free) :], 0)[self.ties])
+    def are_common(self, seen: Floats) -> Mask:
+        return np.asarray(seen.sum(axis=1) > 30)
 
-    def __call__(self, steps: Doubles) -> tuple[float, Doubles]:
-        weights, moves = self.weights(steps), steps * self.scale
-        graph = weights.added_to(self.graph, self.features)
+    def tables(self, edge_weights: Doubles) -> Doubles:
+        return np.append(edge_weights, 0)[self.ties]
+
+    def misfit(self, scores: Floats, edge_weights: Doubles) -> tuple[float, Floats, Doubles]:
+        graph = FactorGraph(self.graph.scores + scores, self.graph.edges, self.graph.tables + self.tables(edge_weights))
         labelled = graph._replace(scores=graph.scores + self.outside)
         if self.piecewise:
             free, held = piecewise_sums(graph, self.context, _NONE), piecewise_sums(labelled, self.context, _NEVER)
         else:
             free, held = full_sums(graph), full_sums(labelled)
-        by_rows, by_scores = np.zeros_like(weights.rows), (free.scores - held.scores).astype(np.float32)
-        spread_rows(by_rows, self.places, self.values, self.features.starts, by_scores)
-        slope = np.concatenate([by_rows.ravel()[self.free], self._tied(free.tables - held.tables)])
-        return free.log_z - held.log_z + self.l2 * float(moves @ moves) / 2, (slope + self.l2 * moves) * self.scale
+        by_scores = (free.scores - held.scores).astype(np.float32)
+        return free.log_z - held.log_z, by_scores, self._tied(free.tables - held.tables)
 
 
 def untied(learned: Mask) -> Ids:
@@ -164,20 +145,11 @@ def fit(
 
     `ties` has the shape of the tables and numbers the weight of each cell, or is -1 where there is none.
     """
-    from scipy.optimize import minimize
-
     if features is None:
         features = Features(np.zeros(0, np.uint32), np.zeros(len(gold) + 1, np.int64), np.array([0, len(gold)]))
-    objective, done = Objective(graph, features, ties, gold, l2, piecewise), iter(range(1, iterations + 2))
-    result = minimize(
-        objective,
-        np.zeros(len(objective.scale)),
-        jac=True,
-        method="L-BFGS-B",
-        options={"maxiter": iterations, "maxfun": 2 * iterations, "maxls": 8, "maxcor": 6, "ftol": 1e-5},
-        callback=(lambda _: progress(next(done) / iterations)) if progress else None,
-    )
-    weights = objective.weights(result.x)
+    objective = GraphObjective(graph, features, ties, gold, l2, piecewise)
+    rows, edge_weights = objective.best_weights(iterations, progress, maxfun=2 * iterations, maxls=8)
+    weights = Weights(objective.known, rows, objective.tables(edge_weights))
     return _damped(weights, graph, features, objective.outside) if piecewise else weights
 
 

@@ -3,7 +3,7 @@
 A candidate's gain is worked out with all other weights fixed and each token's marginals taken as independent.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array, triu
@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, triu
 from citedb.crf.arrays import Doubles, Floats, Keys, Mask
 from citedb.crf.features import Features
 from citedb.crf.tagger import Tagger
-from citedb.crf.training import train
+from citedb.crf.training import Progress, train
 from citedb.methods.conjunctions import Conjunctions
 
 _TRIAL_WEIGHTS = (-1.5, 0.7, 2.0)
@@ -30,7 +30,7 @@ def induce(
     gold: Mask,
     transitions: Mask | None = None,
     rounds: int = 3,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> tuple[Tagger, Conjunctions]:
     """The tagger reads `conjunctions.added_to(features)`. The arguments are those of `citedb.crf.training.train`."""
     conjunctions, grown = Conjunctions(np.zeros((0, 2), np.uint32)), features

@@ -10,8 +10,8 @@ import orjson
 from citedb.crf.arrays import Mask, Offsets, offsets_of, select
 from citedb.crf.features import Features
 from citedb.crf.tagger import Tagger
+from citedb.crf.training import Progress
 from citedb.errors import InputError
-from citedb.methods.graph_training import Progress
 from citedb.records import Span
 from citedb.records.encoding import read_text
 from citedb.records.tokens import KIND, MARK

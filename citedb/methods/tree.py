@@ -15,12 +15,13 @@ from citedb.crf.arrays import Floats, Ids, Mask, offsets_of, places_within, rang
 from citedb.crf.features import Features, concatenate
 from citedb.crf.sums import marginals
 from citedb.crf.tagger import Tagger
+from citedb.crf.training import Progress
 from citedb.extract.columns import FeatureTable, after, before, bucket
 from citedb.extract.labelling import ZONES
 from citedb.extract.labels.geometry import gaps, measure, usual_pitch
 from citedb.extract.lines import BOLD, Indices, Lines
 from citedb.methods.factor_graph import FactorGraph, connect, joined, propagate, with_ends
-from citedb.methods.graph_training import Progress, Weights, fit, untied
+from citedb.methods.graph_training import Weights, fit, untied
 
 _WITHIN, _ACROSS, _PARENT, _BLOCKS = range(_KINDS := 4)
 _LONGEST_BLOCK = 12

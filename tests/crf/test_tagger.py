@@ -4,7 +4,7 @@ import pytest
 from citedb.crf.features import KeyIndex, concatenate, hash_features
 from citedb.crf.labels import bio_transitions
 from citedb.crf.tagger import Tagger
-from citedb.crf.training import Objective, train
+from citedb.crf.training import ChainObjective, train
 from training.taggers import allowed_states, save_tagger
 
 LABELS = ["O", "B-pet", "I-pet"]
@@ -13,12 +13,14 @@ TAGS = ["O B-pet I-pet O", "O B-pet O", "O B-pet I-pet O", "", "O B-pet O"]
 
 
 def features_of(sentences):
-    return hash_features([[{word: 1, "length": len(word) / 5} for word in sentence.split()] for sentence in sentences])
+    features = hash_features([[[word, "length"] for word in sentence.split()] for sentence in sentences])
+    values = [(1, len(word) / 5) for word in " ".join(sentences).split()]
+    return features._replace(values=np.array(values, np.float32).ravel())
 
 
-def fit(**options):
+def fit():
     gold = allowed_states(LABELS, [tags.split() for tags in TAGS])
-    return train(LABELS, features_of(SENTENCES), gold, transitions=bio_transitions(LABELS), l2=0.05, **options)
+    return train(LABELS, features_of(SENTENCES), gold, transitions=bio_transitions(LABELS), l2=0.05)
 
 
 def test_a_saved_tagger_tags_new_sentences(tmp_path):
@@ -43,7 +45,9 @@ def test_the_heavier_sequence_wins(weights, label):
 
 def test_the_objective_has_the_gradient_that_it_reports():
     gold = allowed_states(LABELS, [tags.split() for tags in TAGS])
-    objective = Objective(fit(iterations=1), features_of(SENTENCES), gold, np.arange(1.0, 6), 0.5)
+    features = features_of(SENTENCES)
+    known = KeyIndex(np.unique(features.keys))
+    objective = ChainObjective(features, known, gold, bio_transitions(LABELS), np.arange(1.0, 6), 0.5)
     point = np.random.default_rng(0).normal(0, 0.5, len(objective.scale))
     differences = [(objective(point + s)[0] - objective(point - s)[0]) / 0.02 for s in np.eye(len(point)) * 0.01]
     assert objective(point)[1] == pytest.approx(differences, abs=5e-3)

@@ -6,7 +6,7 @@ import pytest
 from citedb.crf.features import hash_features
 from citedb.crf.sums import expectations
 from citedb.methods.factor_graph import FactorGraph, connect, followed, joined, normalised, propagate, with_ends
-from citedb.methods.graph_training import Objective, fit, full_sums, piecewise_sums, untied
+from citedb.methods.graph_training import GraphObjective, fit, full_sums, piecewise_sums, untied
 
 STATES, KINDS = 3, 2
 
@@ -97,12 +97,13 @@ def test_each_piece_is_normalised_alone_beside_none_of_the_above():
 @pytest.mark.parametrize("learned_kinds", [1, 2])
 def test_gradients_match_finite_differences(loops, piecewise, learned_kinds):
     rng, graph = np.random.default_rng(0), random_graph(4, loops=loops, strength=0.5)
-    features = hash_features([[{"any": 1.0, f"word {variable % 3}": 0.7} for variable in range(6)]])
+    features = hash_features([[["any", f"word {variable % 3}"] for variable in range(6)]])
+    features = features._replace(values=np.array([1, 0.7] * 6, np.float32))
     ties = rng.integers(-1, 5, graph.tables.shape).astype(np.int32)
     ties[learned_kinds:] = -1
     gold = rng.random(graph.scores.shape) < 0.3
     gold[:, 0] = True
-    objective = Objective(graph, features, ties, gold, 0.3, piecewise)
+    objective = GraphObjective(graph, features, ties, gold, 0.3, piecewise)
     steps = 0.3 * rng.normal(size=len(objective.scale))
     nudges = 0.02 * np.eye(len(steps))
     numerical = [(objective(steps + nudge)[0] - objective(steps - nudge)[0]) / 0.04 for nudge in nudges]

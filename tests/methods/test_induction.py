@@ -37,7 +37,8 @@ def test_a_conjunction_holds_once_where_both_its_features_do():
     conjunctions = Conjunctions(
         np.array([[key_of(first), key_of(second)] for first, second in ("ab", "ac")], np.uint32)
     )
-    grown = conjunctions.added_to(hash_features([[["a", "x"], ["b"], ["a", "b", "a"], [], {"c": 2.0, "b": 1, "a": 1}]]))
+    features = hash_features([[["a", "x"], ["b"], ["a", "b", "a"], [], ["c", "b", "a"]]])
+    grown = conjunctions.added_to(features._replace(values=np.array([1] * 6 + [2, 1, 1], np.float32)))
     assert np.diff(grown.starts).tolist() == [2, 1, 4, 0, 5]
     assert grown.values[-5:].tolist() == [2, 1, 1, 1, 1]
     assert grown.keys[6] in grown.keys[-2:]
