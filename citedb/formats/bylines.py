@@ -12,10 +12,12 @@ from citedb.records.text import filled_lines, words
 
 _OTHERS = r"\b(?:et\.? al|and others)\.?,?"
 _NO_NAME = re.compile(rf"{_OTHERS}|\[?anon(?:ymous)?\]?\.?,?", re.IGNORECASE)
-_APPENDAGE = re.compile(r"(?:(?P<name>,[^,;]+), (?:Ed|Comp)\.?|, ?null|, \S+@\S+)(?=;|$)| \(\d{5,}\)")
+_APPENDAGE = re.compile(r"(?:(?P<name>,[^,;]+), (?:Ed|Comp)\.?|, ?null|, \S+@\S+)(?=;|$)| \(\d[\d, ]*\)")
 _ENDS_IN_INITIALS = r"\S.{1,40} (?:[A-Z]\.?-?){1,3}"
 _SEVERAL = re.compile(rf"[^,]+(?:,[^,]+){{2}}|{_ENDS_IN_INITIALS}, {_ENDS_IN_INITIALS}$|.*(?:;| and | & )")
 _PARTICLE = re.compile(r"\b(?:Ma?c|D[aeiu]|De[ls]|L[aeo]|V[ao]n|Vander|[AE]l|Fitz|St)$")
+_QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
+"""An item of a list as Python prints it, which is how pandas saves one."""
 _OWNERS = re.compile(r"\[(?P<names>[^\[\]]*)\]|\((?P<embase>[^()]*)\)(?= \S)")
 _EMAIL = re.compile(r",? ?\b[\w.+-]+@[\w.-]+")
 _ORCID = re.compile(r"\d{4}-\d{4}-\d{4}-\d{3}[\dX]")
@@ -34,6 +36,10 @@ def one_to_a_line(values: list[str]) -> list[Name]:
 def listed(values: list[str]) -> list[Name]:
     """From the first of the cells that each hold all the names."""
     text = _APPENDAGE.sub(r"\g<name>", values[0])
+    if text.startswith(("['", '["')):
+        return one_to_a_line([a or b for a, b in _QUOTED.findall(text)])
+    if "\n" in text and ";" not in text and not re.search(r"[,&]\s*\n|\sand\s", text):
+        return one_to_a_line([text])
     first, _, groups = text.partition("; ")
     # PubMed parts people by commas, and groups by semicolons.
     if groups and "," not in groups and _SEVERAL.match(first) and "," in first:

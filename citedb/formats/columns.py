@@ -12,51 +12,56 @@ _NAMES = {
     "text": "text, reference, references text, citation, reference string, citation string, full reference, raw, ref,"
     " full citation, reference text, raw reference, string, citations text, bibliography",
     "id": "id, key, eid, lens id, publication id, ref id, storeid, identifier, nct number, trial id",
-    "numbers": "accession number, central id, embase id, ctgov id, ictrp id, pui, clinical trial numbers, ids openalex,"
-    " openalex id, eric number, ut",
+    "numbers": "accession number, central id, embase id, ctgov id, ictrp id, pui, clinical trial numbers,"
+    " ids openalex, openalex id, eric number, ut, an",
     "title": "title, article title, document title, item title, paper title, titles, display name, primary title,"
-    " title primary, study title, public title, titel, titre, titulo, titolo, 题名, 篇名, 标题",
+    " title primary, study title, public title, titel, titre, titulo, titolo, 题名, 篇名, 标题, ti, t1",
     "original-title": "original title, original foreign title",
     "author": "author full names, author, authors, author(s), author names, author name, authors primary, creator,"
-    " creators, autor, autoren, auteur, auteurs, autores, autori, authorships author display name, first author, 作者",
+    " creators, autor, autoren, auteur, auteurs, autores, autori, authorships author display name, first author,"
+    " 作者, contributors, first authors, author editor or organization, au, a1",
+    "glued authors": "glued authors",
     "groups": "corporate authors, group authors",
-    "editor": "editor, editors, authors secondary",
+    "editor": "editor, editors, authors secondary, book editors",
     "translator": "translator",
     "collection-editor": "series editor",
     "year": "year, publication year, pubyear, pub year, year published, published year, publication date year, jahr,"
-    " annee, ano, anno, 年",
+    " annee, ano, anno, 年, py, yr",
     "date": "date, publication date, date published, issued, published, pubdate, cover date, date of publication,"
-    " first posted, date registration, datum, month, published month, 发表时间",
-    "container-title": "container title, source title, journal, journal title, journal name, publication title, venue,"
-    " journal/book, pubtitle, booktitle, publication, primary location source display name, periodical full,"
-    " title secondary, anthology title, zeitschrift, revue, revista, 文献来源, source",
+    " first posted, date registration, datum, month, published month, 发表时间, issue date, start date",
+    "container-title": "container title, source title, journal, journal title, journal name, publication title,"
+    " venue, journal/book, pubtitle, booktitle, publication, primary location source display name, periodical full,"
+    " title secondary, anthology title, zeitschrift, revue, revista, 文献来源, source title/anthology title,"
+    " periodical, secondary title, jf, t2, jo, source",
+    "source line": "source line, so",
     "container-title-short": "abbreviated source title, journal abbreviation, periodical abbrev",
     "collection-title": "collection title, series, book series title, title tertiary",
     "event-title": "conference name",
     "event-place": "conference location",
-    "volume": "volume, vol, journal volume, biblio volume, 卷",
-    "issue": "issue, issue number, journal issue, number, biblio issue, 期",
-    "page": "page, pages, pagination, page range, 页码",
+    "volume": "volume, vol, journal volume, biblio volume, 卷, vl",
+    "issue": "issue, issue number, journal issue, number, biblio issue, 期, issue no",
+    "page": "page, pages, pagination, page range, 页码, page info",
     "first page": "page start, start page, first page, biblio first page, art no, article number, other pages",
     "last page": "page end, end page, last page, biblio last page, other pages",
     "edition": "edition",
     "publisher": "publisher, book publisher, sponsor, primary sponsor",
     "publisher-place": "publisher place, place, place of publication",
     "type": "type, type crossref, document type, doctype, item type, publication type, content type, reference type,"
-    " document identifier",
-    "publication-types": "document type, doctype, publication type, publication types, study type",
+    " document identifier, doctypes, bibliography type",
+    "publication-types": "document type, doctype, publication type, publication types, study type, doctypes",
     "language": "language, language of original document, article language",
-    "abstract": "abstract, abstract note, brief summary, 摘要",
-    "author-keywords": "keyword, keywords, author keywords, manual tags, identifier keywords, 关键词",
-    "index-keywords": "index keywords, indexed keywords, mesh terms, ieee terms, subjects, subject terms, descriptors,"
-    " inspec controlled terms, automatic tags, keywords display name, conditions, emtree drug index terms,"
-    " emtree medical index terms, emtree drug index terms (major focus), emtree medical index terms (major focus)",
+    "abstract": "abstract, abstract note, brief summary, 摘要, notes abstract, ab",
+    "author-keywords": "keyword, keywords, author keywords, manual tags, identifier keywords, 关键词, kw",
+    "index-keywords": "index keywords, indexed keywords, mesh terms, ieee terms, subjects, subject terms,"
+    " descriptors, inspec controlled terms, automatic tags, keywords display name, conditions,"
+    " emtree drug index terms, emtree medical index terms, emtree drug index terms (major focus),"
+    " emtree medical index terms (major focus), controlled/subject terms",
     "times-cited": "times cited, cited by, cited by count, cites, citing works count, article citation count,"
-    " citation count",
+    " citation count, tc",
     "note": "note, notes",
-    "DOI": "doi, item doi, digital object identifier, doi link",
+    "DOI": "doi, item doi, digital object identifier, doi link, di, do",
     "URL": "url, link, article url, document url, pdf link, source linkout, external url, study url, plink,"
-    " embase link, primary location landing page url",
+    " embase link, primary location landing page url, dimensions url, web address, fulltext url",
     "ISSN": "issn, issns, eissn, primary location source issn, primary location source issn l",
     "ISBN": "isbn, isbns",
     "standard numbers": "issn/isbn",
@@ -65,12 +70,18 @@ _NAMES = {
     "ORCIDs": "orcids, authorships author orcid",
     "addressed authors": "authors with affiliations, authors (raw affiliation), authors affiliations",
     "addresses": "affiliations, author affiliations, affiliation, author addresses, author/address,"
-    " authorships raw affiliation strings, authorships institutions display name, 单位",
+    " authorships raw affiliation strings, authorships institutions display name, 单位, author affiliation",
     "funder": "funding details, funder, funders, funding, funding information, grants funder display name,"
     " funders display name",
     "references": "references, cited references, referenced works",
     "rest": "citedb",
 }
+_DIALECTS = {
+    "itemdoi": {"authors": "gluedauthors"},  # SpringerLink
+    "journalbook": {"citation": "sourceline"},  # PubMed
+    "entrezuid": {"description": "authors", "details": "sourceline", "entrezuid": "pmid"},  # PubMed until 2020
+}
+"""A column that tells a database, and the names that mean something else there."""
 _OF_PEOPLE = re.compile("(?:e?mail|phone|telephone|mobile|(?:first|last|given|family|sur)name|company|jobtitle).*")
 _SEPARATORS = ",\t;|"
 LINES_ABOVE = 20
@@ -85,7 +96,7 @@ _ROLES: dict[str, list[tuple[int, str]]] = {}
 for _role, _names in _NAMES.items():
     for _rank, _name in enumerate(_names.split(",")):
         _ROLES.setdefault(_plain(_name), []).append((_rank, _role))
-_WOS_TAGS = {_plain(name): tag for tag, name in wos.COLUMNS.items()}
+_WOS_TAGS = {_plain(name): tag for tag, name in wos.COLUMNS.items()} | {"utuniqueid": "UT"}
 
 
 class Header(NamedTuple):
@@ -145,9 +156,12 @@ def best_header(headers: Iterable[Header | None]) -> Header | None:
 def header_of(cells: list[str], line: int = 0, separator: str = ",") -> Header | None:
     names = [cell.strip() for cell in cells]
     plain = [_plain(name[:100]) for name in names]
-    tags = [_WOS_TAGS.get(name, "") for name in plain] if "utuniquewosid" in plain else list(map(str.upper, names))
-    if {"PT", "AU", "TI"} <= set(tags):
+    is_spelt_out = any(name.startswith("utunique") for name in plain)
+    tags = [_WOS_TAGS.get(name, "") for name in plain] if is_spelt_out else list(map(str.upper, names))
+    if {"PT", "AU", "TI"} <= set(tags) and "VN" not in tags:
         return Header(line, separator, names, {tag: [place] for place, tag in enumerate(tags) if tag})
+    for sign in _DIALECTS.keys() & plain:
+        plain = [_DIALECTS[sign].get(name, name) for name in plain]
     columns: dict[str, list[int]] = {}
     for (_, role), place in sorted((role, place) for place, name in enumerate(plain) for role in _ROLES.get(name, ())):
         columns.setdefault(role, []).append(place)
@@ -155,7 +169,5 @@ def header_of(cells: list[str], line: int = 0, separator: str = ",") -> Header |
         columns["text"] = columns.pop("references")
     if "source" in plain and len(venues := columns["container-title"]) > 1:
         venues.remove(plain.index("source"))  # Beside a journal's name, it names the database.
-    if "itemdoi" in plain and "author" in columns:
-        columns["glued authors"] = columns.pop("author")
     identifies = not columns.keys().isdisjoint(("title", "text", "DOI"))
     return Header(line, separator, names, columns) if identifies else None

@@ -23,7 +23,8 @@ def read(stream: TextIO) -> Iterator[Outcome]:
 
 
 def _entry(tags: Tags) -> Draft:
-    pairs = [(_TO_RIS.get(tag, ""), value) for tag, value in tags.pairs]
+    # CNKI writes `%A Doe %A Roe` on one line.
+    pairs = [(_TO_RIS.get(tag, ""), value.replace(" %A ", "\n")) for tag, value in tags.pairs]
     if "0" not in tags.values:
         pairs += [("TY", kind) for tag, kind in _REFER_TYPES.items() if tag in tags.values]
         pairs += [("AU", f"{body},") for body in tags.values.get("Q", ())]

@@ -100,15 +100,21 @@ _OVID_JOURNAL = {"collection-title": "", "editor": "ED", "original-title": "T2",
 _EMBASE = _INDEXED | _ADDRESSED | {"PMID": "C5", "publication-types": "M3"}
 _DIALECTS = {
     "scopus": ("DB", "Scopus", {"PMID": "C2", "publication-types": "M3"}),
-    "wos": ("AN", "(?:WOS|ISI|MEDLINE):", _NO_PROCEEDINGS_IN_C3 | {"event-title": "CP", "issue": "IS"}),
+    "wos": (
+        "AN",
+        "(?:WOS|ISI|MEDLINE):",
+        _NO_PROCEEDINGS_IN_C3 | {"event-title": "CP", "issue": "IS", "year": "PY C6"},
+    ),
     "cochrane": ("AN", "CN-", _NO_PROCEEDINGS_IN_C3 | _INDEXED | {"numbers": "AN C3", "publication-types": "M3"}),
     "embase": ("U2", r"L\d+$", _EMBASE),
     "ovid medline": ("DB", "Ovid MEDLINE", _OVID | {"PMID": "ID", "groups": "A2"}),
     "ovid": ("DB", r".* <.*>$", _OVID),
+    "ovid by its link": ("L2", r"https?://[\w.-]*ovid", _OVID),
+    "ovid by its date": ("Y1", r"\d{4}//$", _OVID),
     "pubmed": ("DB", "(?i:pubmed|medline)", {"PMID": "AN"}),
     "nlm": ("DP", "(?i:nlm|pubmed)", {"PMID": "AN"}),
-    "subject headings": ("DB", "ERIC|APA Psyc", _INDEXED),
-    "ovid by its link": ("L2", r"https?://[\w.-]*ovid", _OVID),
+    "subject headings": ("DB", "ERIC|APA Psyc|CINAHL", _INDEXED),
+    "sciencedirect": ("UR", "https?://www.sciencedirect.com/", {"container-title": "JO BT JF T2"}),
 }
 """A tag, how its value begins in that database's records, and the roles that differ there. The first that fits."""
 _LAYOUT = Layout(

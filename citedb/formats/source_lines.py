@@ -15,6 +15,7 @@ _FORMS = (
     rf"{_JOURNAL}\. (?:{_VOLUME}{_ISSUE} )?\((?:pp {_PAGE}|no pagination)\), {_YEAR}",  # Mind. 12(3) (pp 1-9), 1990.
     rf"{_JOURNAL}\. Vol\. ?{_VOLUME}{_ISSUE},? [\w -]*?{_YEAR}(?:, (?:pp\.|ArtID) {_PAGE})?",
     rf"(?:{_JOURNAL}\.? )?v{_VOLUME}(?: n(?P<issue>\S+))?(?: p{_PAGE})? [\w -]*?{_YEAR}",  # Mind. v12 n3 p1-9 1990
+    r"(?P<journal>\D+?)\.?$",
     rf"{_JOURNAL}(?:\. |\.?$)",
 )
 _FIELDS = {"journal": "container-title", "event": "event-title", "year": "issued"}

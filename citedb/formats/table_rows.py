@@ -50,8 +50,8 @@ def entry_of(row: roles.Values) -> Draft:
         return Entry(clean(values["text"][0]), external_id=values.get("id", [None])[0])
     if "glued authors" in values:
         values["author"] = [unglued(values["glued authors"][0])]
-    if "PMID" in values and "text" in values:
-        values["source line"] = values["text"]
+    if "funder" in values:
+        del values["funder"][1:]
     addresses = items_of(_BETWEEN_ADDRESSES.sub(";", values.pop("addresses", [""])[0]))
     entry = roles.entry_of(values, listed)
     record = entry.record or {}

@@ -16,13 +16,13 @@ _FEWEST_TAGS = 3
 
 
 def unknown_tags(head: str) -> list[str]:
-    """The tags, if they recur and begin most lines. Words count only if several are names of fields, as `Title` is."""
+    """The tags, if they recur and begin a third of the lines. Of words, only names of fields such as `Title` tell."""
     lines = [line for line in head.split("\n") if line[:1].strip()]
     found = [tag for line in lines if (tag := _TAG.match(line))]
     recurring = [tag for tag, count in Counter(tag[tag.lastgroup or 0] for tag in found).items() if count > 1]
     codes = {tag["code"] for tag in found}
     n_telling = sum(tag in codes or is_known(tag) for tag in recurring)
-    return recurring if n_telling >= _FEWEST_TAGS and 2 * len(found) > len(lines) else []
+    return recurring if n_telling >= _FEWEST_TAGS and 3 * len(found) > len(lines) else []
 
 
 def read(stream: TextIO) -> Iterator[Outcome]:

@@ -145,7 +145,13 @@ CASES = {
     ),
     "pubmed's table": (
         table(
-            {"PMID": 1, "Title": "Cats", "Authors": "Doe J, Roe R; Cat Group.", "Citation": "Mind. 1990 Feb;12(3):1-9."}
+            {
+                "PMID": 1,
+                "Title": "Cats",
+                "Authors": "Doe J, Roe R; Cat Group.",
+                "Journal/Book": "Mind",
+                "Citation": "Mind. 1990 Feb;12(3):1-9.",
+            }
         ),
         {
             "author": [{"family": "Doe", "given": "J"}, {"family": "Roe", "given": "R"}, {"literal": "Cat Group"}],
@@ -203,6 +209,39 @@ CASES = {
         '"SEARCH QUERY","cats"\n"TITLE","Cats"\n"AUTHOR NAMES","Doe, Jane","Roe, Rick"\n'
         '"VOLUME","3"\n"DOI","10.1000/a"\n',
         {"title": "Cats", "author": [DOE, ROE], "volume": "3"},
+    ),
+    "sciencedirect": (
+        ris("JOUR", "JO Mind", "T2 Special issue on pets", "UR https://www.sciencedirect.com/science/article/pii/S1"),
+        {"container-title": "Mind"},
+    ),
+    "ovid's table": (
+        table(
+            {"VN": "Ovid", "TI": "Cats", "PT": "Article", "AU": "Doe, Jane\nRoe, Rick", "SO": "Mind. 12(3):1-9, 1990."}
+        ),
+        {"author": [DOE, ROE], "container-title": "Mind", "issued": {"date-parts": [[1990]]}},
+    ),
+    "pandas": (table({"primary_title": "Cats", "authors": "['Doe, Jane', 'Roe, Rick']"}), {"author": [DOE, ROE]}),
+    "compendex": (table({"Title": "Cats", "Author": "Doe, Jane (1); Roe, Rick (1, 2)"}), {"author": [DOE, ROE]}),
+    "dimensions": (
+        "\"About the data: Exported on Jan 02, 2020. Criteria: 'cats' in full data.\",,\n"
+        + table(
+            {
+                "Publication ID": "pub.1000000012",
+                "Title": "Cats",
+                "Funding": "We thank the Cat Fund for all its help",
+                "Funder": "Cat Fund",
+                "Source title/Anthology title": "Mind",
+                "Authors": "Doe, Jane; Roe, Rick",
+                "Authors (Raw Affiliation)": "Doe, Jane (); Roe, Rick (Univ Oslo, Norway)",
+                "Times cited": 3,
+            }
+        ),
+        {
+            "author": [DOE, ROE | AT_OSLO],
+            "container-title": "Mind",
+            "funder": [{"name": "Cat Fund", "award": []}],
+            "other-ids": ["dimensions:pub.1000000012"],
+        },
     ),
     "ebsco": ('Article Title,ISSN,Publication Date\nCats,="00264423",="1990"\n', {"ISSN": "0026-4423"}),
     "in a markdown fence": ("```csv\ntitle,year\nCats,1990\n```\n", {"title": "Cats"}),
