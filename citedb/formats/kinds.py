@@ -14,7 +14,7 @@ _WORDS = {
     "article-newspaper": "newspaper",
     "article-magazine": "magazine",
     "article": "preprint",
-    "article-journal": "journal|article|review|letter|editorial",
+    "article-journal": "journal|article|review|letter|editorial|erratum|correction|short survey|^note$",
     "book": "book|monograph",
     "report": "report|working.?paper",
     "patent": "patent",

@@ -28,6 +28,8 @@ _AS_WRITTEN = TEXT_FIELDS - {"id", "references"} | {"times-cited"}
 _DOI_LINK = re.compile(rf"(?:^|doi.{{1,7}}){DOI_PREFIX}(?!central/)(?!.*\.supp\b)")
 _COUNT_IN_NOTE = re.compile(r"(?:Cited By|Times Cited[\w ]*) ?: *(\d+)", re.IGNORECASE)
 _PMID_IN_NOTE = re.compile(r"(?:^|\d\. |\n)PMID:? ?\d+")
+_WEB = ("http://", "https://")
+_BEFORE_NEXT_LINK = re.compile(r"[;|]?\s+(?=https?://)")
 _COMMA_BETWEEN = re.compile(r",(?![^()]*\))")
 
 
@@ -44,8 +46,11 @@ def entry_of(values: Values, people: Callable[[list[str]], list[Name]] = bylines
     record["page"] = first.get("page") or pages(first.get("first page"), first.get("last page"))
     if "source line" in first:
         record |= {field: text for field, text in source_fields(first["source line"]).items() if not record.get(field)}
-    if record.get("container-title", "").startswith(("http://", "https://")):
-        record.setdefault("URL", record.pop("container-title"))
+    for field in ("container-title", "container-title-short"):
+        if record.get(field, "").startswith(_WEB):
+            record.setdefault("URL", record.pop(field))
+    if record.get("URL", "").startswith(_WEB):
+        record["URL"] = _BEFORE_NEXT_LINK.split(record["URL"])[0]
     _add_people(record, values, people)
     _add_numbers(record, values)
     _add_indexing(record, values)
@@ -85,19 +90,19 @@ def _add_numbers(record: Fields, values: Values) -> None:
 def _add_indexing(record: Fields, values: Values) -> None:
     for role in ("author-keywords", "index-keywords", "publication-types"):
         if role in values:
-            record[role] = _headings(values[role])
+            record[role] = headings(values[role])
     if "times-cited" not in record and (count := _COUNT_IN_NOTE.search(record["note"][:500])):
         record["times-cited"] = count[1]
     if "funder" in values:
         record["funder"] = funders_of("\n".join(values["funder"]).replace("|", "\n"))
 
 
-def _headings(lists: list[str]) -> list[str]:
+def headings(lists: list[str]) -> list[str]:
     """Commas part them only where nothing else does, since a heading such as `Diabetes, Type 2` has one."""
-    headings = keywords_of(lists)
-    if len(headings) == 1 and not re.match(r"[^,]+, [A-Z][^,]*$", headings[0]):
-        headings = _COMMA_BETWEEN.split(headings[0])
-    return [heading.replace("*", "") for heading in headings]
+    found = keywords_of(lists)
+    if len(found) == 1 and not re.match(r"[^,]+, [A-Z][^,]*$", found[0]):
+        found = _COMMA_BETWEEN.split(found[0])
+    return [heading.replace("*", "") for heading in found]
 
 
 def _references(record: Fields, values: Values) -> list[Draft]:

@@ -50,10 +50,12 @@ def entry_of(row: roles.Values) -> Draft:
         return Entry(clean(values["text"][0]), external_id=values.get("id", [None])[0])
     if "glued authors" in values:
         values["author"] = [unglued(values["glued authors"][0])]
+    for role in {"author-keywords", "index-keywords"}.intersection(values):
+        values[role] = [heading for cell in values[role] for heading in roles.headings([cell])]
     if "funder" in values:
         del values["funder"][1:]
     addresses = items_of(_BETWEEN_ADDRESSES.sub(";", values.pop("addresses", [""])[0]))
-    entry = roles.entry_of(values, listed)
+    entry = roles.entry_of({role: found for role, found in values.items() if found}, listed)
     record = entry.record or {}
     if not pair_addresses(record["author"], items_of(values.get("addressed authors", [""])[0]), addresses):
         add_addresses(record, list(dict.fromkeys(addresses)))
