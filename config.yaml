@@ -44,6 +44,8 @@ spider:
 
 # Reading documents.
 extract:
+  # The encoding of text files that are not Unicode and declare none, such as windows-1250; empty to detect it.
+  encoding:
   # A document that takes longer to read is given up.
   max_seconds: 120
   # A document that needs more memory is given up.

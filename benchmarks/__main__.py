@@ -20,6 +20,7 @@ def main(corpus: Path, chosen: list[str]) -> None:
         "methods": [corpus],
         "internals": [corpus],
         "formats": [],
+        "encodings": [corpus],
         "increments": [corpus],
         "scale": [corpus, 100_000, 1_000_000],
         "timing": [corpus],

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 from pydantic import Field
 
 from citedb.errors import UsageError
+from citedb.records.code_pages import code_page
 from citedb.settings import loading
 from citedb.settings.root import Settings
 
@@ -43,6 +44,7 @@ def ingest(
     *,
     force_paper: bool = False,
     prune: bool = False,
+    encoding: str | None = None,
     settings: Settings | None = None,
     progress: Progress | None = None,
 ) -> Report:
@@ -55,7 +57,7 @@ def ingest(
         hint = "; fetch web pages with `citedb crawl`" if any(":/" in str(path) for path in named) else ""
         raise UsageError(f"{', '.join(map(str, named)) or 'ingest'}: no such file or folder{hint}")
     with (
-        _in_turn(db, settings) as settings,
+        _in_turn(db, _settings(None, settings, encoding)) as settings,
         opened(settings, progress, create=True) as session,
         recorded(session, "ingest"),
     ):
@@ -111,6 +113,7 @@ def reprocess(
     failed: bool = False,
     stale: bool = False,
     force_paper: bool = False,
+    encoding: str | None = None,
     dry_run: bool = False,
     settings: Settings | None = None,
     progress: Progress | None = None,
@@ -120,13 +123,12 @@ def reprocess(
     from .ingest.runs import opened, recorded
 
     with (
-        _in_turn(db, settings) as settings,
+        _in_turn(db, _settings(None, settings, encoding)) as settings,
         opened(settings, progress) as session,
         nullcontext() if dry_run else recorded(session, "reprocess"),
     ):
-        reprocessing.reprocess(
-            session, stage, reprocessing.Selection(list(map(str, documents)), failed, stale), dry_run, force_paper
-        )
+        selection = reprocessing.Selection(list(map(str, documents)), failed, stale)
+        reprocessing.reprocess(session, stage, selection, dry_run, force_paper, encoding and settings.extract.encoding)
     return session.report
 
 
@@ -147,12 +149,16 @@ def parse(
 
 @checked
 def extract(
-    files: StrPath | Several[StrPath], *, force_paper: bool = False, settings: Settings | None = None
+    files: StrPath | Several[StrPath],
+    *,
+    force_paper: bool = False,
+    encoding: str | None = None,
+    settings: Settings | None = None,
 ) -> list[dict[str, Any]]:
     """A row for each document, as `citedb extract --format jsonl` prints it."""
     from .tools.extracting import extract_rows
 
-    return list(extract_rows(_paths(files), _settings(None, settings), force_paper))
+    return list(extract_rows(_paths(files), _settings(None, settings, encoding), force_paper))
 
 
 @checked
@@ -327,8 +333,13 @@ def undo(decision_id: Count | None = None, db: StrPath | None = None, *, setting
         return curation.undo(settings, decision_id)
 
 
-def _settings(db: StrPath | None, settings: Settings | None) -> Settings:
+def _settings(db: StrPath | None, settings: Settings | None, encoding: str | None = None) -> Settings:
     settings = settings or load_settings()
+    if encoding:
+        try:
+            settings = settings.model_copy(update={"extract": settings.extract.with_encoding(code_page(encoding))})
+        except ValueError as error:
+            raise UsageError(str(error)) from None
     return settings if db is None else settings.model_copy(update={"db": str(db)})
 
 

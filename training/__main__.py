@@ -7,6 +7,7 @@ from pathlib import Path
 
 TRAINERS = (
     "hyphens",
+    "letters",
     "spans",
     "names",
     "references",

@@ -11,7 +11,7 @@ from citedb.extract.lines import Label, Lines
 from citedb.extract.pdf import read_pdf
 from citedb.extract.plain import text_lines
 from citedb.records import Record
-from citedb.records.encoding import decode, read_text
+from citedb.records.encoding import glimpse, read_text
 from citedb.records.signatures import GZIP, IMAGES, OLD_OFFICE, ZIP, is_pdf, is_postscript
 from citedb.settings.extract import ExtractSettings
 
@@ -39,16 +39,16 @@ def load_lines(path: Path, settings: ExtractSettings) -> tuple[Lines, Record]:
             raise InputError(f"unsupported file: it is {kind}")
     if is_pdf(start):
         return _read_or_recognise(path, settings), {}
-    opening = decode(start)
+    opening = glimpse(start)
     if _HTML.match(opening):
         from citedb.extract.html import read_html
 
-        return read_html(read_text(path))
+        return read_html(read_text(path, settings.encoding))
     if path.suffix.lower() == ".pdf":
         raise InputError("the file is damaged or is not a PDF")
     if len(_CONTROLS.findall(opening)) > len(opening) / 50:
         raise InputError("unsupported file: it is neither PDF, PostScript, HTML nor text")
-    return text_lines(read_text(path)), {}
+    return text_lines(read_text(path, settings.encoding)), {}
 
 
 def is_scan(lines: Lines) -> bool:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from citedb.errors import InputError, cause_of
-from citedb.records.encoding import open_text
+from citedb.records.encoding import glimpse
 from citedb.records.signatures import NOT_TEXT, office_kind
 
 _HEAD = 1 << 16
@@ -72,8 +72,8 @@ def detect(path: Path) -> str | None:
         with path.open("rb") as stream:
             if stream.read(8).startswith((*NOT_TEXT, b"%!")):
                 return "workbook" if office_kind(path) in ("xlsx", "xls", "ods") else None
-        with open_text(path) as text:
-            head = text.read(_HEAD)
+            stream.seek(0)
+            head = glimpse(stream.read(4 * _HEAD))[:_HEAD]
     except OSError as error:
         raise InputError(cause_of(error)) from error
     suffix = path.suffix.lower()

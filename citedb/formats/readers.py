@@ -35,12 +35,12 @@ _EMPTY_BYTES = 16
 """Room for a byte-order mark, an empty list and a line end."""
 
 
-def read(path: Path, format: str) -> Iterator[Outcome]:
+def read(path: Path, format: str, encoding: str | None = None) -> Iterator[Outcome]:
     """Streams a file's entries and problems in order. Raises InputError if it cannot be read as `format` at all."""
     sparseness = Sparseness()
     try:
         count = 0
-        for count, item in enumerate(_outcomes(path, format), 1):
+        for count, item in enumerate(_outcomes(path, format, encoding), 1):
             if isinstance(item, Problem):
                 yield item
             elif item.text or item.record:
@@ -57,10 +57,10 @@ def read(path: Path, format: str) -> Iterator[Outcome]:
         raise InputError(cause_of(error)) from error
 
 
-def _outcomes(path: Path, format: str) -> Iterator[Outcome]:
+def _outcomes(path: Path, format: str, encoding: str | None) -> Iterator[Outcome]:
     if format == "workbook":
         yield from import_module("citedb.formats.workbook").read(path)
         return
-    with open_text(path) as stream:
+    with open_text(path, encoding) as stream:
         for name, part in parts_of(stream, format):
             yield from import_module(f"citedb.formats.{READERS[name]}").read(part)

@@ -1,11 +1,15 @@
 from pathlib import Path
+from typing import Self
 
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import PositiveFloat, PositiveInt, field_validator
 
+from citedb.records.code_pages import code_page
 from citedb.settings.section import Section
 
 
 class ExtractSettings(Section):
+    encoding: str | None = None
+    """The encoding of text files that are not Unicode and declare none, such as windows-1250; empty to detect it."""
     max_seconds: PositiveFloat = 120
     """A document that takes longer to read is given up."""
     max_memory_mb: PositiveInt = 2000
@@ -30,3 +34,11 @@ class ExtractSettings(Section):
     """An archive of more files is refused."""
     archive_max_depth: PositiveInt = 4
     """How many archives deep a file may lie; a .tar.gz counts as two."""
+
+    @field_validator("encoding")
+    @classmethod
+    def _as_codec(cls, name: str | None) -> str | None:
+        return code_page(name) if name else None
+
+    def with_encoding(self, name: str | None) -> Self:
+        return self.model_copy(update={"encoding": name})

@@ -56,7 +56,8 @@ def load_settings(
         key = ".".join(part for part in first["loc"] if isinstance(part, str))
         if key.startswith("sources"):
             key, first["msg"] = "sources", "write each as a path or URL, or as {path: place, prune: true}"
-        raise UsageError(f"{given[key][1] if key in given else 'settings'}: {key}: {first['msg'].lower()}") from None
+        cause = first["msg"].lower().removeprefix("value error, ")
+        raise UsageError(f"{given[key][1] if key in given else 'settings'}: {key}: {cause}") from None
 
 
 def _known(key: str, origin: str) -> str:

@@ -10,6 +10,7 @@ ID = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 
 
 def upgrade() -> None:
+    op.add_column("documents", sa.Column("encoding", sa.Text))
     op.create_table(
         "originals",
         sa.Column("mention_id", ID, primary_key=True, autoincrement=False),

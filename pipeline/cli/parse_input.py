@@ -4,8 +4,9 @@ import codecs
 import io
 import re
 import sys
+from collections import deque
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import Any, cast
 
@@ -15,37 +16,43 @@ from citedb.errors import InputError
 from citedb.formats import jsonl, readers
 from citedb.formats.detect import detect
 from citedb.formats.entry import Outcome, Problem
-from citedb.records.encoding import text_stream
+from citedb.records.encoding import decoding_of, wide_codec
 from citedb.records.signatures import NOT_TEXT
+from citedb.settings.root import Settings
 
 _CHUNK_BYTES = 1 << 17
 _LONGEST_LINE = 1 << 20
+_TELLING_LINES = 100
 _HOLD_STRINGS = ("bbl", "csv", "csl-json")
 _JSON_ROW = re.compile(r'\s*\{\s*"')
 
 
-def read_batches(path: Path | None) -> Iterator[list[dict[str, Any]]]:
+def read_batches(path: Path | None, settings: Settings) -> Iterator[list[dict[str, Any]]]:
     """Rows with `id`, `text` and perhaps `source`, or with `id` and `error`. None is standard input."""
-    if path is None:
-        yield from _line_rows(cast(io.BufferedReader, sys.stdin.buffer), "standard input", is_json=False)
-        return
+    try:
+        if path is None:
+            yield from _line_rows(cast(io.BufferedReader, sys.stdin.buffer), settings.extract.encoding, is_json=False)
+        else:
+            yield from _file_rows(path, settings)
+    except InputError as error:
+        raise InputError(f"{path or 'standard input'}: {error}") from error
+
+
+def _file_rows(path: Path, settings: Settings) -> Iterator[list[dict[str, Any]]]:
     format = detect(path) if path.is_file() else None
     if format in _HOLD_STRINGS:
-        try:
-            rows = map(_row, readers.read(path, format), range(1, sys.maxsize))
-            yield from iter(lambda: list(islice(rows, 1000)), [])
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from error
+        rows = map(_row, readers.read(path, format, settings.extract.encoding), range(1, sys.maxsize))
+        yield from iter(lambda: list(islice(rows, 1000)), [])
     elif format in (None, "jsonl"):
         with path.open("rb") as stream:
-            yield from _line_rows(stream, str(path), is_json=format == "jsonl")
+            yield from _line_rows(stream, settings.extract.encoding, is_json=format == "jsonl")
     else:
-        raise InputError(f"{path}: holds records ({format}), not reference strings; `citedb ingest` reads it")
+        raise InputError(f"holds records ({format}), not reference strings; `citedb ingest` reads it")
 
 
-def _line_rows(stream: io.BufferedReader, name: str, is_json: bool) -> Iterator[list[dict[str, Any]]]:
+def _line_rows(stream: io.BufferedReader, encoding: str | None, is_json: bool) -> Iterator[list[dict[str, Any]]]:
     count, is_first = 0, True
-    for lines in _lines(stream, name):
+    for lines in _lines(stream, encoding):
         filled = [(number, line) for number, line in enumerate(lines, count + 1) if line and not line.isspace()]
         count += len(lines)
         if is_first and filled:
@@ -56,21 +63,45 @@ def _line_rows(stream: io.BufferedReader, name: str, is_json: bool) -> Iterator[
             yield [{"id": number, "text": line, "source": ""} for number, line in filled]
 
 
-def _lines(stream: io.BufferedReader, name: str) -> Iterator[list[str]]:
+def _lines(stream: io.BufferedReader, encoding: str | None) -> Iterator[list[str]]:
     """Whole lines, of which an endless one is cut. Unlike a file object, this never waits with lines in hand."""
-    head = stream.read1(_CHUNK_BYTES)
-    if head.startswith(NOT_TEXT):
-        raise InputError(f"{name}: not a text file; `citedb extract` finds the references of a document")
-    # A pipe may stop inside a character, which would make UTF-8 look like something else.
-    sample = text_stream(io.BytesIO(head if b"\x00" in head else head.rpartition(b"\n")[0] or head))
-    decoder = codecs.getincrementaldecoder(sample.encoding)(sample.errors or "replace")
-    newlines = io.IncrementalNewlineDecoder(decoder, translate=True)
-    pending = ""
-    for chunk in chain([head.removeprefix(codecs.BOM_UTF8)], iter(lambda: stream.read1(_CHUNK_BYTES), b"")):
-        *lines, pending = (pending + newlines.decode(chunk)).split("\n")
+    if stream.peek().startswith(NOT_TEXT):
+        raise InputError("not a text file; `citedb extract` finds the references of a document")
+    newlines, pending = io.IncrementalNewlineDecoder(None, translate=True), ""
+    for text in _texts(stream, encoding):
+        *lines, pending = (pending + newlines.decode(text)).split("\n")
         pending = pending[: _LONGEST_LINE + 1]
         yield lines
-    yield (pending + newlines.decode(b"", final=True)).split("\n")
+    yield (pending + newlines.decode("", final=True)).split("\n")
+
+
+def _texts(stream: io.BufferedReader, encoding: str | None) -> Iterator[str]:
+    """A file is judged as a whole. A pipe is judged anew as lines arrive, with the last that were beyond ASCII."""
+    chunks = iter(lambda: stream.read1(_CHUNK_BYTES), b"")
+    if stream.seekable():
+        start, decoding = stream.tell(), decoding_of(stream, encoding).trusted()
+        stream.seek(start + decoding.mark)
+        yield from codecs.iterdecode(chunks, decoding.codec, decoding.errors)
+    elif wide := wide_codec(stream.peek()):
+        yield from (text.removeprefix("\ufeff") for text in codecs.iterdecode(chunks, wide, "replace"))
+    else:
+        telling = b""
+        for lines in _whole_lines(chunks):
+            decoding = decoding_of(io.BytesIO(telling + lines), encoding).trusted()
+            yield lines.removeprefix(codecs.BOM_UTF8).decode(decoding.codec, decoding.errors)
+            earlier = deque(filterfalse(bytes.isascii, (telling + lines).splitlines(keepends=True)), _TELLING_LINES)
+            telling = b"".join(earlier)
+
+
+def _whole_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """A pipe may stop inside a character, which would make UTF-8 look like something else."""
+    pending = b""
+    for chunk in chunks:
+        end = max(chunk.rfind(b"\n"), chunk.rfind(b"\r")) + 1
+        if end:
+            yield pending + chunk[:end]
+        pending = chunk[end:] if end else (pending + chunk)[: 4 * _LONGEST_LINE + 4]
+    yield pending
 
 
 def _json_row(number: int, line: str) -> dict[str, Any]:

@@ -42,14 +42,16 @@ class Selection:
     """Only those that other models than today's produced."""
 
 
-def reprocess(session: Session, start: str, selection: Selection, dry_run: bool, forced: bool) -> None:
+def reprocess(
+    session: Session, start: str, selection: Selection, dry_run: bool, forced: bool, encoding: str | None
+) -> None:
     first = FIRST_STAGES[start]
-    if first is not stages.read and (selection.failed or forced):
-        raise UsageError("--failed and --force-paper read the files again, so they need --from extract")
+    if first is not stages.read and (selection.failed or forced or encoding):
+        raise UsageError("--failed, --force-paper and --encoding read the files again, so they need --from extract")
     with session.engine.connect() as connection:
         chosen = _chosen(session, connection, selection, first is stages.read)
         if first is stages.read:
-            read_again(session, connection, [row for row in chosen if not row.removed], forced)
+            read_again(session, connection, [row for row in chosen if not row.removed], forced, encoding)
             first = stages.segment
         names = settled_names(*entities.settled_names(connection)) if first is stages.segment else None
         for clusters in _batches(
@@ -89,7 +91,10 @@ def _chosen(session: Session, connection: Connection, selection: Selection, is_r
     return [row for row in rows if not selection.stale or row.resolver not in (None, session.resolver)]
 
 
-def read_again(session: Session, connection: Connection, rows: Sequence[AnyRow], forced: bool) -> None:
+def read_again(
+    session: Session, connection: Connection, rows: Sequence[AnyRow], forced: bool, encoding: str | None = None
+) -> None:
+    """`encoding` takes the place of the one with which each was first read."""
     present = [row for row in rows if row.status not in ("archive", "failed", "superseded")]
     # Earlier versions still hold the records that later ones lack. The latest form of an entry is met first.
     earlier = [
@@ -104,13 +109,15 @@ def read_again(session: Session, connection: Connection, rows: Sequence[AnyRow],
         take_in(
             session,
             connection,
-            chain(stored_documents(session, present + earlier, forced), retried),
+            chain(stored_documents(session, present + earlier, forced, encoding), retried),
             sources,
             lambda: None,
         )
 
 
-def stored_documents(session: Session, rows: Sequence[AnyRow], forced: bool) -> Iterator[Document]:
+def stored_documents(
+    session: Session, rows: Sequence[AnyRow], forced: bool, encoding: str | None = None
+) -> Iterator[Document]:
     """From the kept copy or, where there is no sound one, from the original."""
     for done, row in enumerate(rows):
         session.progress.show("Reading files", done, len(rows))
@@ -124,7 +131,10 @@ def stored_documents(session: Session, rows: Sequence[AnyRow], forced: bool) -> 
             session.report.failed.append(Remark(row.uri, lost + fault))
         else:
             is_forced = row.forced or (forced and row.status != "superseded")
-            yield Document(File(row.uri, path, row.sha256), "unread", format=row.format, forced=is_forced, again=row)
+            file = File(row.uri, path, row.sha256)
+            yield Document(
+                file, "unread", format=row.format, forced=is_forced, encoding=encoding or row.encoding, again=row
+            )
 
 
 def _file_with(session: Session, connection: Connection, failure: AnyRow) -> File:

@@ -107,7 +107,7 @@ class Admission:
         if known and known.status not in ("not_paper", "needs_ocr"):
             self._mend_copy(file)
             return Document(file, "copy")
-        document = Document(file, "unread", forced=self._forced)
+        document = Document(file, "unread", forced=self._forced, encoding=self._session.settings.extract.encoding)
         try:
             document.format = detect(file.path)
         except (InputError, OSError) as error:

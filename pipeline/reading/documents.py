@@ -18,6 +18,7 @@ from citedb.store.files import keep
 from citedb.store.write.originals import Packed, packed
 
 from ..session import Session
+from ..workers.extraction import Task
 from .files import File
 from .identity import Identity, identify
 from .list_fields import fields_from_list
@@ -36,6 +37,8 @@ class Document:
     format: str | None = None
     forced: bool = False
     """A user overruled the filter."""
+    encoding: str | None = None
+    """The one that a user named for it."""
     again: AnyRow | None = None
     """The stored document that this is, where that is read once more."""
     mentions: MentionTable = field(default_factory=lambda: MentionTable.of([]))
@@ -65,7 +68,9 @@ class Document:
 def read_documents(session: Session, documents: Iterable[Document]) -> Generator[Document, None, None]:
     """Reads those that are unread: in order, and lazily."""
     documents, ahead = tee(documents)
-    extractions = session.workers.extract((each.file.path, each.forced) for each in ahead if each.needs_extraction)
+    extractions = session.workers.extract(
+        Task(each.file.path, each.forced, each.encoding) for each in ahead if each.needs_extraction
+    )
     for document in documents:
         file, is_read = document.file, document.status == "unread"
         with session.progress.stage("extract"):
@@ -113,7 +118,7 @@ def _fill_from_bibliography(document: Document) -> None:
         )
 
     try:
-        for entry in read(document.file.path, format):
+        for entry in read(document.file.path, format, document.encoding):
             if isinstance(entry, Problem):
                 document.problems.append(entry)
                 continue

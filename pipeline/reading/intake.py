@@ -134,6 +134,7 @@ class Intake:
             reason=storable(document.reason) or None,
             format=document.format,
             forced=document.forced,
+            encoding=document.encoding,
             extractor=None if document.status in ("bibliography", "archive") else self._session.extractor,
             resolver=self._session.resolver if len(document.mentions) else None,
             limits=None,

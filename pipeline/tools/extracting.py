@@ -13,7 +13,7 @@ from citedb.formats.detect import detect
 from citedb.settings.root import Settings
 
 from ..reading.files import File, files_below, with_members
-from ..workers.extraction import extract_documents
+from ..workers.extraction import Task, extract_documents
 from ..workers.scratch import scratch_folder
 
 Row: TypeAlias = dict[str, Any]
@@ -27,13 +27,13 @@ def extract_rows(paths: Iterable[Path], settings: Settings, force_paper: bool = 
     with scratch_folder() as scratch:
         files: deque[File] = deque()
 
-        def tasks() -> Iterator[tuple[Path | None, bool]]:
+        def tasks() -> Iterator[Task | None]:
             for file, members in with_members(
                 chain.from_iterable(map(files_below, paths)), scratch, settings.extract, "/"
             ):
                 for each in map(_unless_bibliography, members or [file]):
                     files.append(each)
-                    yield None if each.problem else each.path, force_paper
+                    yield None if each.problem else Task(each.path, force_paper, settings.extract.encoding)
 
         batch: list[Row] = []
         for found in extract_documents(tasks(), settings, settings.workers):

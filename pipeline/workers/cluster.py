@@ -12,12 +12,12 @@ from citedb.errors import CitedbError, cause_of, is_passing
 from citedb.extract.result import Extraction
 from citedb.settings.root import Settings
 
-from .extraction import extract_documents
+from .extraction import Task, extract_documents
 from .scratch import scratch_folder
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
-_Parcel = list[tuple[str, bytes | Extraction, bool]]
+_Parcel = list[tuple[Task, bytes | Extraction]]
 
 _PARCEL_FILES = 64
 _PARCEL_BYTES = 64 << 20
@@ -39,16 +39,16 @@ class ClusterWorkers:
         while running:
             yield self._result(running.popleft())
 
-    def extract(self, files: Iterable[tuple[Path, bool]]) -> Iterator[Extraction]:
+    def extract(self, files: Iterable[Task]) -> Iterator[Extraction]:
         return chain.from_iterable(self.map(partial(_extract_parcel, self._settings), self._parcels(files)))
 
-    def _parcels(self, files: Iterable[tuple[Path, bool]]) -> Iterator[_Parcel]:
+    def _parcels(self, files: Iterable[Task]) -> Iterator[_Parcel]:
         """Starting a sandbox costs as much as reading dozens of files."""
         parcel: _Parcel = []
         size = 0
-        for path, forced in files:
-            content = self._content(path)
-            parcel.append((path.suffix, content, forced))
+        for task in files:
+            content = self._content(task.path)
+            parcel.append((task, content))
             size += len(content) if isinstance(content, bytes) else 0
             if len(parcel) == _PARCEL_FILES or size > _PARCEL_BYTES:
                 yield parcel
@@ -85,12 +85,12 @@ class _Call:
 def _extract_parcel(settings: Settings, parcel: _Parcel) -> list[Extraction]:
     with scratch_folder() as folder:
         files = []
-        for number, (suffix, content, forced) in enumerate(parcel):
+        for number, (task, content) in enumerate(parcel):
             if isinstance(content, bytes):
-                files.append((Path(folder, f"{number}{suffix}"), forced))
-                files[-1][0].write_bytes(content)
+                files.append(task._replace(path=Path(folder, f"{number}{task.path.suffix}")))
+                files[-1].path.write_bytes(content)
         results = iter(list(extract_documents(files, settings, 1)))
-    return [next(results) if isinstance(content, bytes) else content for _, content, _ in parcel]
+    return [next(results) if isinstance(content, bytes) else content for _, content in parcel]
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from citedb.extract.result import Extraction
 from citedb.settings.root import Settings
@@ -13,10 +14,14 @@ from .sandbox import Failure, Limits, run_isolated
 from .scratch import scratch_folder
 
 
-def extract_documents(
-    tasks: Iterable[tuple[Path | None, bool]], settings: Settings, workers: int
-) -> Iterator[Extraction]:
-    """A result for each path, in order. The flag overrules the filter."""
+class Task(NamedTuple):
+    path: Path
+    force_paper: bool
+    encoding: str | None
+
+
+def extract_documents(tasks: Iterable[Task | None], settings: Settings, workers: int) -> Iterator[Extraction]:
+    """A result for each task, in order."""
     labeller, parser = settings.extract.line_tree, settings.segment.model
     # A wrong model file must stop the run, not fail each document.
     if labeller or parser:
@@ -40,10 +45,11 @@ def _prepare(labeller: Path | None, parser: Path | None) -> None:
     rehearse(labeller, parser)
 
 
-def _read(settings: Settings, scratch: Path, task: tuple[Path | None, bool]) -> Extraction:
+def _read(settings: Settings, scratch: Path, task: Task | None) -> Extraction:
     from citedb.extract.document import extract
 
     # What a worker and its programs leave when they are killed goes with the folder.
     tempfile.tempdir = os.environ["TMPDIR"] = str(scratch)
-    path, force_paper = task
-    return extract(path, settings.extract, force_paper, settings.segment.model) if path else Extraction("failed")
+    if task is None:
+        return Extraction("failed")
+    return extract(task.path, settings.extract.with_encoding(task.encoding), task.force_paper, settings.segment.model)

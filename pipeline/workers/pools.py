@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice, tee
-from pathlib import Path
 from typing import Protocol, TypeVar
 
 from citedb.extract.result import Extraction
 from citedb.settings.root import Settings
 
-from .extraction import extract_documents
+from .extraction import Task, extract_documents
 from .sandbox import Failure, Limits, cores, run_isolated
 
 _Task = TypeVar("_Task")
@@ -22,8 +21,7 @@ _WORTH_A_POOL = 3
 class Workers(Protocol):
     def map(self, function: Callable[[_Task], _Result], tasks: Iterable[_Task], /) -> Iterator[_Result]: ...
 
-    def extract(self, files: Iterable[tuple[Path, bool]]) -> Iterator[Extraction]:
-        """Each file comes with whether to take it for a paper, whatever the filter says."""
+    def extract(self, files: Iterable[Task]) -> Iterator[Extraction]: ...
 
 
 class LocalWorkers:
@@ -43,7 +41,7 @@ class LocalWorkers:
             # The task of a worker that was killed succeeds here; a fault in the code shows its traceback.
             yield function(task) if isinstance(result, Failure) else result
 
-    def extract(self, files: Iterable[tuple[Path, bool]]) -> Iterator[Extraction]:
+    def extract(self, files: Iterable[Task]) -> Iterator[Extraction]:
         return extract_documents(files, self._settings, self._count)
 
 

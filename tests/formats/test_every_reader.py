@@ -9,7 +9,6 @@ from citedb.errors import InputError
 from citedb.formats import window
 from citedb.formats.csl import well_formed
 from citedb.formats.detect import detect
-from citedb.records.encoding import decode
 from tests.formats.reading import read_back
 
 every_sample = pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)
@@ -131,23 +130,3 @@ def test_other_files_are_left_to_extraction(text):
 def test_a_file_that_is_not_what_its_name_says_is_refused():
     with pytest.raises(InputError, match="no entry in the format ris"):
         read_back("Please sign in to download this file.", name="saved.ris")
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("é", "cp1252"),
-        ("„Maß“", "cp1252"),
-        ("a" * 70_000 + "é", "cp1252"),
-        ("a" * 65_535 + "é", "utf-8"),
-        ("Иванов И. И. Теория вероятностей и её приложения. Москва", "cp1251"),
-    ],
-    ids=range(5),
-)
-def test_encodings(text, encoding):
-    assert decode(text.encode(encoding)) == text
-
-
-def test_an_xml_declaration_names_a_code_page_that_statistics_would_miss():
-    text = '<?xml version="1.0" encoding="ISO-8859-2"?><name>Łukasz Dvořák</name>'
-    assert decode(text.encode("iso8859_2")) == decode(text.encode()) == text

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from citedb.pipeline import api
+from citedb.pipeline.workers.extraction import Task
 from citedb.pipeline.workers.pools import workers_for
 from distributed import LocalCluster
 
@@ -59,5 +60,5 @@ def test_a_cluster_reads_headers_with_the_chosen_parser(cluster, tmp_path):
     paper = write_paper(tmp_path / "a.pdf")
     for model, venue in ((None, "Journal of Coastal Ecology"), (parser_without_venues(tmp_path), None)):
         with workers_for(api.Settings(scheduler=cluster.scheduler_address, segment={"model": model})) as workers:
-            (found,) = workers.extract([(paper, False)])
+            (found,) = workers.extract([Task(paper, False, None)])
         assert (found.status, found.header.get("container-title")) == ("paper", venue)

@@ -9,6 +9,7 @@ from citedb.pipeline.tools.parsing import parse_batches, parse_rows
 
 from citedb.errors import InputError
 from citedb.formats import readers
+from citedb.settings.root import Settings
 
 COMMAND = [sys.executable, "-c", "from citedb.pipeline.cli import main; main()", "parse"]
 BOOK = "Müller, Anne. The Ferries of the North. Hull: Quayside Books, 2001."
@@ -17,7 +18,7 @@ SEQUEL = "———. The Ferries of the South. Hull: Quayside Books, 2004."
 
 def results(tmp_path, data, name="references.txt", nbest=1):
     (path := tmp_path / name).write_bytes(data if isinstance(data, bytes) else data.encode())
-    return [row for rows in parse_batches(read_batches(path), nbest) for row in rows]
+    return [row for rows in parse_batches(read_batches(path, Settings()), nbest) for row in rows]
 
 
 def test_a_row_has_offsets_into_the_text_as_given():

@@ -70,6 +70,7 @@ documents = Table(
     Column("source_id", Id),
     Column("continues", Boolean),
     Column("limits", Text),
+    Column("encoding", Text),
     Index("documents_by_source", "source_id"),
     Index("documents_by_sha256", "sha256"),
     Index("documents_by_uri", "uri", postgresql_using="hash"),

@@ -7,7 +7,7 @@ import typer
 
 from citedb.records import family_name, year_of
 
-from .options import Config, Set, Workers, settings_from
+from .options import Config, Encoding, Set, Workers, settings_from
 
 _COLUMNS = ("file", "status", "title or reason", "authors", "year", "references")
 _AUTHORS_NAMED = 3
@@ -19,6 +19,7 @@ def extract(
         Literal["table", "csv", "jsonl"], typer.Option("--format", help="jsonl has everything; the others a summary.")
     ] = "table",
     force_paper: Annotated[bool, typer.Option("--force-paper", help="Read every document as a paper.")] = False,
+    encoding: Encoding = None,
     workers: Workers = None,
     config: Config = None,
     overrides: Set = None,
@@ -30,7 +31,7 @@ def extract(
     from ...tools.extracting import extract_rows
     from ..output import print_json, print_rows
 
-    rows = extract_rows(files, settings_from(config, overrides, workers=workers), force_paper)
+    rows = extract_rows(files, settings_from(config, overrides, encoding=encoding, workers=workers), force_paper)
     if format == "jsonl":
         for row in rows:
             print_json(row)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from .options import Config, Db, Scheduler, Set, Workers, settings_from
+from .options import Config, Db, Encoding, Scheduler, Set, Workers, settings_from
 
 if TYPE_CHECKING:
     from citedb.settings.root import Settings
@@ -22,6 +22,7 @@ def ingest(
     paths: Annotated[list[Path], typer.Argument(help="Files and folders.", readable=False)],
     force_paper: ForcePaper = False,
     prune: Annotated[bool, typer.Option("--prune", help="Hide the records that these files no longer have.")] = False,
+    encoding: Encoding = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     db: Db = None,
@@ -37,7 +38,9 @@ def ingest(
 
     settings = settings_from(config, overrides, db=db, workers=workers, scheduler=scheduler)
     with shown_progress() as progress:
-        report = api.ingest(paths, force_paper=force_paper, prune=prune, settings=settings, progress=progress)
+        report = api.ingest(
+            paths, force_paper=force_paper, prune=prune, encoding=encoding, settings=settings, progress=progress
+        )
     _finish(report, settings, suggest=True)
 
 
@@ -85,6 +88,7 @@ def reprocess(
     stale: Annotated[bool, typer.Option("--stale", help="Only what other models than today's produced.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")] = False,
     force_paper: ForcePaper = False,
+    encoding: Encoding = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     db: Db = None,
@@ -102,7 +106,9 @@ def reprocess(
     settings = settings_from(config, overrides, db=db, workers=workers, scheduler=scheduler)
     choices = {"failed": failed, "stale": stale, "force_paper": force_paper, "dry_run": dry_run}
     with shown_progress() as progress:
-        report = api.reprocess(stage, documents or (), db=None, settings=settings, progress=progress, **choices)
+        report = api.reprocess(
+            stage, documents or (), db=None, encoding=encoding, settings=settings, progress=progress, **choices
+        )
     if dry_run:
         say("Nothing was changed. This is what would be:")
     for example in report.examples:

@@ -14,6 +14,10 @@ Config = Annotated[Path | None, typer.Option("--config", help="A file of setting
 Set = Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a setting.")]
 Workers = Annotated[int | None, typer.Option("--workers", min=0, help="Worker processes.", show_default="all cores")]
 Scheduler = Annotated[str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster.")]
+Encoding = Annotated[
+    str | None,
+    typer.Option("--encoding", help="For text that is not Unicode, such as windows-1250.", show_default="detected"),
+]
 RowFormat = Annotated[Literal["table", "csv", "jsonl"], typer.Option("--format", help="How to print the rows.")]
 Years = Annotated[str | None, typer.Option("--years", help="Only papers of 2015, 2010-2020, 2010- or -1999.")]
 Venue = Annotated[str | None, typer.Option("--venue", help="Only papers in this venue, by name or id.")]
@@ -23,7 +27,7 @@ DetailFormat = Annotated[Literal["table", "json", "jsonl"], typer.Option("--form
 
 
 def settings_from(config: Path | None, overrides: Sequence[str] | None, **flags: Any) -> "Settings":
-    """`flags` are top-level settings that have an option of their own."""
+    """`flags` are the settings that have an option of their own."""
     from citedb.settings.loading import load_settings
 
-    return load_settings(config, overrides or (), flags)
+    return load_settings(config, overrides or (), {"extract.encoding": flags.pop("encoding", None), **flags})

@@ -10,7 +10,7 @@ import typer
 
 from citedb.errors import UsageError
 
-from .options import Config, Set, settings_from
+from .options import Config, Encoding, Set, settings_from
 
 _File = Annotated[
     Path | None, typer.Argument(help="One reference a line, or JSON Lines.", show_default="standard input")
@@ -23,7 +23,12 @@ _Format = Annotated[
 
 
 def parse(
-    file: _File = None, nbest: _Nbest = 1, format: _Format = None, config: Config = None, overrides: Set = None
+    file: _File = None,
+    nbest: _Nbest = 1,
+    format: _Format = None,
+    encoding: Encoding = None,
+    config: Config = None,
+    overrides: Set = None,
 ) -> None:
     """Turn reference strings into records, without a database.
 
@@ -34,7 +39,7 @@ def parse(
         raise UsageError(f"--nbest needs --format table or jsonl, as {format} has no place for alternatives")
     # Rows hold no cycles, and looking for them every 700 objects is wasted time.
     gc.set_threshold(1_000_000)
-    model = settings_from(config, overrides).segment.model
+    settings = settings_from(config, overrides, encoding=encoding)
 
     from ...tools.parsing import parse_batches
     from ..output import note
@@ -45,7 +50,7 @@ def parse(
     if path is None and sys.stdin.isatty():
         note("Type or paste references, one a line. Ctrl-D ends.")
     try:
-        print_results(parse_batches(read_batches(path), nbest, model), format)
+        print_results(parse_batches(read_batches(path, settings), nbest, settings.segment.model), format)
     except BrokenPipeError:
         # The reader has all it wants. Without this, Python would complain when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

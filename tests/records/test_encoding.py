@@ -1,0 +1,102 @@
+import io
+import os
+import sys
+
+import pytest
+from citedb.pipeline.cli.parse_input import read_batches
+
+from citedb.errors import InputError
+from citedb.records.code_pages import code_page
+from citedb.records.encoding import decode
+from citedb.settings.root import Settings
+
+ENGLISH = "Smith, J. (2001). The life of cats. Cat Studies, 12, 34-56.\n"
+CZECH = "Dvořák, Jiří; Wałęsa, Łukasz; Vulić, Ivan"
+RUSSIAN = "Иванов И. И. Теория вероятностей и её приложения. Москва"
+CHINESE = "王明. 中国古代文学研究的回顾与展望. 北京大学学报"
+AMBIGUOUS = "Vlèek, P."
+
+
+@pytest.mark.parametrize("before", ["", ENGLISH * 2000], ids=["at once", "late"])
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("é", "cp1252"),
+        ("„Maß“", "cp1252"),
+        ("Hélène Muñoz, Søren Kierkegaard and Benoît’s 1990–2024 ×", "cp1252"),
+        (CZECH, "cp1250"),
+        ("Łukasiewicz, Śląsk, Šíma, Dvořák", "iso8859-2"),
+        ("Yılmaz, Çağrı; Doğan, Ayşe", "cp1254"),
+        ("Müller, José; García, Björn", "mac-roman"),
+        ("Müller, José; García, Björn", "cp850"),
+        (RUSSIAN, "cp1251"),
+        (CHINESE, "gbk"),
+        ("The cat’s “life”", "gbk"),
+        ("山田太郎. 日本語の文法についての研究. 東京", "shift_jis"),
+        *((CZECH, name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "utf-32-le")),
+    ],
+)
+def test_encodings_are_recognised(before, text, encoding):
+    assert decode((before + text).encode(encoding)) == before + text
+
+
+def test_a_character_may_straddle_what_is_read_at_once():
+    for length in (65_535, 131_071):
+        assert decode(b"a" * length + "é".encode()) == "a" * length + "é"
+    assert decode(f"{CHINESE}\n".replace(" ", "").encode("gbk").replace(b"\n", b"") * 200).startswith("王明")
+
+
+def test_a_doubt_names_both_readings_and_a_name_settles_it():
+    with pytest.raises(InputError, match=r"'Vlček,' in cp1250 and 'Vlèek,' in cp1252; .*--encoding"):
+        decode(AMBIGUOUS.encode("cp1252"))
+    assert decode(AMBIGUOUS.encode("cp1252"), "latin1") == AMBIGUOUS
+    assert decode(AMBIGUOUS.encode("cp1252"), "Windows-1250") == "Vlček, P."
+
+
+def test_what_fits_no_page_is_refused():
+    with pytest.raises(InputError, match="--encoding"):
+        decode(CHINESE.encode("gbk") * 3 + b" \xff\x81 " + CHINESE.encode("big5", "ignore"))
+    with pytest.raises(InputError, match="neither UTF-8 nor ascii"):
+        decode(CZECH.encode("cp1250"), "ascii")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_name_does_not_garble_unicode(encoding):
+    assert decode(CZECH.encode(encoding), "cp1251") == CZECH
+
+
+@pytest.mark.parametrize(("stray", "page"), [("Müller’s", "cp1252"), ("Wałęsa, Jiří", "cp1250"), ("Москва", "cp1251")])
+def test_stray_bytes_in_utf8_are_read_in_their_page(stray, page):
+    assert decode(f"{CHINESE} ".encode() + stray.encode(page)) == f"{CHINESE} {stray}"
+
+
+def test_utf8_that_is_cut_short_or_padded_stays_utf8():
+    assert decode("Dvořák".encode()[:-2]) == "Dvoř\ufffd"
+    assert decode(CZECH.encode() + bytes(500)).startswith(CZECH)
+
+
+def test_utf8_mixed_with_a_page_of_two_bytes_is_refused():
+    with pytest.raises(InputError, match="mixes UTF-8 with gb18030"):
+        decode(f"{RUSSIAN}\n".encode() * 20 + f"{CHINESE.replace(' ', '')}".encode("gbk") * 4)
+
+
+@pytest.mark.parametrize("declaration", ['<?xml version="1.0" encoding="ISO-8859-2"?>', "<meta charset=iso-8859-2>"])
+def test_a_declaration_names_a_code_page_that_statistics_would_miss(declaration):
+    text = f"{declaration}<name>Hajič</name>"
+    assert decode(text.encode("iso8859_2"), "cp1251") == decode(text.encode()) == text
+
+
+@pytest.mark.parametrize("name", ["klingon", "base64", "rot13", "unicode_escape", "cp037"])
+def test_only_text_encodings_can_be_named(name):
+    with pytest.raises(ValueError, match="not a known encoding"):
+        code_page(name)
+
+
+def test_a_pipe_is_judged_as_its_lines_arrive(monkeypatch):
+    outlet, inlet = os.pipe()
+    with os.fdopen(outlet, "rb") as source, os.fdopen(inlet, "wb", buffering=0) as sink:
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(source))
+        batches = read_batches(None, Settings())
+        for line in (ENGLISH.strip(), CZECH, "Hajič"):
+            sink.write(f"{line}\n".encode("cp1250"))
+            assert [row["text"] for row in next(batches)] == [line]
