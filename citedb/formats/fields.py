@@ -1,6 +1,7 @@
 """Fields that several formats write alike: pages, standard numbers, keywords and funding."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,6 +9,8 @@ from citedb.records import Fields
 
 _ISSN = re.compile(r"(?<!\d)(?<!\d-)(\d{4})-?(\d{3}[\dXx])(?![\d-])")
 _ISBN = re.compile(r"(?<![\d-])(?:97[89]-?)?(?:\d-?){9}[\dXx](?![\d-])")
+_EXPONENT = re.compile(r"(?P<first>\d)[.,](?P<fraction>\d+)[Ee]\+?(?P<power>\d\d?)", re.ASCII)
+_GROUPED = re.compile(r"(?P<digits>\d{1,3}(?:[,. '’]\d{3})+|\d+)(?:[.,]00?)?", re.ASCII)
 _IN_BRACKETS, _IN_PARENTHESES = r"\[[^\[\]]*\]", r"\((?:[^()]|\([^()]*\))*+\)"
 _ITEM = re.compile(rf"(?:{_IN_BRACKETS}|{_IN_PARENTHESES}|[^;\n])+")
 _AWARDS = re.compile(
@@ -24,6 +27,14 @@ _ACRONYM = re.compile(r", [A-Z][A-Za-z&-]?[A-Z&-]{1,10}$")
 
 def pages(first: str | None, last: str | None) -> str | None:
     return f"{first}-{last}" if first and last and first != last and "-" not in first else first
+
+
+def whole_number(text: str) -> str:
+    """The digits of `1,234`, `1234.0` or `1.234E+03`. Empty for anything else, and where digits were rounded away."""
+    text = unicodedata.normalize("NFKC", text)
+    if (found := _EXPONENT.fullmatch(text)) and len(found["fraction"]) >= int(found["power"]):
+        return found["first"] + found["fraction"][: int(found["power"])]
+    return re.sub(r"\D", "", found["digits"]) if (found := _GROUPED.fullmatch(text)) else ""
 
 
 def standard_numbers(text: str | None) -> Fields:

@@ -10,7 +10,7 @@ from citedb.formats.medline import plain_title
 from citedb.formats.tagged import Layout, Tags, read_tagged
 
 _LAYOUTS = (
-    Layout("ovid", r"{} {{1,2}}-(?= |\n|$)", "[A-Z][A-Z0-9]", "VN", ("TI", "UI"), ("YR", "SO"), prose=("AB",)),
+    Layout("ovid", r"{} {{1,2}}[-–—](?= |\n|$)", "[A-Z][A-Z0-9]", "VN", ("TI", "UI"), ("YR", "SO"), prose=("AB",)),
     Layout("ovid", r"{}:(?= |\n|$)", "[A-Z]{2}|DOI", "ID", ("TI",), ("YR",), prose=("AB",)),
 )
 _ROLES = roles.roles(

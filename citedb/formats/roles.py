@@ -13,7 +13,7 @@ from citedb.formats.cited import packed_references, wos_reference
 from citedb.formats.csl import NAME_FIELDS, TEXT_FIELDS, clean
 from citedb.formats.dates import dated
 from citedb.formats.entry import Draft, Entry
-from citedb.formats.fields import funders_of, keywords_of, pages, standard_numbers
+from citedb.formats.fields import funders_of, keywords_of, pages, standard_numbers, whole_number
 from citedb.formats.kinds import type_of
 from citedb.formats.source_lines import source_fields
 from citedb.records import Fields, Name
@@ -28,6 +28,7 @@ _AS_WRITTEN = TEXT_FIELDS - {"id", "references"} | {"times-cited"}
 _DOI_LINK = re.compile(rf"(?:^|doi.{{1,7}}){DOI_PREFIX}(?!central/)(?!.*\.supp\b)")
 _COUNT_IN_NOTE = re.compile(r"(?:Cited By|Times Cited[\w ]*) ?: *(\d+)", re.IGNORECASE)
 _PMID_IN_NOTE = re.compile(r"(?:^|\d\. |\n)PMID:? ?\d+")
+_BEFORE_PMID = re.compile(r"(?i)^(?:pubmed|pmid):? ?|^http.*nih\.gov/(?:pubmed/)?")
 _WEB = ("http://", "https://")
 _BEFORE_NEXT_LINK = re.compile(r"[;|]?\s+(?=https?://)")
 _COMMA_BETWEEN = re.compile(r",(?![^()]*\))")
@@ -81,8 +82,7 @@ def _add_numbers(record: Fields, values: Values) -> None:
     if "DOI" not in record:
         record["DOI"] = next(filter(_DOI_LINK.search, (*values.get("links", ()), *values.get("URL", ()))), None)
     if "PMID" in record:
-        number = re.search(r"(?<![\w-])[1-9]\d{0,8}(?=/?$)", record["PMID"])
-        record["PMID"] = number and number[0]
+        record["PMID"] = whole_number(_BEFORE_PMID.sub("", record["PMID"]).rstrip("/")).lstrip("0")
     own = [*values.get("id", ()), *values.get("numbers", ()), record.get("URL", "")[:200]]
     add_numbers(record, " ".join(own + _PMID_IN_NOTE.findall(record["note"][:300])))
 
@@ -91,7 +91,9 @@ def _add_indexing(record: Fields, values: Values) -> None:
     for role in ("author-keywords", "index-keywords", "publication-types"):
         if role in values:
             record[role] = headings(values[role])
-    if "times-cited" not in record and (count := _COUNT_IN_NOTE.search(record["note"][:500])):
+    if "times-cited" in record:
+        record["times-cited"] = whole_number(record["times-cited"])
+    elif count := _COUNT_IN_NOTE.search(record["note"][:500]):
         record["times-cited"] = count[1]
     if "funder" in values:
         record["funder"] = funders_of("\n".join(values["funder"]).replace("|", "\n"))

@@ -318,6 +318,14 @@ def test_pages_that_a_spreadsheet_took_for_a_date(cell, pages):
     assert only_entry(f"title,year,pages\nCats,1990,{cell}\n").record["page"] == pages
 
 
+@pytest.mark.parametrize(
+    ("cell", "number"),
+    [("30,922,926", "30922926"), ("3.0922926E+07", "30922926"), ("3.09E+07", None), ("PUBMED 12", "12"), ("0", None)],
+)
+def test_numbers_as_spreadsheets_show_them(cell, number):
+    assert only_entry(f'title,year,pmid\nCats,1990,"{cell}"\n').record.get("PMID") == number
+
+
 def test_a_date_that_no_longer_tells_the_pages_is_reported():
     (entry,), (problem,) = read_back("title,year,pages\nCats,1990,01/05/2024\n")
     assert ("page" in entry.record, problem.line, "01/05/2024" in problem.cause) == (False, 2, True)
