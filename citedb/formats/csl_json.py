@@ -1,18 +1,19 @@
-"""CSL-JSON: an array of items, one item, or a reply of the Crossref API."""
+"""JSON: CSL-JSON, Crossref's form of it, and the records of the databases in `json_dialects`."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
-from citedb.formats.checked import TOO_LARGE, checked
+from citedb.formats.checked import checked
 from citedb.formats.csl import DATE_FIELDS, NAME_FIELDS, TEXT_FIELDS, as_list, text_of
 from citedb.formats.entry import Draft, Entry, Outcome, Problem
-from citedb.formats.window import Window
+from citedb.formats.json_dialects import CROSSREF, JSON, PLAIN, dialect_of, is_csl
+from citedb.formats.json_records import Found, streamed_records
+from citedb.formats.kinds import type_of
+from citedb.formats.paths import Table
+from citedb.records import Fields
 
-_WRAPPER = re.compile(r'\s*\{.*?"items"\s*:\s*\[', re.DOTALL)
-_VALUE = re.compile(r"[^\s,\[]")
-_OPENING = re.compile(r'\{[ \t\n]{0,80}"[\w-]{1,40}"|')
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _DESCRIBING = (TEXT_FIELDS | NAME_FIELDS | DATE_FIELDS) - {"id", "type", "source", "version"}
 _CROSSREF_REFERENCE = {
@@ -29,45 +30,12 @@ _CROSSREF_REFERENCE = {
 
 
 def read(stream: TextIO) -> Iterator[Outcome]:
-    window, decoder = Window(stream), json.JSONDecoder(strict=False)
-    if not window.grow():
-        return
-    if wrapper := _WRAPPER.match(window.text):
-        window.advance(wrapper.end())
-    closed = window.text.lstrip().startswith("{") and not wrapper
-    while window.seek(_VALUE):
-        if closed := window.text[window.start] == "]" or (closed and window.text[window.start] == "{"):
-            if wrapper:
-                return
-            if window.text[window.start] == "]":
-                window.advance(window.start + 1)
-                continue
-        try:
-            item, end = decoder.raw_decode(window.text, window.start)
-        except (ValueError, RecursionError) as error:
-            if not (_cut_short(error) and window.grow()):
-                cause = f"not valid JSON: {getattr(error, 'msg', 'too deep or too long a value')}"
-                yield Problem(window.line, TOO_LARGE if _cut_short(error) and window.is_full else cause)
-                if not window.seek(_next_item(window), skip=1):
-                    return
-            continue
-        yield checked(window.line, entry_of, item)
-        window.advance(end)
-    if not closed:
-        yield Problem(window.line, "the file ends before its list does")
+    return outcomes(streamed_records(stream))
 
 
-def _cut_short(error: Exception) -> bool:
-    return isinstance(error, json.JSONDecodeError) and (len(error.doc) - error.pos < 16 or "Unterminated" in error.msg)
-
-
-def _next_item(window: Window) -> re.Pattern[str]:
-    """After a broken item, the next one is known by the same indentation or else the same first key."""
-    _, newline, indent = window.text[max(0, window.start - 80) : window.start].rpartition("\n")
-    if newline and not indent.strip():
-        return re.compile(rf"(?<=\n{indent})\{{")
-    opening = _OPENING.match(window.text, window.start)
-    return re.compile(re.escape(opening[0] if opening and opening[0] else "{"))
+def outcomes(records: Iterable[Found | Problem]) -> Iterator[Outcome]:
+    for found in records:
+        yield found if isinstance(found, Problem) else checked(found.line, entry_of, found.value)
 
 
 def entry_of(row: object) -> Draft:
@@ -77,7 +45,7 @@ def entry_of(row: object) -> Draft:
     if not isinstance(row, dict):
         raise ValueError("expected a JSON object")
     if "text" not in row and "record" not in row:
-        return _item(row["message"] if isinstance(row.get("message"), dict) else row)
+        return _item(row)
     text, record = row.get("text"), row.get("record")
     if not isinstance(text, str | None):
         raise ValueError('"text" is not a string')
@@ -96,12 +64,30 @@ def _identifier(value: object) -> str | None:
 
 
 def _item(item: dict[str, Any]) -> Draft:
+    if dialect := dialect_of(item):
+        return JSON.entry(item, dialect.table, dialect.types)
+    if "reference-count" in item or "is-referenced-by-count" in item or "article-number" in item:
+        _fill(item, item, CROSSREF)
+    elif not is_csl(item):
+        plain = {key.lower(): value for key, value in item.items()}
+        if isinstance(plain.get("authors"), str):
+            plain["byline"] = plain.pop("authors")
+        _fill(item, plain, PLAIN)
+    if "DOI" in item:
+        item.pop("score", None)  # How well Crossref found it to match one query.
     if _DESCRIBING.isdisjoint(item):
-        raise ValueError('the object has no "text", no "record" and no field of CSL-JSON such as "title"')
+        keys = ", ".join(json.dumps(key[:30]) for key in list(item)[:6]) or "no keys"
+        raise ValueError(f'the object has {keys}, but no "text", "record" or field of CSL-JSON such as "title"')
     cited = [_reference(work) for work in as_list(item.pop("reference", None)) if isinstance(work, dict)]
     if "subtitle" in item and (subtitle := text_of(item.pop("subtitle"))):
         item["title"] = f"{text_of(item.get('title'))}: {subtitle}"
     return Entry(external_id=_identifier(item.pop("id", None)), record=item, references=cited)
+
+
+def _fill(item: Fields, source: Fields, table: Table) -> None:
+    for field, value in (JSON.entry(source, table, {}).record or {}).items():
+        if value and not item.get(field):
+            item[field] = value
 
 
 def _reference(work: dict[str, Any]) -> Draft:
@@ -112,4 +98,14 @@ def _reference(work: dict[str, Any]) -> Draft:
             return Entry(text if doi.lower() in text.lower() else f"{text} doi:{doi}")
     elif record.keys().isdisjoint(("title", "volume")) and "volume-title" in work:
         record["title"] = record.pop("container-title")
-    return Entry(text or None, {**record, "author": text_of(work.get("author"))})
+    return Entry(text or None, {**record, "type": _cited_type(work), "author": text_of(work.get("author"))})
+
+
+def _cited_type(work: Fields) -> str | None:
+    if "journal-title" in work:
+        return "article-journal"
+    if "volume-title" not in work:
+        return None
+    if type_of(text_of(work["volume-title"])) == "paper-conference":
+        return "paper-conference"
+    return "chapter" if "article-title" in work or "volume" in work else "book"

@@ -8,20 +8,6 @@ from citedb.records.encoding import glimpse
 from citedb.records.signatures import NOT_TEXT, office_kind
 
 _HEAD = 1 << 16
-_XML_PROLOG = r"(?:\s++|<\?.*?\?>|<!--.*?-->|<![^\[>]*+(?:\[.*?\]\s*)?>)*+"
-_XML_ROOT = re.compile(rf"{_XML_PROLOG}<(?:\w+:)?([^\W\d][\w-]*)", re.DOTALL)
-_XML_ROOTS = {
-    "OAI-PMH": "oai-pmh",
-    "PubmedArticleSet": "pubmed-xml",
-    "PubmedBookArticleSet": "pubmed-xml",
-    "PubmedArticle": "pubmed-xml",
-    "pmc-articleset": "jats",
-    "ref-list": "jats",
-    "TEI": "grobid-tei",
-    "teiCorpus": "grobid-tei",
-    "listBibl": "grobid-tei",
-    "biblStruct": "grobid-tei",
-}
 OPENINGS = {
     "wos": r"PT [A-Z] *\n+[A-Z][A-Z0-9] [^ -]|FN .{0,80}\n+VR \d",
     "ris": r"[ \t]{0,4}TY[ \t\xa0]{1,3}[-–].{0,40}\n+[ \t]{0,4}[A-Z][A-Z0-9][ \t\xa0]{1,3}[-–]",
@@ -44,9 +30,6 @@ _TELLING_LINES = (
     ("ovid", "TI: ", "AU: |SO: "),
 )
 """For records that lack their opening line: two lines that together tell the format."""
-_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
-_JSON_ROWS = re.compile(r"\s*\{.*\}[ \t]*\n\s*\{")
-_JSON_KEY = re.compile(r'"(?:title|author|issued|DOI|container-title|text|record)"\s*:')
 _SUFFIXES = {
     ".bib": "bibtex",
     ".bibtex": "bibtex",
@@ -77,20 +60,12 @@ def detect(path: Path) -> str | None:
     except OSError as error:
         raise InputError(cause_of(error)) from error
     suffix = path.suffix.lower()
-    if root := _XML_ROOT.match(head):
-        return _xml_format(root[1], head)
-    if _JSON.match(head) and _JSON_KEY.search(head):
-        named_rows = _SUFFIXES.get(suffix) == "jsonl" and head.lstrip().startswith("{")
-        return "jsonl" if named_rows or _JSON_ROWS.match(head) else "csl-json"
+    if head.lstrip().startswith(("<", "{", "[")):
+        from citedb.formats import trees
+
+        if trees.is_tree(head):
+            return trees.tree_format(path, head)
     return _text_format(head, suffix) or _SUFFIXES.get(suffix)
-
-
-def _xml_format(root: str, head: str) -> str | None:
-    if root == "article" and "<front" in head:
-        return "jats"
-    if root in ("xml", "records") and "<record" in head:
-        return "endnote-xml"
-    return _XML_ROOTS.get(root)
 
 
 def _text_format(head: str, suffix: str) -> str | None:

@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from typing import Any, TextIO
 
+from lxml import etree
+
 from citedb.formats.entry import Draft, Entry, Outcome
 from citedb.formats.fields import pages
 from citedb.formats.kinds import type_of
+from citedb.formats.latex import to_text
 from citedb.formats.markup import Element, children_text, read_elements, text_in, texts_in
 from citedb.records import Fields, loose
 from citedb.records.name_fields import name_of, person
@@ -24,21 +27,27 @@ _CITED_FIELDS = {
     "comment": "note",
 }
 _NAMES = ("name", "string-name", "collab")
+_OF_THE_ISSUE = frozenset(("ppub", "print", "collection", "epub-ppub"))
+_NOT_PUBLICATION = frozenset(
+    ("nihms-submitted", "pmc-release", "release", "retracted", "corrected", "update", "preprint")
+)
 _NOT_ADDRESS = ("label", "sup", "institution-id", "email")
 
 
 def read(stream: TextIO) -> Iterator[Outcome]:
     is_list = "<ref-list" in (head := stream.read(1 << 16)) and "<front" not in head
     stream.seek(0)
-    return read_elements(stream, "ref-list" if is_list else "article", entry_of)
+    return read_elements(stream, "ref-list" if is_list else "article", entry_of, "title|label")
 
 
 def entry_of(article: Element) -> Draft:
+    _flatten_formulas(article)
     references = [entry for reference in article.iter("ref") for entry in _cited(reference)]
     meta = article.find("front/article-meta")
     if meta is None:
         return Entry(references=references)
-    dates = [children_text(date) for date in meta.iterfind("pub-date")]
+    for titles in meta.iterfind("title-group"):
+        etree.strip_elements(titles, "xref", "fn", with_tail=False)
     record: Fields = {
         "type": "article-journal",
         "title": ": ".join(texts_in(meta, "title-group/article-title") + texts_in(meta, "title-group/subtitle")),
@@ -47,16 +56,40 @@ def entry_of(article: Element) -> Draft:
         "container-title-short": text_in(article, "front/journal-meta/journal-id[@journal-id-type='nlm-ta']"),
         "ISSN": texts_in(article, "front/journal-meta/issn"),
         "publisher": text_in(article, "front/journal-meta//publisher-name"),
-        "issued": "-".join(dates[0].get(part, "") for part in ("year", "month", "day")) if dates else None,
+        "issued": _issued(meta),
         "volume": text_in(meta, "volume"),
         "issue": text_in(meta, "issue"),
         "page": pages(text_in(meta, "fpage"), text_in(meta, "lpage")) or text_in(meta, "elocation-id"),
         "abstract": " ".join(text_in(part) for abstract in meta.findall("abstract")[:1] for part in abstract.iter("p")),
-        "keyword": texts_in(meta, "kwd-group/kwd"),
+        "author-keywords": texts_in(meta, "kwd-group/kwd"),
+        "publication-types": article.get("article-type"),
         "funder": list(map(_funder, meta.iter("award-group"))),
         **_identifiers(meta, "article-id"),
     }
     return Entry(record=record, external_id=record.get("DOI"), references=references)
+
+
+def _flatten_formulas(article: Element) -> None:
+    """A formula may come in several forms, of which one is a whole LaTeX document."""
+    etree.strip_elements(article, "annotation", "annotation-xml", with_tail=False)
+    for formula in article.xpath("front//tex-math | .//ref//tex-math"):  # type: ignore[union-attr]
+        assert isinstance(formula, Element)
+        latex = text_in(formula).rpartition("\\begin{document}")[2].partition("\\end{document}")[0]
+        forms = formula.getparent()
+        shown = forms if forms is not None and forms.tag == "alternatives" else formula
+        shown[:], shown.text = [], to_text(f"${latex.strip('$ ')}$")
+
+
+def _issued(meta: Element) -> str | None:
+    """The issue gives the year, as in citations, and the first date in that year gives the rest."""
+    dates = [(set(date.values()), children_text(date)) for date in meta.iterfind("pub-date")]
+    dates = [(kinds, parts) for kinds, parts in dates if "year" in parts]
+    dates.sort(key=lambda date: not _NOT_PUBLICATION.isdisjoint(date[0]))
+    if not dates:
+        return None
+    year = next((parts for kinds, parts in dates if kinds & _OF_THE_ISSUE), dates[0][1])["year"]
+    parts = next(parts for _, parts in dates if parts["year"] == year)
+    return "-".join(parts.get(part, "") for part in ("year", "month", "day"))
 
 
 def _identifiers(element: Element, tag: str) -> Fields:

@@ -6,9 +6,10 @@ from typing import TextIO
 
 import orjson
 
-from citedb.formats.checked import LARGEST_ENTRY, TOO_LARGE, checked
-from citedb.formats.csl_json import entry_of
-from citedb.formats.entry import Draft, Outcome, Problem
+from citedb.formats.checked import LARGEST_ENTRY, TOO_LARGE
+from citedb.formats.csl_json import outcomes
+from citedb.formats.entry import Outcome, Problem
+from citedb.formats.json_records import records_in
 from citedb.formats.window import bounded_lines
 
 
@@ -17,16 +18,21 @@ def read(stream: TextIO) -> Iterator[Outcome]:
         if len(line) == LARGEST_ENTRY:
             yield Problem(number, TOO_LARGE)
         elif not line.isspace():
-            yield checked(number, _entry, line)
+            try:
+                yield from outcomes(records_in(number, _value(line)))
+            except ValueError as error:
+                yield Problem(number, str(error))
+            except RecursionError:
+                yield Problem(number, "the entry is nested too deeply")
 
 
-def _entry(line: str) -> Draft:
+def _value(line: str) -> object:
     try:
-        return entry_of(orjson.loads(line))
+        return orjson.loads(line)
     except orjson.JSONDecodeError:
         pass
     # Python's own json writes NaN and lone surrogates, which orjson refuses.
     try:
-        return entry_of(json.loads(line.lstrip("\ufeff"), strict=False))
+        return json.loads(line.lstrip("\ufeff"), strict=False)
     except json.JSONDecodeError as error:
         raise ValueError(f"not valid JSON: {error.msg} (column {error.colno})") from None

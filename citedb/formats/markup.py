@@ -11,9 +11,12 @@ from citedb.formats.checked import TOO_LARGE, checked
 from citedb.formats.csl import clean
 from citedb.formats.entry import Draft, Outcome, Problem
 from citedb.formats.window import pieces
+from citedb.formats.xml_unread import Unread
 
 Element: TypeAlias = etree._Element
 
+_PROLOG = r"(?:\s++|<\?.*?\?>|<!--.*?-->|<![^\[>]*+(?:\[.*?\]\s*)?>)*+"
+_ROOT = re.compile(rf"{_PROLOG}<(?:\w+:)?([^\W\d][\w.-]*+)[\s/>]", re.DOTALL)
 _PREFIX = re.compile(r"(</?)[\w.-]++:")
 _DEFAULT_NAMESPACE = re.compile(r"""xmlns=(?:"[^"<]*"|'[^'<]*')""")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -21,28 +24,38 @@ _CDATA, _XML_ENTITY = r"<!\[CDATA\[(?s:.*?)(?:\]\]>|$)", r"(?:amp|lt|gt|quot|apo
 _AMPERSAND = re.compile(rf"{_CDATA}|&(?!{_XML_ENTITY})(\w+;)?")
 
 
+def root_of(head: str) -> str | None:
+    found = _ROOT.match(head)
+    return found[1] if found else None
+
+
 def read_elements(
     stream: TextIO,
     tag: str,
     build: Callable[[Element], Draft],
+    envelope: str = "",
     followed_by: str = "",
     wanted: Callable[[str], bool] = bool,
 ) -> Iterator[Outcome]:
-    """Builds an entry from each element whose name matches `tag`. Namespaces are dropped from elements' names."""
+    """Builds an entry from each element whose name matches `tag`. Namespaces are dropped from elements' names.
+
+    Any other text is reported, unless it is in an element whose name matches `envelope`.
+    """
     opening = re.compile(rf"<((?:\w+:)?(?:{tag}))(?=[\s>])[^<>]*+(?<!/)>{followed_by}")
-    commented_out = False
+    unread = Unread(envelope)
     for line, text in pieces(stream, opening):
         if text is None:
             yield Problem(line, TOO_LARGE)
             continue
-        if (start := opening.match(text)) and not commented_out and wanted(text):
-            end = text.rfind(f"</{start[1]}>")
-            if end < 0:
+        if (start := opening.match(text)) and not unread.in_comment and wanted(text):
+            record, closing, rest = text.rpartition(f"</{start[1]}>")
+            if not closing:
                 yield Problem(line, f"<{start[1]}> is not closed, so the file may have been cut short")
-            else:
-                yield _entry(line, f"{text[:end]}</{start[1]}>", build)
-        if "<!--" in text or commented_out:
-            commented_out = text.rfind("<!--") >= text.rfind("-->")
+                continue
+            yield _entry(line, record + closing, build)
+            line, text = line + record.count("\n"), rest
+        unread.add(line, text)
+    yield from unread.problems()
 
 
 def _entry(line: int, text: str, build: Callable[[Element], Draft]) -> Outcome:

@@ -1,5 +1,6 @@
 """PubMed XML, from the E-utilities or the yearly baseline."""
 
+import re
 from collections.abc import Iterator
 from typing import TextIO
 
@@ -10,6 +11,10 @@ from citedb.records import Fields, loose
 from citedb.records.name_fields import person
 
 _IDENTIFIERS = {"doi": "DOI", "pubmed": "PMID", "pmc": "PMCID"}
+_REGISTRIES = re.compile(
+    r"ClinicalTrials\.gov|ISRCTN|EudraCT|DRKS|CRiS|IRCT|JPRN|NTR|ReBec|REPEC|RPCEC|.*CT[RI]I?|JMACCT"
+)
+"""The data banks that register trials, and not sequences or data sets."""
 
 
 def read(stream: TextIO) -> Iterator[Outcome]:
@@ -17,6 +22,7 @@ def read(stream: TextIO) -> Iterator[Outcome]:
 
 
 def _entry(root: Element) -> Draft:
+    _drop_withdrawn(root)
     article = next(root.iter("Article", "BookDocument"), root)
     date = children_text(next(article.iter("PubDate"), None))
     record: Fields = {
@@ -27,7 +33,10 @@ def _entry(root: Element) -> Draft:
         "PMID": text_in(root, "*/PMID"),
         "abstract": " ".join(map(_section, article.iterfind("Abstract/AbstractText"))),
         "language": text_in(article, "Language"),
-        "keyword": [text_in(word) for tag in ("Keyword", "DescriptorName") for word in root.iter(tag)],
+        "author-keywords": list(map(text_in, root.iter("Keyword"))),
+        "index-keywords": list(map(text_in, root.iter("DescriptorName"))),
+        "publication-types": list(map(text_in, article.iter("PublicationType"))),
+        "other-ids": [number for bank in article.iter("DataBank") for number in _trials(bank)],
         "funder": [{"name": text_in(g, "Agency"), "award": texts_in(g, "GrantID")} for g in article.iter("Grant")],
     }
     for people in article.iter("AuthorList"):
@@ -37,6 +46,20 @@ def _entry(root: Element) -> Draft:
     return Entry(
         record=record, external_id=record["PMID"] or None, references=list(map(_cited, root.iter("Reference")))
     )
+
+
+def _drop_withdrawn(root: Element) -> None:
+    """PubMed keeps a name or DOI that an erratum has replaced, and may repeat that DOI in its list of ids."""
+    withdrawn = root.findall(".//*[@ValidYN='N']")
+    texts = set(map(text_in, withdrawn))
+    for element in withdrawn + [number for number in root.iterfind("*/ArticleIdList/*") if text_in(number) in texts]:
+        if (parent := element.getparent()) is not None:
+            parent.remove(element)
+
+
+def _trials(bank: Element) -> list[str]:
+    is_registry = _REGISTRIES.fullmatch(text_in(bank, "DataBankName"))
+    return [f"trial:{number}" for number in texts_in(bank, ".//AccessionNumber") if is_registry]
 
 
 def _journal(article: Element) -> Fields:

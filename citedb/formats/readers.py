@@ -20,6 +20,7 @@ READERS = {
     "endnote-xml": "endnote_xml",
     "grobid-tei": "tei",
     "jats": "jats",
+    "json": "csl_json",
     "jsonl": "jsonl",
     "medline": "medline",
     "oai-pmh": "oai",
@@ -27,8 +28,11 @@ READERS = {
     "pubmed-xml": "pubmed",
     "refworks": "refworks",
     "ris": "ris",
+    "unknown-json": "trees",
     "unknown-tags": "unknown_tags",
+    "unknown-xml": "trees",
     "wos": "wos",
+    "xml": "xml_dialects",
 }
 """Each format's module, which is imported only when a file needs it."""
 _EMPTY_BYTES = 16

@@ -15,7 +15,9 @@ _IDENTIFIERS = {"doi": "DOI", "pmid": "PMID", "pmcid": "PMCID", "arxiv": "arxiv"
 def read(stream: TextIO) -> Iterator[Outcome]:
     has_header = "<teiHeader" in stream.read(1 << 16)
     stream.seek(0)
-    return read_elements(stream, "TEI", _document) if has_header else read_elements(stream, "biblStruct", _listed)
+    if has_header:
+        return read_elements(stream, "TEI", _document, "teiHeader")
+    return read_elements(stream, "biblStruct", _listed, "head")
 
 
 def _listed(work: Element) -> Draft:
@@ -30,7 +32,7 @@ def _document(root: Element) -> Draft:
     record = {} if described is None else _record(described)
     record["title"] = text_in(root, "teiHeader//titleStmt/title") or record.get("title")
     record["abstract"] = " ".join(texts_in(root, "teiHeader//abstract//p")) or text_in(root, "teiHeader//abstract")
-    record["keyword"] = texts_in(root, "teiHeader//keywords//term") or text_in(root, "teiHeader//keywords")
+    record["author-keywords"] = texts_in(root, "teiHeader//keywords//term") or text_in(root, "teiHeader//keywords")
     record["funder"] = [
         {"name": text_in(funder, "orgName"), "award": _awards(root, funder.get("ref", "").replace("#", "").split())}
         for funder in root.iterfind("teiHeader//funder")

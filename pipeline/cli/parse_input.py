@@ -23,7 +23,7 @@ from citedb.settings.root import Settings
 _CHUNK_BYTES = 1 << 17
 _LONGEST_LINE = 1 << 20
 _TELLING_LINES = 100
-_HOLD_STRINGS = ("bbl", "csv", "csl-json")
+_HOLD_STRINGS = ("bbl", "csv", "csl-json", "unknown-json", "unknown-xml")
 _JSON_ROW = re.compile(r'\s*\{\s*"')
 
 

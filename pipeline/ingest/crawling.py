@@ -30,4 +30,4 @@ def is_archive_or_bibliography(body: bytes) -> bool:
         # No extension, like the kept copy that is read later.
         path = Path(folder, "download")
         path.write_bytes(body)
-        return is_archive(path) or detect(path) is not None
+        return is_archive(path) or not (detect(path) or "unknown").startswith("unknown")

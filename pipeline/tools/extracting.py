@@ -50,6 +50,8 @@ def _unless_bibliography(file: File) -> File:
     """Read as a document, a bibliography file would give a paper with some of its lines as references."""
     with suppress(InputError):
         if not file.problem and file.path.is_file() and (format := detect(file.path)):
+            if format.startswith("unknown"):
+                return file._replace(problem=f"it is data, not a document ({format})")
             return file._replace(problem=f"it is a bibliography file ({format}); `citedb ingest` reads it")
     return file
 

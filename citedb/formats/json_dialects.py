@@ -1,0 +1,348 @@
+"""The JSON of databases. A path is keys parted by `/`; `a[b='c']` and `a[b]` pick from a list, and `|` unites paths."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+from citedb.formats.csl import as_list, text_of
+from citedb.formats.paths import Each, Table, Tree
+from citedb.records import Fields
+
+_STEP = re.compile(r"(?P<key>[^/\[]+)(?:\[(?P<test>[^=\]]+)(?:='(?P<value>[^']*)')?\])?")
+
+
+class Dialect(NamedTuple):
+    signs: str
+    """Keys that only its records have. Those joined by `+` count only together."""
+    table: Table
+    types: Mapping[str, str] = {}
+
+
+@cache
+def _steps(path: str) -> list[list[tuple[str, str, str]]]:
+    return [_STEP.findall(each) for each in path.split(" | ")]
+
+
+def _find(root: object, path: str) -> list[Any]:
+    if path.startswith("'"):
+        return [path.strip("'")]
+    found = []
+    for steps in _steps(path):
+        nodes: list[Any] = [root]
+        for key, test, value in steps:
+            if key != ".":
+                nodes = [child for node in nodes if isinstance(node, dict) for child in as_list(node.get(key))]
+            if test:
+                tested = ((node, node.get(test)) for node in nodes if isinstance(node, dict))
+                nodes = [node for node, has in tested if (has == value if value else has)]
+        found += nodes
+    return found
+
+
+JSON = Tree(_find, text_of)
+
+
+def _uninverted(work: Fields) -> list[str]:
+    """OpenAlex gives an abstract as each word with its places."""
+    index = work.get("abstract_inverted_index")
+    if not isinstance(index, dict):
+        return [text_of(work.get("abstract"))]
+    places = ((place, word) for word, each in index.items() for place in as_list(each) if isinstance(place, int))
+    return [word for _, word in sorted(places)]
+
+
+_OPENALEX: Table = {
+    "key": "id",
+    "type": "primary_location/source[type='conference']/type; type_crossref; primary_location/raw_type; type",
+    "publication-types": "type",
+    "title": "title; display_name",
+    "author": Each(
+        "authorships",
+        {
+            "name": "author/display_name; raw_author_name",
+            "ORCID": "author/orcid; raw_orcid",
+            "affiliation": "raw_affiliation_strings; raw_affiliation_string; institutions/display_name",
+        },
+    ),
+    "issued": "publication_date; publication_year",
+    "container-title": "primary_location/source/display_name; primary_location/raw_source_name"
+    "; host_venue/display_name",
+    "ISSN": "primary_location/source/issn; host_venue/issn",
+    "publisher": "primary_location/source/host_organization_name; host_venue/publisher",
+    "volume": "biblio/volume",
+    "issue": "biblio/issue",
+    "page": "biblio/first_page",
+    "last-page": "biblio/last_page",
+    "DOI": "doi; ids/doi",
+    "PMID": "ids/pmid",
+    "PMCID": "ids/pmcid",
+    "URL": "primary_location/landing_page_url",
+    "language": "language",
+    "abstract": _uninverted,
+    "index-keywords": "mesh/descriptor_name | keywords/display_name | keywords/keyword",
+    "funder": Each(
+        "awards; grants; funders", {"name": "funder_display_name; display_name", "award": "funder_award_id; award_id"}
+    ),
+    "times-cited": "cited_by_count",
+    "other-ids:openalex": "id; ids/openalex",
+    "other-ids:mag": "ids/mag",
+    "cited-ids:openalex": "referenced_works",
+}
+_S2_PAPER: Table = {
+    "type": "publicationVenue[type='conference']/type; publicationTypes; publicationtypes; publicationVenue/type",
+    "title": "title",
+    "author": Each("authors", {"name": "name", "ORCID": "externalIds/ORCID", "affiliation": "affiliations"}),
+    "issued": "publicationDate; publicationdate; year",
+    "container-title": "journal/name; publicationVenue/name; venue",
+    "ISSN": "publicationVenue/issn",
+    "volume": "journal/volume",
+    "page": "journal/pages",
+    "DOI": "externalIds/DOI; externalids/DOI; doi",
+    "PMID": "externalIds/PubMed; externalids/PubMed",
+    "PMCID": "externalIds/PubMedCentral; externalids/PubMedCentral",
+    "arxiv": "externalIds/ArXiv; externalids/ArXiv; arxivId",
+    "other-ids:s2": "paperId; url",
+}
+_SEMANTIC_SCHOLAR: Table = {
+    **_S2_PAPER,
+    "key": "paperId; corpusid",
+    "publication-types": "publicationTypes; publicationtypes",
+    "URL": "url",
+    "abstract": "abstract",
+    "index-keywords": "fieldsOfStudy",
+    "times-cited": "citationCount; citationcount",
+    "other-ids:dblp": "externalIds/DBLP; externalids/DBLP",
+    "other-ids:mag": "externalIds/MAG; externalids/MAG",
+    "cited": Each("references[title]", _S2_PAPER),
+    "cited-ids:s2": "references/paperId",
+}
+_TRIAL, _STATUS = "protocolSection/identificationModule", "protocolSection/statusModule"
+_CLINICAL_TRIALS: Table = {
+    "key": f"{_TRIAL}/nctId",
+    "publication-types": "protocolSection/designModule/studyType",
+    "title": f"{_TRIAL}/briefTitle; {_TRIAL}/officialTitle",
+    "publisher": "protocolSection/sponsorCollaboratorsModule/leadSponsor/name",
+    "issued": f"{_STATUS}/studyFirstPostDateStruct/date; {_STATUS}/startDateStruct/date",
+    "container-title": "'ClinicalTrials.gov'",
+    "abstract": "protocolSection/descriptionModule/briefSummary",
+    "author-keywords": "protocolSection/conditionsModule/conditions | protocolSection/conditionsModule/keywords",
+    "index-keywords": "derivedSection/conditionBrowseModule/meshes/term"
+    " | derivedSection/interventionBrowseModule/meshes/term",
+    "other-ids:trial": f"{_TRIAL}/nctId",
+    # The other references are papers about the trial.
+    "cited": Each("protocolSection/referencesModule/references[type='BACKGROUND']", {"text": "citation"}),
+}
+DBLP_HIT: Table = {
+    "type": "type",
+    "sentence": "title",
+    "author": Each("authors/author", {"name": "text; ."}),
+    "issued": "year",
+    "container-title": "venue",
+    "volume": "volume",
+    "issue": "number",
+    "page": "pages",
+    "publisher": "publisher",
+    "DOI": "doi",
+    "URL": "ee",
+    "key": "key",
+    "other-ids:dblp": "key",
+}
+DBLP_TYPES = {"Parts in Books or Collections": "chapter", "Books and Theses": "book", "Editorship": "book"}
+EUROPE_PMC: Table = {
+    "key": "id",
+    "type": "pubTypeList/pubType; pubType",
+    "publication-types": "pubTypeList/pubType",
+    "sentence": "title",
+    "author": Each(
+        "authorList/author",
+        {
+            "family": "lastName",
+            "given": "firstName; initials",
+            "literal": "collectiveName",
+            "ORCID": "authorId/value; authorId",
+            "affiliation": "authorAffiliationDetailsList/authorAffiliation/affiliation; affiliation",
+        },
+    ),
+    "byline": "authorString",
+    "issued": "pubYear",
+    "container-title": "journalInfo/journal/title; journalTitle",
+    "container-title-short": "journalInfo/journal/isoabbreviation; journalInfo/journal/ISOAbbreviation",
+    "ISSN": "journalInfo/journal/issn | journalInfo/journal/essn",
+    "volume": "journalInfo/volume; journalVolume",
+    "issue": "journalInfo/issue; issue",
+    "page": "pageInfo",
+    "DOI": "doi",
+    "PMID": "pmid",
+    "PMCID": "pmcid",
+    "language": "language",
+    "abstract": "abstractText",
+    "author-keywords": "keywordList/keyword",
+    "index-keywords": "meshHeadingList/meshHeading/descriptorName",
+    "funder": Each("grantsList/grant", {"name": "agency", "award": "grantId"}),
+    "times-cited": "citedByCount",
+}
+_LENS: Table = {
+    "key": "lens_id",
+    "type": "publication_type",
+    "publication-types": "publication_type",
+    "title": "title",
+    "author": Each(
+        "authors",
+        {
+            "family": "last_name",
+            "given": "first_name; initials",
+            "literal": "collective_name",
+            "ORCID": "ids[type='orcid']/value",
+            "affiliation": "affiliations/name_original; affiliations/name",
+        },
+    ),
+    "issued": "date_published; year_published",
+    "container-title": "source/title; conference/name",
+    "ISSN": "source/issn/value",
+    "publisher": "source/publisher",
+    "volume": "volume",
+    "issue": "issue",
+    "page": "start_page",
+    "last-page": "end_page",
+    "DOI": "external_ids[type='doi']/value",
+    "PMID": "external_ids[type='pmid']/value",
+    "PMCID": "external_ids[type='pmcid']/value",
+    "language": "languages",
+    "abstract": "abstract",
+    "author-keywords": "keywords",
+    "index-keywords": "mesh_terms/mesh_heading",
+    "funder": Each("funding", {"name": "org", "award": "funding_id"}),
+    "times-cited": "scholarly_citations_count",
+    "other-ids:lens": "lens_id",
+    "other-ids:openalex": "external_ids[type='openalex']/value",
+    "other-ids:mag": "external_ids[type='magid']/value",
+    "cited-ids:lens": "references/lens_id",
+}
+_DATACITE: Table = {
+    "key": "doi",
+    "type": "types/resourceTypeGeneral | types/resourceType",
+    "title": "titles/title",
+    "subtitle": "titles[titleType='Subtitle']/title",
+    "author": Each(
+        "creators",
+        {
+            "name": "name",
+            "family": "familyName",
+            "given": "givenName",
+            "literal": ".[nameType='Organizational']/name",
+            "ORCID": "nameIdentifiers[nameIdentifierScheme='ORCID']/nameIdentifier",
+            "affiliation": "affiliation",
+        },
+    ),
+    "issued": "publicationYear",
+    "container-title": "container/title",
+    "volume": "container/volume",
+    "issue": "container/issue",
+    "page": "container/firstPage",
+    "last-page": "container/lastPage",
+    "publisher": "publisher",
+    "version": "version",
+    "DOI": "doi",
+    "URL": "url",
+    "arxiv": "identifiers[identifierType='arXiv']/identifier",
+    "language": "language",
+    "abstract": "descriptions[descriptionType='Abstract']/description",
+    "author-keywords": "subjects/subject",
+    "funder": Each("fundingReferences", {"name": "funderName", "award": "awardNumber"}),
+    "times-cited": "citationCount",
+}
+_ZOTERO_NAME: Table = {"family": "lastName", "given": "firstName", "literal": "name"}
+_ZOTERO: Table = {
+    "refusal": ".[itemType='attachment']/itemType; .[itemType='note']/itemType; .[itemType='annotation']/itemType",
+    "key": "citationKey; key",
+    "type": "itemType",
+    "title": "title",
+    "author": Each("creators[creatorType='author']", _ZOTERO_NAME),
+    "editor": Each("creators[creatorType='editor']", _ZOTERO_NAME),
+    "issued": "date",
+    "container-title": "publicationTitle; proceedingsTitle; bookTitle; conferenceName; websiteTitle",
+    "container-title-short": "journalAbbreviation",
+    "collection-title": "series",
+    "page": "pages",
+    "publisher": "publisher; university; institution",
+    "publisher-place": "place",
+    "URL": "url",
+    "arxiv": "archiveID",
+    "abstract": "abstractNote",
+    "author-keywords": "tags/tag",
+    "note": "extra",
+    **{field: field for field in ("volume", "issue", "edition", "DOI", "ISSN", "ISBN", "language")},
+}
+_SCOPUS: Table = {
+    "key": "eid",
+    "type": "subtypeDescription",
+    "publication-types": "subtypeDescription",
+    "title": "dc:title",
+    "author": Each("author; dc:creator", {"family": "surname", "given": "given-name", "ORCID": "orcid", "name": "."}),
+    "issued": "prism:coverDate",
+    "container-title": "prism:publicationName",
+    "ISSN": "prism:issn | prism:eIssn",
+    "volume": "prism:volume",
+    "issue": "prism:issueIdentifier",
+    "page": "prism:pageRange; article-number",
+    "DOI": "prism:doi",
+    "PMID": "pubmed-id",
+    "abstract": "dc:description",
+    "times-cited": "citedby-count",
+    "other-ids:scopus": "eid",
+}
+_DIALECTS = (
+    Dialect("authorships primary_location abstract_inverted_index referenced_works display_name+doi", _OPENALEX),
+    Dialect("paperId corpusid", _SEMANTIC_SCHOLAR),
+    Dialect("protocolSection", _CLINICAL_TRIALS),
+    Dialect("key+ee key+access+title", DBLP_HIT, DBLP_TYPES),
+    Dialect("authorString pubYear", EUROPE_PMC),
+    Dialect("lens_id", _LENS),
+    Dialect("titles+creators", _DATACITE),
+    Dialect("itemType", _ZOTERO),
+    Dialect("dc:title+eid", _SCOPUS),
+)
+_SIGNS = [(frozenset(sign.split("+")), dialect) for dialect in _DIALECTS for sign in dialect.signs.split()]
+_CSL_SIGNS = frozenset(("issued", "container-title", "text", "record"))
+
+CROSSREF: Table = {
+    "container-title-short": "short-container-title",
+    "page": "article-number",
+    "publisher-place": "publisher-location",
+    "index-keywords": "subject",
+    "times-cited": "is-referenced-by-count",
+    "other-ids:trial": "clinical-trial-number/clinical-trial-number",
+}
+"""What Crossref adds to CSL-JSON."""
+PLAIN: Table = {
+    "title": "title",
+    "author": Each(
+        "authors",
+        {
+            "name": ".; full_name; fullName; display_name",
+            "family": "family; last_name; lastName; last; surname",
+            "given": "given; first_name; firstName; first",
+        },
+    ),
+    "byline": "byline",
+    "issued": "year; publication_year; date; publication_date; published",
+    "container-title": "journal; booktitle; venue",
+    "volume": "volume",
+    "issue": "issue",
+    "page": "pages",
+    "DOI": "doi",
+    "PMID": "pmid",
+    "URL": "url",
+    "abstract": "abstract",
+    "author-keywords": "keywords",
+}
+"""The keys that people and scripts choose, in lower case."""
+
+
+def is_csl(item: Fields) -> bool:
+    return not _CSL_SIGNS.isdisjoint(item)
+
+
+def dialect_of(item: Fields) -> Dialect | None:
+    return None if is_csl(item) else next((dialect for sign, dialect in _SIGNS if sign <= item.keys()), None)
