@@ -2,7 +2,12 @@
 
 from alembic import context
 
-from citedb.store.schema.migrate import VERSION_TABLE
+from citedb.store.schema.migrate import VERSION_TABLE, is_current
+from citedb.store.write.descriptors import describe_papers
 
-context.configure(connection=context.config.attributes["connection"], version_table=VERSION_TABLE)
+connection = context.config.attributes["connection"]
+context.configure(connection=connection, version_table=VERSION_TABLE)
 context.run_migrations()
+# Here and in no revision, since it is the present code and needs the present tables.
+if is_current(connection, "", create=True):
+    describe_papers(connection)

@@ -11,7 +11,8 @@ from citedb.coref.canopies import Indexes
 from citedb.coref.keys import keys_of
 from citedb.coref.profiles import Profiles, joined, profiles_of
 from citedb.records import Mapper, Span
-from citedb.records.mentions import MentionTable
+from citedb.records.descriptors import POOLED_FIELDS, without
+from citedb.records.mentions import MentionTable, as_read
 
 _CHUNK = 4000
 _DESCRIBED = "kind", "text", "record", "spans", "inherited"
@@ -23,7 +24,7 @@ class Blocked(NamedTuple):
     mentions: MentionTable
     profiles: Profiles
     digests: Indexes
-    """A hash of the mention as it was read, which orders mentions whatever order they came in."""
+    """A hash of the mention as it was read, less the pooled fields. It orders mentions whatever order they came in."""
 
     def keys(self, rows: Indexes) -> tuple[Indexes, Indexes]:
         """Places in `rows` and their canopy keys, side by side."""
@@ -57,6 +58,8 @@ def _describe(rows: Sequence[tuple[str, str | None, bytes, bytes | None, bytes |
             texts.append(without_marker(text, orjson.loads(spans)))
         else:
             texts.append(text if kind == "reference" else None)
-        read = kind, text, None if spans else orjson.Fragment(record), inherited and orjson.Fragment(inherited)
+        is_pooled = not spans and not POOLED_FIELDS.isdisjoint(records[-1])
+        content = as_read(without(records[-1], POOLED_FIELDS)) if is_pooled else record
+        read = kind, text, None if spans else orjson.Fragment(content), inherited and orjson.Fragment(inherited)
         digests.append(blake2b(orjson.dumps(read), digest_size=8).digest())
     return profiles_of(records, texts), np.frombuffer(b"".join(digests), "<i8")

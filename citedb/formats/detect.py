@@ -49,7 +49,7 @@ _PROSE = 2000
 """A paper about BibTeX quotes entries too, but only after more text than any export has above its first."""
 
 
-def detect(path: Path) -> str | None:
+def detect(path: Path, suffix: str | None = None) -> str | None:
     """The format to pass to `read`, or None for what is no bibliography file: a PDF, a web page, plain text."""
     try:
         with path.open("rb") as stream:
@@ -59,7 +59,7 @@ def detect(path: Path) -> str | None:
             head = glimpse(stream.read(4 * _HEAD))[:_HEAD]
     except OSError as error:
         raise InputError(cause_of(error)) from error
-    suffix = path.suffix.lower()
+    suffix = (suffix or path.suffix).lower()
     if head.lstrip().startswith(("<", "{", "[")):
         from citedb.formats import trees
 

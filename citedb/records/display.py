@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from citedb.records import Name, Record, as_name, family_name, full_name, loose
+from citedb.records import Name, Record, as_name, family_name, full_name
+from citedb.records.descriptors import KEYWORD_FIELDS, author_keywords
 
 _FIRST_FIELDS = ("title", "author", "editor", "container-title", "issued", "volume", "issue", "page", "DOI")
+_CITED_IDS_SHOWN = 3
 
 
 def mention_text(mention: dict[str, Any]) -> str:
@@ -38,5 +40,13 @@ def family_first(name: Name) -> str:
 
 
 def field_rows(record: Record) -> list[tuple[str, str]]:
-    fields = [*(field for field in _FIRST_FIELDS if field in record), *sorted(record.keys() - _FIRST_FIELDS)]
-    return [(field, value_text(loose(record)[field])) for field in fields]
+    shown, custom = dict(record), dict(record.get("custom", {}))
+    if custom.pop("et-al", None) and "author" in record:
+        shown["author"] = [*record["author"], "et al."]
+    shown["custom"] = "; ".join(f"{name}: {value_text(value)}" for name, value in custom.items())
+    if record.keys() & KEYWORD_FIELDS:
+        shown |= {"keyword": "", "author-keywords": author_keywords(record)}
+    if cited := record.get("cited-ids", [])[_CITED_IDS_SHOWN:]:
+        shown["cited-ids"] = [*record["cited-ids"][:_CITED_IDS_SHOWN], f"and {len(cited):,} more"]
+    fields = [*(field for field in _FIRST_FIELDS if field in shown), *sorted(shown.keys() - _FIRST_FIELDS)]
+    return [(field, text) for field in fields if (text := value_text(shown[field]))]

@@ -1,8 +1,10 @@
-"""Identifiers are found by their own form, in the whole string, whatever the model labelled them."""
+"""Identifiers are found by their own form, in the whole string, whatever the model labelled them,
+and are normalised for looking up."""
 
 import re
+from collections.abc import Iterable
 
-from citedb.records import Record
+from citedb.records import Record, loose
 from citedb.records.addresses import find_doi, find_url
 
 _YEAR_AND_MONTH = r"\d\d(?:0[1-9]|1[0-2])"
@@ -21,6 +23,16 @@ _PMCID = re.compile(r"pmc(?:id:)?\s?(\d{4,9})(?!\d)")
 _ISBN = re.compile(r"isbn(?:[- ]?1[03](?=[:\s]))?[\s:]{0,3}(\d[-‐–\s\dx]{9,24})")
 _ISSN = re.compile(r"issn[\s:]{0,3}(\d{4})[-‐–\s]{0,2}(\d{3}[\dx])")
 _MATH_REVIEW = re.compile(r"MR ?(\d{5,8})\b")
+
+_CSL_IDENTIFIERS = "DOI", "PMID", "PMCID", "ISSN", "ISBN"
+IDENTIFIER_FIELDS = frozenset((*_CSL_IDENTIFIERS, "custom", "other-ids"))
+_OF_MANY_PAPERS = "issn", "orcid", "trial"
+_ARXIV_DOI = "10.48550/arxiv."
+_GAP, _FOUR, _CHECKED_FOUR = "[-‐‑– ]?", "([0-9]{4})", "([0-9]{3}[0-9X])(?![0-9])"
+_WHOLE_NUMBER = re.compile(r"(?<![0-9.])0*([1-9][0-9]{0,8})(?![0-9]|\.[0-9]*[1-9])")
+_BARE_ISSN = re.compile(rf"(?<![0-9-]){_FOUR}{_GAP}{_CHECKED_FOUR}")
+_ORCID = re.compile(rf"(?<![0-9]){(_FOUR + _GAP) * 3}{_CHECKED_FOUR}")
+_BARE_ISBN = re.compile(rf"(?<![0-9])(?:97[89]{_GAP})?(?:[0-9]{_GAP}){{9}}[0-9X](?![0-9])")
 
 
 def find_identifiers(text: str) -> Record:
@@ -73,3 +85,55 @@ def set_uncued_identifier(record: Record, text: str) -> None:
         record.setdefault("custom", {})["mr"] = review[1]
     elif text.startswith(("978", "979")) and (isbn := clean_isbn(text)):
         record.setdefault("ISBN", isbn)
+
+
+def identifiers_of(record: Record) -> set[tuple[str, str]]:
+    """Each scheme with a value, in the one form by which it is looked up."""
+    written = [(field.lower(), loose(record)[field]) for field in _CSL_IDENTIFIERS if field in record]
+    written += (("orcid", loose(name)["ORCID"]) for name in record.get("author", ()) if "ORCID" in name)
+    if arxiv := record.get("custom", {}).get("arxiv"):
+        written.append(("arxiv", arxiv))
+    if (doi := record.get("DOI", "").lower()).startswith(_ARXIV_DOI):
+        written.append(("arxiv", doi.removeprefix(_ARXIV_DOI)))
+    return _normalised([*written, *map(_scheme_and_value, record.get("other-ids", ()))])
+
+
+def cited_identifiers(record: Record) -> set[tuple[str, str]]:
+    found = _normalised(map(_scheme_and_value, record.get("cited-ids", ())))
+    return {(scheme, value) for scheme, value in found if scheme not in _OF_MANY_PAPERS}
+
+
+def _scheme_and_value(prefixed: str) -> tuple[str, str]:
+    scheme, _, value = prefixed.partition(":")
+    return scheme.strip().lower(), value.strip()
+
+
+def _normalised(written: Iterable[tuple[str, object]]) -> set[tuple[str, str]]:
+    """A field may hold several values, or none that is well formed."""
+    return {(scheme, value) for scheme, text in written for value in _values(scheme, str(text)) if scheme and value}
+
+
+def _values(scheme: str, text: str) -> Iterable[str | None]:
+    match scheme:
+        case "openalex" | "wos":
+            return [text.rpartition("/" if scheme == "openalex" else ":")[2].upper()]
+        case "doi":
+            return [text.lower() if text.startswith("10.") else (find_doi(text) or "").lower()]
+        case "pmid":
+            return (number for number in _WHOLE_NUMBER.findall(text) if "PMC" not in text)
+        case "pmcid":
+            return (f"PMC{number}" for number in _WHOLE_NUMBER.findall(text))
+        case "arxiv":
+            return [find_arxiv(f"arxiv:{text}")]
+        case "issn" | "orcid":
+            return map("-".join, (_BARE_ISSN if scheme == "issn" else _ORCID).findall(text.upper()))
+        case "isbn":
+            return (_as_isbn_13(re.sub(_GAP, "", isbn)) for isbn in _BARE_ISBN.findall(text.upper()))
+    return [text]
+
+
+def _as_isbn_13(isbn: str) -> str:
+    if len(isbn) == 13:
+        return isbn
+    stem = f"978{isbn[:9]}"
+    return f"{stem}{-sum(int(digit) * (3 if place % 2 else 1) for place, digit in enumerate(stem)) % 10}"

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import orjson
 
 from citedb.records import Kind, Record, as_record, family_name, loose
+from citedb.records.descriptors import POOLED_FIELDS
 from citedb.records.text import letters
 from citedb.refine.canonical_names import NameList, canonical_names, with_details
 from citedb.refine.potentials import VOTE, Potentials, Votes, heaviest, load_potentials
@@ -205,7 +206,9 @@ def _type(witnesses: Sequence[Witness], record: Record) -> str:
     for _, seen, _, _, copies in witnesses:
         if "type" in seen:
             informed = ("container-title" in seen) == ("container-title" in record) and seen["type"] != "document"
-            votes[seen["type"]] = votes.get(seen["type"], 0) + copies * (VOTE * len(seen) if informed else 1)
+            votes[seen["type"]] = votes.get(seen["type"], 0) + copies * (
+                VOTE * len(seen.keys() - POOLED_FIELDS) if informed else 1
+            )
     return heaviest(votes, 1)[0] if len(votes) > 1 else str(record["type"])
 
 

@@ -1,5 +1,6 @@
 """Hands the papers of a partition, in chunks, to ICS and to the choice of canonical records."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,7 +16,8 @@ from citedb.coref.canopies import Indexes
 from citedb.coref.exemplars import node_ranks
 from citedb.coref.nodes import Nodes
 from citedb.records import Mapper
-from citedb.records.mentions import MentionTable, compact_json
+from citedb.records.descriptors import pooled
+from citedb.records.mentions import MentionTable, as_read, compact_json
 from citedb.refine.canonical import Witness, canonical_record
 from citedb.refine.ics import revise
 from citedb.refine.readings import Reading
@@ -62,6 +64,17 @@ class Papers:
                 mentions.spans[row], mentions.record[row], mentions.parse_confidence[row] = spans, record, confidence
                 revised.append(chunk[place])
         return np.array(revised, np.int64)
+
+    def pool(self, label: Indexes) -> None:
+        """Gives each record the lists of all its headers and imported records, whether or not they were witnesses."""
+        paper_of = label[self._nodes.node_of]
+        is_adding = (self.mentions.kind != "reference") & (np.bincount(paper_of)[paper_of] > 1)
+        own = defaultdict(list)
+        for paper, record in zip(paper_of[is_adding].tolist(), self.mentions.record[is_adding], strict=True):
+            own[paper].append(record)
+        for paper, records in own.items():
+            if fields := pooled(list(map(orjson.loads, records))):
+                self.records[paper] = as_read(orjson.loads(self.records[paper]) | fields)
 
     def _without_loners(self, label: Indexes, pending: Indexes) -> Indexes:
         """A lone mention's record is its paper's, unless it has the letter of "1990a", which belongs to one list."""

@@ -47,6 +47,7 @@ def refine(partition: Partition, settings: Settings, mapper: Mapper = map) -> Re
         edges = close_calls(graph, label, revised)
         before, label = label, look_again(graph, label, edges, papers.mentions, settings, mapper)
         pending = np.flatnonzero(regrouped_nodes(before, label))
+    papers.pool(label)
     resolution = _resolution(partition._replace(label=label), papers, settings)
     _leave_out_of_records(resolution, settings, mapper)
     return resolution
@@ -70,6 +71,7 @@ def canonical_records(mentions: MentionTable, groups: Indexes, settings: Setting
     _, graph, label, _ = given_partition(blocked, groups, settings)
     papers = Papers(blocked, graph.nodes, settings, mapper)
     papers.refine(label, np.arange(len(label)), decode=False)
+    papers.pool(label)
     return {int(groups[graph.nodes.rows[node]]): record for node, record in papers.records.items()}
 
 
@@ -96,7 +98,7 @@ def _resolution(partition: Partition, papers: Papers, settings: Settings) -> Res
     doubtful = first_row[doubts.first].tolist(), first_row[doubts.second].tolist(), calibrated(doubts.mean).tolist()
     mentions = replace(
         blocked.mentions,
-        record=papers.mentions.record[rows],
+        record=np.where(blocked.mentions.is_parsed, papers.mentions.record[rows], blocked.mentions.record),
         spans=papers.mentions.spans[rows],
         confidence=confidence.of_nodes[nodes.node_of],
         exemplar=exemplars_of(blocked, nodes, label),

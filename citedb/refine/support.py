@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from citedb.records import Date, Name, Record, family_name
+from citedb.records.descriptors import POOLED_FIELDS
 from citedb.records.text import letters, words
 
 NAME_FIELDS = frozenset({"author", "editor", "translator"})
@@ -31,6 +32,8 @@ def abbreviates(short: Sequence[str], full: Sequence[str]) -> bool:
 def _supports(field: str, given: Any, chosen: Any) -> bool:
     if given == chosen:
         return True
+    if field in POOLED_FIELDS:
+        return isinstance(given, list)
     if field in NAME_FIELDS:
         return bool(given) and _families(given) == _families(chosen)[: len(given)]
     if field == "issued":

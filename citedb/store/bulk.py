@@ -12,6 +12,7 @@ from sqlalchemy import (
     BigInteger,
     ColumnElement,
     Connection,
+    LargeBinary,
     MetaData,
     Row,
     Select,
@@ -19,6 +20,7 @@ from sqlalchemy import (
     TableValuedAlias,
     TypeDecorator,
     bindparam,
+    cast,
     func,
     select,
 )
@@ -35,6 +37,9 @@ if TYPE_CHECKING:
 
 Query: TypeAlias = Select[*tuple[Any, ...]]
 AnyRow: TypeAlias = Row[*tuple[Any, ...]]
+
+MALFORMED = ValueError, TypeError, AttributeError, LookupError
+"""What working on damaged JSON raises."""
 
 _PAIRS_AT_ONCE = 200_000
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -123,6 +128,11 @@ def among(column: ColumnElement[Any], values: Iterable[int] | Iterable[str]) -> 
 def exact_sum(column: ColumnElement[Any]) -> ColumnElement[Any]:
     """To four decimals, and the same in whatever order the rows are read."""
     return func.coalesce(func.sum(func.round(column * 1e4)), 0) / 1e4
+
+
+def raw_text(connection: Connection, text: ColumnElement[str]) -> ColumnElement[Any]:
+    """In SQLite a damaged text need not be UTF-8."""
+    return cast(text, LargeBinary) if connection.dialect.name == "sqlite" else text
 
 
 def _driver_cursor(connection: Connection) -> Any:

@@ -36,6 +36,11 @@ FIELD_NAMES = {
     "publisher-place": "Place",
     "keyword": "Keywords",
     "custom": "Other",
+    "cited-ids": "Cites, by id",
+    **{name.lower(): name for name in ("arXiv", "DOI", "PMID", "PMCID", "ISSN", "ISBN", "ORCID", "OpenAlex", "ERIC")},
+    **{name.lower(): name for name in ("DBLP", "MAG", "OAI", "PsycINFO", "ProQuest")},
+    "wos": "Web of Science",
+    "s2": "Semantic Scholar",
 }
 _EDITABLE = (
     "title",

@@ -13,6 +13,7 @@ from citedb.mining.question import Answer, Question, question_for
 from citedb.store.bulk import storable
 from citedb.store.read import browsing, browsing_lists
 from citedb.store.read import details as reads
+from citedb.store.read.descriptors import identifiers_by_scheme
 from citedb.store.read.details import Details
 from citedb.store.read.entities import entities_of_paper, entity_details, find_entity
 from citedb.store.read.ids import NotFoundError, find
@@ -80,6 +81,7 @@ def paper(
     )
     return found | {
         **entities_of_paper(connection, own),
+        "identifiers": identifiers_by_scheme(connection, own),
         "byline": browsing.byline(connection, found),
         "bibtex": bibtex_of(own, found["record"]),
         "documents": [row | {"is_pdf": is_pdf(path)} for row, path in copies if path],

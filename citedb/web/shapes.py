@@ -105,6 +105,8 @@ class Citation(_Given):
 
 class Paper(_Named):
     record: Fields = Field(description="CSL-JSON.")
+    identifiers: dict[str, list[str]] = Field(description="By scheme, from all its records.")
+    times_cited: int | None = Field(description="The highest count that a database gives.")
     bibtex: str
     n_mentions: int
     confidence: float

@@ -27,8 +27,12 @@ def print_details(found: Details) -> None:
 def _print_paper(paper: Details) -> None:
     counts = counted(paper["n_mentions"], "mention"), counted(paper["n_citations"], "citation")
     say(f"Paper {paper['id']}: {', '.join(counts)}, confidence {paper['confidence']:.2f}\n")
-    rows = ((field, _supporters(paper["support"].get(field, [])), text) for field, text in field_rows(paper["record"]))
+    fields = (row for row in field_rows(paper["record"]) if row[0] != "other-ids")
+    rows = ((field, _supporters(paper["support"].get(field, [])), text) for field, text in fields)
     print_rows(("field", "supported by", "value"), rows)
+    if paper["identifiers"]:
+        say("\nIdentifiers:")
+        print_rows(("scheme", "value"), ((scheme, "; ".join(own)) for scheme, own in paper["identifiers"].items()))
     for kind, (view, _) in KINDS.items():
         if paper[view.name]:
             say(f"\n{view.name.title()}: {'; '.join(_entity_text(kind, entity) for entity in paper[view.name])}")

@@ -1,13 +1,16 @@
 """Runs a stage and those after it again, from what is stored, in one transaction."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
 from sqlalchemy import Connection
 
-from citedb.errors import UsageError, cause_of
+from citedb.errors import InputError, UsageError, cause_of
+from citedb.formats import READERS
+from citedb.formats.detect import detect
 from citedb.segment.lexicon import settled_names
 from citedb.store.bulk import AnyRow
 from citedb.store.files import is_intact, kept_path, sha256_of
@@ -39,7 +42,7 @@ class Selection:
     failed: bool = False
     """Only those that failed or that need OCR."""
     stale: bool = False
-    """Only those that other models than today's produced."""
+    """Only those that other models or readers than today's produced."""
 
 
 def reprocess(
@@ -87,7 +90,8 @@ def _chosen(session: Session, connection: Connection, selection: Selection, is_r
     if selection.failed:
         rows = [row for row in rows if row.status in ("failed", "needs_ocr")]
     if selection.stale and is_read_again:
-        return [row for row in rows if row.extractor not in (None, session.extractor)]
+        stale = (row for row in rows if row.extractor not in (None, session.extractor, READERS))
+        return [row for row in stale if row.status != "superseded" or stored.has_entries(connection, row.id)]
     return [row for row in rows if not selection.stale or row.resolver not in (None, session.resolver)]
 
 
@@ -109,10 +113,17 @@ def read_again(
         take_in(
             session,
             connection,
-            chain(stored_documents(session, present + earlier, forced, encoding), retried),
+            chain(map(_detected_again, stored_documents(session, present + earlier, forced, encoding)), retried),
             sources,
             lambda: None,
         )
+
+
+def _detected_again(document: Document) -> Document:
+    """Today's readers may know a format that was taken for another, or for a paper."""
+    with suppress(InputError):
+        document.format = detect(document.file.path, Path(document.file.uri).suffix) or document.format
+    return document
 
 
 def stored_documents(

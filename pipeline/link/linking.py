@@ -41,9 +41,10 @@ def link_entities(session: Session, connection: Connection, changes: Changes) ->
     touched = read.entities_of(connection, stale)
     linker = _Linker(session, connection, changes.by_decision)
     if changes.merged:
-        linker.link(sorted(changes.merged), set())
+        linker.link(sorted(changes.merged), [])
     for papers, is_last in _parts(connection, changes):
-        linker.link(papers, changes.citing if is_last and not changes.by_decision else set())
+        is_told = is_last and not changes.by_decision
+        linker.link(papers, read.citations_by(connection, changes.citing, changes.reached) if is_told else [])
         release_freed_memory()
 
     if changes.is_large:
@@ -52,7 +53,9 @@ def link_entities(session: Session, connection: Connection, changes: Changes) ->
     touched |= read.entities_of(connection, changes.recounted | changes.edited | changes.created)
     changed = grown | apply_decisions(connection, touched | grown)
     rewritten = read.papers_by(connection, changed) | changes.edited | changes.reweighed
-    entities.mark_self_citations(connection, changes.citing | rewritten, changes.regrouped | rewritten)
+    entities.mark_self_citations(
+        connection, changes.citing | rewritten, changes.regrouped | changes.reached | rewritten
+    )
     entities.recount_entities(connection, (touched - linker.counted) | changed)
 
 
@@ -79,7 +82,7 @@ class _Linker:
         self.counted: set[int] = set()
         """The new people, who were written with their counts and given nothing since."""
 
-    def link(self, papers: list[int], citing: set[int]) -> None:
+    def link(self, papers: list[int], edges: list[tuple[int, int]]) -> None:
         """A paper that is gone or hidden has no record, and only loses its links."""
         connection = self._connection
         pasts = links.unlink_papers(connection, papers)
@@ -100,7 +103,7 @@ class _Linker:
         profiles = profiles_of(newcomers())
         self._remember(pasts, kept, {author.paper_id for author in pending})
         links.add_authorships(connection, ((paper, *was) for paper, byline in kept.items() for was in byline))
-        people = self._people(pending, profiles, citing)
+        people = self._people(pending, profiles, edges)
         rows = ((a.paper_id, a.position, person, a.written) for a, person in zip(pending, people, strict=True))
         links.add_authorships(connection, rows)
         self._link_names(self._with_institutions(uses))
@@ -124,9 +127,8 @@ class _Linker:
         changed = (paper for paper, past in pasts.items() if paper in extended or kept.get(paper, []) != past.present)
         links.remember_bylines(self._connection, {i: self._bylines(pasts[i]) for i in changed}, self._by_decision)
 
-    def _people(self, authors: list[Author], profiles: Profiles, citing: set[int]) -> list[int]:
+    def _people(self, authors: list[Author], profiles: Profiles, edges: list[tuple[int, int]]) -> list[int]:
         connection, blocks = self._connection, profiles.blocks.tolist()
-        edges = read.citations_by(connection, citing)
         linked = read.author_blocks(connection, {paper for edge in edges for paper in edge})
         cites = list(namesakes_cited(edges, linked, authors, blocks))
         if not authors and not cites:

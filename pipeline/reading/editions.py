@@ -110,6 +110,9 @@ class Edition:
             (each._replace(scope=None) if each.row in foreign else each for each in stored_entries),
             _candidates(self._read, np.flatnonzero(self._is_entry & (self._ids == 0)), self._document.identities),
         )
+        outdated = stored.outdated_among(connection, {holding.document_id for holding in held.values()})
+        outdated |= {self._id} if self._is_reread else set()
+        pairing.by_publication(lambda each: each.scope == _SOURCE and held[each.row].document_id in outdated)
         misread = stored.only_in(connection, [self._id]) if self._is_reread else set()
         is_due = (old.state == State.CURRENT) & (np.isin(old.id, list(misread)) | ~np.isin(old.id, list(self._held)))
         pairing.by_likeness(lambda each: bool(is_due[each.row]))
@@ -147,6 +150,7 @@ class Edition:
                     continue
                 is_newer = holding.digest != after.content or (holding.is_accession and not self._is_reread)
                 if old.document_id[before.row] != holding.document_id and (self._is_reread or not is_newer):
+                    self._raise_count(old, before, after)
                     continue
                 # What release 0.1.0 hid comes back, unless it is an earlier form of an entry that counts.
                 is_hidden = self._is_reread and old.state[before.row] == State.SUPERSEDED
@@ -164,6 +168,15 @@ class Edition:
         is_settled = (self._ids != 0) & ~np.isin(self._ids, citers)
         self._ids[np.append(False, is_settled)[read.citing_mention_id]] = _SKIPPED
         return citers
+
+    def _raise_count(self, old: MentionTable, before: Candidate, after: Candidate) -> None:
+        """An entry that another file has changed since takes nothing back, but its number of citations still grows."""
+        known, given = (orjson.loads(each.record or "{}") for each in (before, after))
+        if known and given.get("times-cited", -1) > known.get("times-cited", -1):
+            mention = old[np.array([before.row])]
+            mention.record[0] = as_read(known | {"times-cited": given["times-cited"]})
+            self._write(mention, ["record"])
+            self._note_updates(mention)
 
     def _match_references(self, citers: list[int]) -> None:
         old, read = mentions_with(self._connection, "citing_mention_id", citers), self._read

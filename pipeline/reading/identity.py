@@ -9,6 +9,7 @@ from rapidfuzz import fuzz
 
 from citedb.formats.csl import DATE_FIELDS, NAME_FIELDS, TEXT_FIELDS
 from citedb.records import Record, as_record, family_name, loose, year_of
+from citedb.records.descriptors import KEYWORD_FIELDS, pooled
 from citedb.records.text import letters
 
 _VOLATILE = {"accessed", "id", "note", "source", "URL"}
@@ -82,6 +83,11 @@ def completed(old: Record, new: Record) -> Record:
         earlier, later = loose(old)[role], loose(new)[role]
         if list(map(family_name, earlier)) == list(map(family_name, later)):
             loose(record)[role] = [before | after for before, after in zip(earlier, later, strict=True)]
+    schemes = {each.partition(":")[0] for each in new.get("other-ids", ())}
+    if kept := [each for each in old.get("other-ids", ()) if each.partition(":")[0] not in schemes]:
+        record["other-ids"] = [*new.get("other-ids", ()), *kept]
+    if (old.keys() - new.keys()) & KEYWORD_FIELDS and new.keys() & KEYWORD_FIELDS:
+        record["keyword"] = pooled([record])["keyword"]
     return record
 
 

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 from sqlalchemy import Connection
 
+from citedb.formats import READERS
 from citedb.records.mentions import MentionTable
 from citedb.store.bulk import AnyRow, storable
 from citedb.store.read import documents as stored
@@ -118,6 +119,8 @@ class Intake:
             if document.is_bibliography and not source_id:
                 source_id = self._sources.source_of(document)
             self._save(document, row.id, source_id=source_id if document.is_bibliography else None)
+        else:
+            set_documents(self._connection, [row.id], extractor=self._extractor(document))
         return "changed" if self._take_entries(document, row.id, source_id, is_reread=True) else "unchanged"
 
     def _forget(self, failure: AnyRow | None) -> None:
@@ -135,7 +138,7 @@ class Intake:
             format=document.format,
             forced=document.forced,
             encoding=document.encoding,
-            extractor=None if document.status in ("bibliography", "archive") else self._session.extractor,
+            extractor=self._extractor(document),
             resolver=self._session.resolver if len(document.mentions) else None,
             limits=None,
             **more,
@@ -144,6 +147,9 @@ class Intake:
         if document.status in ("failed", "needs_ocr") and not document.is_passing:
             self.lasting_failures.append(document_id)
         return document_id
+
+    def _extractor(self, document: Document) -> str | None:
+        return None if document.status == "archive" else READERS if document.format else self._session.extractor
 
     def _take_entries(
         self,

@@ -4,13 +4,14 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 import orjson
 from rapidfuzz import fuzz, process
 
 from citedb.records.display import mention_text
+from citedb.records.text import letters
 
 from .identity import Identity, is_row_number, is_same_publication, unnumbered
 
@@ -64,6 +65,13 @@ class Pairing:
         self._by(lambda each: each.scope is not None and each.key and (each.scope, each.key), _is_revised)
         self._by(lambda each: each.identity and each.identity.value, partial(_is_revised, most_changes=0))
 
+    def by_publication(self, is_outdated: Callable[[Candidate], bool]) -> None:
+        """What older readers made of an entry may differ in its key and in any field from what today's make of it."""
+        if outdated := {each.row for each in self.old.values() if is_outdated(each)}:
+            for most_changes, field in product((0, 1), ("title", "DOI")):
+                fits = partial(_is_revised, most_changes=most_changes)
+                self._by(partial(_letters_of, field), fits, among=outdated)
+
     def by_likeness(self, may_be_gone: Callable[[Candidate], bool]) -> None:
         """Pairs the mentions that would otherwise be dropped with entries that read almost the same."""
         scopes: defaultdict[Hashable, dict[int, str]] = defaultdict(dict)
@@ -80,11 +88,14 @@ class Pairing:
                 self._pair(self.old[best[2]], new)
 
     def _by(
-        self, sign: Callable[[Candidate], Hashable], fits: Callable[[Candidate, Candidate], bool] | None = None
+        self,
+        sign: Callable[[Candidate], Hashable],
+        fits: Callable[[Candidate, Candidate], bool] | None = None,
+        among: set[int] | None = None,
     ) -> None:
         pool: defaultdict[Hashable, deque[Candidate]] = defaultdict(deque)
         for old in self.old.values() if self.new else ():
-            if value := sign(old):
+            if (among is None or old.row in among) and (value := sign(old)):
                 pool[value].append(old)
         for new in list(self.new.values()) if pool else ():
             for old in islice(same := pool.get(sign(new), deque()), _RIVALS):
@@ -97,6 +108,10 @@ class Pairing:
     def _pair(self, old: Candidate, new: Candidate) -> None:
         del self.old[old.row], self.new[new.row]
         self.pairs.append((old, new))
+
+
+def _letters_of(field: str, each: Candidate) -> str:
+    return letters(orjson.loads(each.record).get(field, "")) if each.record else ""
 
 
 def _may_change_its_key(each: Candidate) -> bool:

@@ -11,6 +11,7 @@ from citedb.store.database import reading
 from citedb.store.facts import fact
 from citedb.store.files import files_folder, is_intact, kept_path
 from citedb.store.read import checks, damage, damaged_records
+from citedb.store.read.descriptors import misdescribed_papers
 from citedb.store.read.mentions import exemplars
 from citedb.store.write.schema_repairs import schema_faults
 from citedb.store.write.search import stale_rows
@@ -74,7 +75,8 @@ def records(connection: Connection, _: Settings) -> list[str]:
 
 
 def links(connection: Connection, _: Settings) -> list[str]:
-    return [f"{rule}: {count:,}" for rule, count in checks.broken_rules(connection).items()]
+    found = [f"{rule}: {count:,}" for rule, count in checks.broken_rules(connection).items()]
+    return found + _listed("papers with wrong identifiers, keywords or types", misdescribed_papers(connection))
 
 
 def decisions(connection: Connection, settings: Settings) -> list[str]:

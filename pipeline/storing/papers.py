@@ -8,6 +8,7 @@ import orjson
 from sqlalchemy import Connection
 
 from citedb.records import State
+from citedb.records.descriptors import KEYWORD_FIELDS, without
 from citedb.records.mentions import Ids, MentionTable, compact_json
 from citedb.refine.resolve import canonical_records
 from citedb.store.bulk import refresh_statistics
@@ -15,6 +16,7 @@ from citedb.store.read import mentions as stored
 from citedb.store.schema.core import DECIDED_IDS
 from citedb.store.write import edges
 from citedb.store.write.changes import Changes
+from citedb.store.write.descriptors import describe_papers
 from citedb.store.write.mentions import move_mentions, save_overruled
 from citedb.store.write.papers import Paper, former_splits, save_papers, save_redirects, stored_papers
 from citedb.store.write.works import number_works
@@ -53,9 +55,12 @@ def publish(batch: Batch, saved: Saved) -> Changes:
     save_redirects(connection, leads)
     number_works(connection, saved.in_works | overlaid.keys() | set(changes.merged.values()))
 
+    citing, cited = describe_papers(connection, papers.keys() | ended)
+    changes.citing, changes.reached = citing - ended, cited - ended
+
     changes.is_large = len(arrivals) > _FEW and 10 * len(arrivals) > arrivals.id[0]
     if changes.is_large:
-        refresh_statistics(connection, "all_mentions", "all_papers")
+        refresh_statistics(connection, "all_mentions", "all_papers", "identifiers", "cited_ids")
     citers, lists = (set(ids[ids > 0].tolist()) for ids in (arrivals.citing_mention_id, arrivals.list_id))
     edges.rewrite_edges(connection, changes, citers, lists, saved.reweighed)
     changes.recounted |= papers.keys()
@@ -83,7 +88,8 @@ def _overlaid(batch: Batch, saved: Saved, replay: Replay) -> dict[int, Paper]:
     for paper, share in shares.items():
         record = records.get(paper, own[min(share)].record)
         if paper in corrections:
-            fields = orjson.loads(record) | corrections[paper]
+            outdated = KEYWORD_FIELDS if "keyword" in corrections[paper] else ()
+            fields = without(orjson.loads(record), outdated) | corrections[paper]
             record = compact_json({name: value for name, value in fields.items() if value is not None})
         papers[paper] = Paper(paper not in shown, min(own[i].confidence for i in share), record)
     counts = Counter(mentions.cluster_id[is_current].tolist())

@@ -107,11 +107,13 @@ def contents(db, but=("runs",)):
 
 
 def public_rows(connection, but=()):
-    """Every column that the docs name, of every table and view but `runs`, the same on both databases."""
+    """Every column that the docs name, of every table and view but `runs`. `but` names columns and tables."""
     found, page = {}, next(FIXTURES.with_name("docs").rglob("schema.md")).read_text()
     page = "".join(re.findall(r"(?m)^\| name \| columns .*\n(?:\|.*\n)+", page))
     for name, listed in re.findall(r"(?m)^\| `(\w+)` \| ([\w, ]+) \|", page):
         counts = ["n_papers", "n_citations", "expected_citations"] * (name in ENTITIES)
+        if name in but:
+            continue
         names = ", ".join(each for each in (*listed.split(", "), *counts) if each not in but)
         rows = connection.exec_driver_sql(f"SELECT {names} FROM {name}")
         found[name] = Counter(tuple(round(v, 6) if isinstance(v, float) else v for v in row) for row in rows)

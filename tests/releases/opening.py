@@ -19,6 +19,7 @@ HERE = Path(__file__).parent
 FORMATS = sorted(path.name.partition(".")[0] for path in HERE.glob("*.tar.xz"))
 MODELS_OWN = ("confidence", "expected", "expected_citations")
 """A split used to have a say in these, and release 0.1.0 left some of them behind those of the mentions."""
+ADDED_SINCE = ("identifiers", "paper_keywords", "publication_types", "times_cited")
 
 
 class Old:
@@ -36,8 +37,8 @@ class Old:
                 connection.execute(f"UPDATE {table} SET uri = replace(uri, ?, ?)", (str(HOME), str(Path.cwd())))
         source = create_engine(url_of("citedb.db"))
         with source.connect() as connection:
-            self.rows = public_rows(connection)
-            self.settled = public_rows(connection, but=MODELS_OWN)
+            self.rows = public_rows(connection, but=ADDED_SINCE)
+            self.settled = public_rows(connection, but=MODELS_OWN + ADDED_SINCE)
             if not sqlite_path(db):
                 self._load(connection, format)
         source.dispose()
@@ -58,7 +59,7 @@ class Old:
     def now(self, but=()):
         self.assert_sound()
         with reading(self.db) as connection:
-            return public_rows(connection, but)
+            return public_rows(connection, but + ADDED_SINCE)
 
     def undo(self, label):
         api.undo(self.decisions[label], settings=self.settings)

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, SelectBase, exists, func, select, true, union
 
+from citedb.store.read import descriptors
 from citedb.store.read.edges import is_self_citation, list_edges, paper_edges, true_counts
 from citedb.store.read.links import true_totals
 from citedb.store.read.mentions import CLUSTER
@@ -39,6 +40,7 @@ DERIVED_LINKS: list[tuple[Any, Any]] = [
     (doubts.c.second_id, _m.id),
     (cluster_redirects.c.mention_id, _m.id),
     (_r.new_id, _p.id),
+    *((table.c.paper_id, papers.c.id) for table in descriptors.TABLES),
     (_a.paper_id, papers.c.id),
     (_a.entity_id, _e.id),
     (_n.entity_id, _e.id),

@@ -7,6 +7,8 @@ from sqlalchemy import Connection, func, select
 
 from citedb.refine.support import supporters
 from citedb.store.bulk import Query
+from citedb.store.read.descriptors import count_waiting, identifiers_by_scheme
+from citedb.store.read.documents import outdated
 from citedb.store.read.ids import NotFoundError, find
 from citedb.store.schema.core import all_mentions, all_papers, citations, decisions, documents, problems, runs
 from citedb.store.schema.views import mentions, papers
@@ -48,6 +50,7 @@ def paper_details(connection: Connection, paper_id: int, limit: int | None) -> D
     paper["mentions"] = rows_of(connection, seen.where(mentions.c.id.in_(exemplars_first)).order_by(mentions.c.id))
     support = supporters(paper["record"], [mention["record"] for mention in paper["mentions"]])
     paper["support"] = {field: [paper["mentions"][i]["id"] for i in places] for field, places in support.items()}
+    paper["identifiers"] = identifiers_by_scheme(connection, paper_id)
     citing = select(c.citing_id).where(c.cited_id == paper_id, c.citing_id > 0).limit(limit)
     cited = select(c.cited_id).where(c.citing_id == paper_id)
     brief = select(*BRIEF).order_by(papers.c.n_citations.desc(), papers.c.id).limit(limit)
@@ -83,6 +86,8 @@ def status(connection: Connection) -> Details:
     by_status = select(d.status, func.count()).where(~d.removed).group_by(d.status).order_by(d.status)
     return {
         **totals(connection),
+        "waiting_references": count_waiting(connection),
+        "outdated_documents": len(outdated(connection)),
         "documents_by_status": dict(connection.execute(by_status).all()),
         "decisions": connection.scalar(select(func.count()).where(decisions.c.undone_at.is_(None))),
         "runs": rows_of(connection, select(runs).order_by(runs.c.id.desc()).limit(5)),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, exists, func, select, text
 
+from citedb.formats import READERS
 from citedb.records import State
 from citedb.store.bulk import AnyRow, among
 from citedb.store.read.mentions import CLUSTER
@@ -21,6 +22,7 @@ from citedb.store.schema.core import (
 
 _d, _h, _l, _m = documents.c, holdings.c, locations.c, all_mentions.c
 _IS_PRESENT = (_d.status != "failed") & (_d.status != "superseded")
+_IS_OUTDATED = _d.extractor.startswith("readers ") & (_d.extractor != READERS)
 # These are asked for every file of a run, and building a statement costs several times as much as running it.
 _LOCATION = select(locations).where(_l.uri == bindparam("uri"))
 _WITH_CONTENT = select(documents).where(_d.sha256 == bindparam("sha256"), _IS_PRESENT).order_by(_d.id)
@@ -101,6 +103,16 @@ def has_entries(connection: Connection, document_id: int) -> bool:
     source = select(_d.source_id).where(_d.id == document_id).scalar_subquery()
     held = exists().where(_h.source_id == source, _h.document_id == document_id)
     return bool(connection.scalar(select(held | exists().where(lists.c.document_id == document_id))))
+
+
+def outdated(connection: Connection) -> set[int]:
+    """The documents that older readers read, and that still have a say."""
+    rows = connection.execute(select(_d.id, _d.status).where(_IS_OUTDATED, ~_d.removed)).all()
+    return {i for i, status in rows if status != "superseded" or has_entries(connection, i)}
+
+
+def outdated_among(connection: Connection, ids: Iterable[int]) -> set[int]:
+    return set(connection.scalars(select(_d.id).where(among(_d.id, ids), _IS_OUTDATED)))
 
 
 def has_problems(connection: Connection, document_id: int) -> bool:

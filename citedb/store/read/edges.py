@@ -1,35 +1,44 @@
-"""What the citation edges and counts should be, given the mentions."""
+"""What the citation edges and counts should be, given the mentions and the cited ids."""
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, exists, false, func, null, select
+from sqlalchemy import ColumnElement, exists, false, func, literal_column, null, select, true, union_all
 
 from citedb.records import State
-from citedb.store.bulk import Query, exact_sum
-from citedb.store.schema.core import all_mentions, all_papers, citations
+from citedb.store.bulk import Query, among, exact_sum
+from citedb.store.read.descriptors import SAME_ID
+from citedb.store.schema.core import all_mentions, all_papers, citations, cited_ids, identifiers
 from citedb.store.schema.entities import authorships
 from citedb.store.schema.views import mentions
 
-CITED = mentions.alias("cited")
-CITING = mentions.alias("citing")
+_CITED, _CITING = mentions.alias("cited"), mentions.alias("citing")
 
 
-def paper_edges() -> Query:
-    confidence = func.max(CITED.c.confidence * CITING.c.confidence)
+def paper_edges(citing: set[int] | None = None, cited: set[int] | None = None) -> Query:
+    """Of all papers, unless narrowed. A reference by id is certain."""
+
+    def pairs(source: ColumnElement[int], target: ColumnElement[int], confidence: ColumnElement[float]) -> Query:
+        query = select(source.label("source"), target.label("target"), confidence.label("confidence"))
+        return query.where(source != target, _narrowed(source, citing), _narrowed(target, cited))
+
+    by_mention = pairs(_CITING.c.paper_id, _CITED.c.paper_id, _CITED.c.confidence * _CITING.c.confidence)
+    by_mention = by_mention.where(_CITED.c.citing_mention_id == _CITING.c.id, ~_CITED.c.superseded)
+    by_id = pairs(cited_ids.c.paper_id, identifiers.c.paper_id, literal_column("1.0")).where(SAME_ID)
+    source, target, confidence = union_all(by_mention, by_id).subquery().c
+    return select(source, null(), target, func.max(confidence), false()).group_by(source, target)
+
+
+def list_edges(lists: set[int] | None = None, cited: set[int] | None = None) -> Query:
+    m = _CITED.c
     return (
-        select(CITING.c.paper_id, null(), CITED.c.paper_id, confidence, false())
-        .join_from(CITING, CITED, CITED.c.citing_mention_id == CITING.c.id)
-        .where(~CITED.c.superseded, CITED.c.paper_id != CITING.c.paper_id)
-        .group_by(CITING.c.paper_id, CITED.c.paper_id)
+        select(null(), m.list_id, m.paper_id, func.max(m.confidence), false())
+        .where(~m.superseded, m.list_id.is_not(None), _narrowed(m.list_id, lists), _narrowed(m.paper_id, cited))
+        .group_by(m.list_id, m.paper_id)
     )
 
 
-def list_edges() -> Query:
-    return (
-        select(null(), CITED.c.list_id, CITED.c.paper_id, func.max(CITED.c.confidence), false())
-        .where(~CITED.c.superseded, CITED.c.list_id.is_not(None))
-        .group_by(CITED.c.list_id, CITED.c.paper_id)
-    )
+def _narrowed(column: ColumnElement[int], ids: set[int] | None) -> ColumnElement[bool]:
+    return true() if ids is None else among(column, ids)
 
 
 def true_counts() -> dict[str, ColumnElement[Any]]:

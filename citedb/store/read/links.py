@@ -66,9 +66,11 @@ def paper_totals(connection: Connection, ids: Iterable[int]) -> dict[int, tuple[
     }
 
 
-def citations_by(connection: Connection, citing: set[int]) -> list[tuple[int, int]]:
-    query = select(citations.c.citing_id, citations.c.cited_id).where(among(citations.c.citing_id, citing))
-    return list(connection.execute(query))
+def citations_by(connection: Connection, citing: set[int], or_of: set[int]) -> list[tuple[int, int]]:
+    c = citations.c
+    chosen = among(c.citing_id, citing), among(c.cited_id, or_of) & (c.citing_id > 0)
+    found = (connection.execute(select(c.citing_id, c.cited_id).where(each)) for each in chosen)
+    return list(dict.fromkeys(edge for edges in found for edge in edges))
 
 
 def live_ids(connection: Connection, ids: Iterable[int]) -> dict[int, int]:

@@ -14,7 +14,7 @@ FIELD_OF_COLUMN = {
     "pages": "page",
     "doi": "DOI",
 }
-SHOWN_COLUMNS = ("year", "authors", *FIELD_OF_COLUMN)
+SHOWN_COLUMNS = ("year", "authors", "times_cited", *FIELD_OF_COLUMN)
 
 
 def shown_fields(record: Record) -> tuple[Any, ...]:
@@ -26,5 +26,6 @@ def shown_fields(record: Record) -> tuple[Any, ...]:
     return (
         year if year is not None and abs(year) < 10_000 else None,
         storable(authors) or None,
+        record.get("times-cited"),
         *(None if text is None else storable(str(text)) for text in texts),
     )

@@ -171,6 +171,7 @@ all_mentions = Table(
     Column("cluster_id", Id),
     _partial_index("mentions_by_cluster", "cluster_id", "cluster_id IS NOT NULL"),
     _partial_index("removed_mentions", "id", "removed"),
+    _partial_index("own_mentions", "paper_id", "kind <> 'reference'"),
     Index("mentions_by_paper", "paper_id", "exemplar", "state", "removed"),
     Index("mentions_by_document", "document_id"),
     Index("mentions_by_citing_mention", "citing_mention_id"),
@@ -209,11 +210,27 @@ all_papers = Table(
     Column("pages", Text),
     Column("doi", Text),
     Column("record", Text, nullable=False),
+    Column("times_cited", Integer),
     Index("papers_by_citations", "n_citations"),
     Index("papers_by_work", "work_id"),
     Index("papers_by_doi", "doi", postgresql_using="hash"),
     _partial_index("removed_papers", "id", "removed"),
 )
+
+
+def _descriptors(name: str, *texts: str) -> Table:
+    """Rows that follow from the records of the papers that are shown."""
+    paper = Column("paper_id", Id, primary_key=True, autoincrement=False)
+    columns = (Column(column, Text, primary_key=True) for column in texts)
+    by_value = [Index(f"{name}_by_value", "value", "scheme")] if "value" in texts else []
+    return Table(name, metadata, paper, *columns, *by_value, sqlite_with_rowid=False)
+
+
+identifiers = _descriptors("identifiers", "scheme", "value")
+paper_keywords = _descriptors("paper_keywords", "keyword", "kind")
+publication_types = _descriptors("publication_types", "type")
+cited_ids = _descriptors("cited_ids", "scheme", "value")
+"""The references that a paper gives by id alone, whether or not any paper has that id."""
 
 overruled_clusters = Table(
     "overruled_clusters",

@@ -16,6 +16,8 @@ class Changes:
     """Papers whose outgoing citations were written again. Incoming ones were, for `regrouped`."""
     reweighed: set[int] = field(default_factory=set)
     """Papers whose citations were written again because the confidence of one of their mentions changed."""
+    reached: set[int] = field(default_factory=set)
+    """Papers whose citations were written again because they gained or lost an id by which others cite."""
     recounted: set[int] = field(default_factory=set)
     """Papers whose `n_citations` or `n_mentions` may have changed."""
     new_mentions: int = 0

@@ -3,7 +3,7 @@
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from citedb.store.bulk import Query, among
-from citedb.store.read.edges import CITED, CITING, list_edges, paper_edges, true_counts
+from citedb.store.read.edges import list_edges, paper_edges, true_counts
 from citedb.store.schema.core import all_mentions, all_papers, citations, documents
 from citedb.store.schema.views import mentions
 from citedb.store.write.changes import Changes
@@ -18,7 +18,9 @@ def rewrite_edges(
     """Writes again the edges that regrouping, new references or `reweighed` mentions change. Notes whose they are."""
     regrouped = changes.regrouped | changes.merged.keys()
     m = all_mentions.c
-    changes.citing = changes.regrouped | set(connection.scalars(select(m.paper_id).where(among(m.id, citing_mentions))))
+    changes.citing |= changes.regrouped | set(
+        connection.scalars(select(m.paper_id).where(among(m.id, citing_mentions)))
+    )
 
     def rewrite(stale: ColumnElement[bool], *fresh: Query) -> None:
         cited = select(_c.cited_id).where(stale).distinct()
@@ -30,13 +32,12 @@ def rewrite_edges(
 
     changed = connection.execute(select(m.paper_id, m.kind).where(among(m.id, reweighed))).all()
     changes.reweighed = {paper for paper, _ in changed}
-    if targets := regrouped | changes.reweighed:
-        incoming = among(CITED.c.paper_id, targets)
-        rewrite(among(_c.cited_id, targets), paper_edges().where(incoming), list_edges().where(incoming))
+    if targets := regrouped | changes.reweighed | changes.reached:
+        rewrite(among(_c.cited_id, targets), paper_edges(cited=targets), list_edges(cited=targets))
     if citing := changes.citing | regrouped | {paper for paper, kind in changed if kind != "reference"}:
-        rewrite(among(_c.citing_id, citing), paper_edges().where(among(CITING.c.paper_id, citing)))
+        rewrite(among(_c.citing_id, citing), paper_edges(citing))
     if lists:
-        rewrite(among(_c.list_id, lists), list_edges().where(among(CITED.c.list_id, lists)))
+        rewrite(among(_c.list_id, lists), list_edges(lists))
     changes.recounted -= changes.merged.keys()
 
 

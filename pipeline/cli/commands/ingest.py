@@ -85,7 +85,7 @@ def reprocess(
     stage: Annotated[Literal["extract", "segment", "coref", "refine"], typer.Option("--from", help="The first stage.")],
     documents: Annotated[list[str] | None, typer.Argument(help="Ids such as d12, paths or URLs; all if none.")] = None,
     failed: Annotated[bool, typer.Option("--failed", help="Only documents that failed or need OCR.")] = False,
-    stale: Annotated[bool, typer.Option("--stale", help="Only what other models than today's produced.")] = False,
+    stale: Annotated[bool, typer.Option("--stale", help="Only what other models or readers produced.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would change, and change nothing.")] = False,
     force_paper: ForcePaper = False,
     encoding: Encoding = None,

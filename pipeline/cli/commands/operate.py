@@ -26,6 +26,11 @@ def status(format: DetailFormat = "table", db: Db = None, config: Config = None,
     say(shown(address))
     for name in ("documents", "mentions", "papers", "citations", "decisions"):
         say(f"  {name:10}{state[name]:>12,}{f'  ({kinds})' if name == 'documents' and kinds else ''}")
+    if waiting := state["waiting_references"]:
+        say(f"\nReferences by id that wait for the cited record: {waiting:,}")
+    if outdated := state["outdated_documents"]:
+        say(f"\nFiles that older readers read: {outdated:,}")
+        say("  `citedb reprocess --from extract --stale` reads them again, for more fields and any lost records.")
     say()
     rows = []
     for run in state["runs"]:

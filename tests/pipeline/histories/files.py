@@ -8,7 +8,9 @@ from typing import NamedTuple
 from tests.pipeline.library import cite, paper
 
 WORKS = range(12)
-STYLES = {"txt": (0, 1), "jsonl": (2, 3), "bib": (0, 1), "ris": (0,)}
+STYLES = {"txt": (0, 1), "jsonl": (2, 3), "bib": (0, 1), "ris": (0,), "json": (0,)}
+EXPORTS = "ris", "json"
+"""Their entries have accession numbers. The one cites by strings, and the other by ids."""
 RETOUCHES = "habitats", "habitat", "habitatts"
 NAMES = "a", "b", "c", "d", "pack.zip!a", "pack.zip!b"
 
@@ -26,6 +28,8 @@ class Entry(NamedTuple):
 
     def key(self, kind):
         """Different works share a citation key."""
+        if kind == "json":
+            return f"pub.1{self.work:09}"
         return f"2-s2.0-85{self.work:09}" if kind == "ris" else f"key{self.work % 9}{'abcd'[self.style]}"
 
 
@@ -44,6 +48,8 @@ class Content(NamedTuple):
         return "" if self.kind == "txt" else "thesis" if entry.work % 4 else "talk"
 
     def __str__(self):
+        if self.kind == "json":
+            return json.dumps(list(map(self._item, self.entries)))
         return "".join(getattr(self, f"_{self.kind}")(n, entry) for n, entry in enumerate(self.entries, 1))
 
     def _txt(self, number, entry):
@@ -52,6 +58,17 @@ class Content(NamedTuple):
     def _jsonl(self, _, entry):
         row = {"id": f"row{entry.work}-{entry.style}", "text": entry.text, "source": self.list_name(entry)}
         return json.dumps(row) + "\n"
+
+    def _item(self, entry):
+        return paper(entry.work) | {
+            "id": entry.key("json"),
+            "issue": entry.touch + 1,
+            "times-cited": self.day,
+            "other-ids": [f"openalex:W{entry.work}"],
+            "cited-ids": [f"openalex:W{work}" for work in entry.cites],
+            "index-keywords": [f"term {entry.work}.{entry.touch}"],
+            "publication-types": [f"type {entry.work % 3}"],
+        }
 
     def _bib(self, _, entry):
         p = paper(entry.work)
@@ -63,6 +80,7 @@ class Content(NamedTuple):
             "volume": p["volume"],
             "number": entry.touch + 1,
             "pages": p["page"],
+            "keywords": f"word {entry.work}.{entry.style}",
             "note": f"Exported on day {self.day}",
         }
         return f"@article{{{entry.key('bib')},\n" + "".join(f" {k} = {{{v}}},\n" for k, v in fields.items()) + "}\n"
@@ -197,4 +215,4 @@ class Owner:
         return Content(kind, entries, 0 if content.is_list else self._day)
 
     def _cites(self, kind):
-        return tuple(self.chance.sample(WORKS, self.chance.randint(2, 3))) if kind == "ris" else ()
+        return tuple(self.chance.sample(WORKS, self.chance.randint(2, 3))) if kind in EXPORTS else ()

@@ -15,7 +15,7 @@ from citedb.store.read.entities import settled_names
 from tests.pipeline.library import biased_pair_model, paper
 
 from .decisions import SPLIT_IDS, Decision, check_effect, check_grouping, check_standing, removed_papers
-from .files import Owner, save
+from .files import EXPORTS, Owner, save
 from .sources import Sources
 from .state import State
 
@@ -261,9 +261,9 @@ class History:
 
     def _is(self, mention, row):
         entry = mention.entry
-        if mention.kind in ("bib", "ris"):
+        if mention.kind in ("bib", *EXPORTS):
             record = json.loads(row.record)
-            is_keyed = mention.kind == "ris" or row.external_id == entry.key("bib")
+            is_keyed = mention.kind == "ris" or row.external_id == entry.key(mention.kind)
             due = "record", paper(entry.work)["title"], str(entry.touch + 1), mention.kind == "ris"
             return is_keyed and (row.kind, record.get("title"), record.get("issue"), "URL" in record) == due
         if mention.citer:
@@ -285,6 +285,7 @@ class History:
         sizes = {state.paper_of[m.id]: 0 for m in shown} | Counter(state.paper_of[m.id] for m in counting)
         assert {row.id: row.n_mentions for row in state.public["papers"]} == sizes
         self._check_citations(counting, shown)
+        self._check_descriptors(counting)
 
         check_standing(self.decisions, state, self._are_related)
         assert not before or state.ids >= before.ids, "an id leads nowhere"
@@ -302,8 +303,25 @@ class History:
         assert len(lists) == len({each[:2] for each in lists}) == len({each[2] for each in lists})
         due = {(None, state.stored[m.id].list_id, state.paper_of[m.id]) for m in counting if m.list_name is not None}
         due |= {(state.paper_of[m.citer.id], None, state.paper_of[m.id]) for m in counting if m.citer in shown}
+        by_id = [mention for mention in counting if mention.kind == "json"]
+        pairs = ((a, b) for a in by_id for b in by_id if b.entry.work in a.cited_works)
+        due |= {(state.paper_of[a.id], None, state.paper_of[b.id]) for a, b in pairs}
         found = {(row.citing_id, row.list_id, row.cited_id) for row in state.public["citations"]}
         assert found == {edge for edge in due if edge[0] != edge[2]}
+
+    def _check_descriptors(self, counting):
+        public, paper_of = self.state.public, self.state.paper_of
+        by_id, keyed = ([(paper_of[m.id], m.entry) for m in counting if m.kind == kind] for kind in ("json", "bib"))
+        found = {(i, value) for i, scheme, value in public["identifiers"] if scheme == "openalex"}
+        assert found == {(i, f"W{entry.work}") for i, entry in by_id}
+        assert public["publication_types"] == {(i, f"type {entry.work % 3}") for i, entry in by_id}
+        due = {(i, f"term {entry.work}.{entry.touch}", "index") for i, entry in by_id}
+        assert public["paper_keywords"] == due | {(i, f"word {e.work}.{e.style}", "author") for i, e in keyed}
+        # Scopus has its counts in a note, which is no concern of the model's.
+        for row in public["papers"]:
+            own = [mention for mention in counting if paper_of[mention.id] == row.id]
+            if own and all(mention.kind != "ris" for mention in own):
+                assert row.times_cited == max(filter(None, (mention.times_cited for mention in own)), default=None)
 
     def _removed(self):
         return self.model.left_out(v for d in self.decisions if d.action == "remove" for v in d.versions)

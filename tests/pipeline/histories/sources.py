@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from .files import Content, Entry
+from .files import EXPORTS, Content, Entry
 
 
 @dataclass(eq=False)
@@ -35,6 +35,9 @@ class Mention:
     """The latest version of each source that had it."""
     citer: "Mention | None" = None
     cited: list["Mention"] = field(default_factory=list)
+    cited_works: tuple[int, ...] = ()
+    """By their ids."""
+    times_cited: int | None = None
     list_name: str | None = None
     superseded: bool = False
     id: int = 0
@@ -152,10 +155,12 @@ class Sources:
             before = record.held.get(source)
             version.continues |= before is not None and before is source.versions[-2]
             # A file that merely still has an entry does not take back what another file has changed in it.
-            if kind == "ris" or not before or entry not in before.content.entries:
+            if kind in EXPORTS or not before or entry not in before.content.entries:
                 record.entry = entry
             record.held[source] = version
-            if entry.cites:
+            if kind == "json":
+                record.cited_works, record.times_cited = entry.cites or record.cited_works, version.content.day
+            elif entry.cites:
                 for reference in self._relist(record.cited, [Entry(work, 0) for work in entry.cites], "cited"):
                     reference.citer = record
 

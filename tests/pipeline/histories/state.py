@@ -4,6 +4,8 @@ import json
 
 from citedb.store.database import reading
 
+PUBLIC = "papers", "mentions", "citations", "identifiers", "paper_keywords", "publication_types"
+
 
 class State:
     def __init__(self, db):
@@ -12,7 +14,7 @@ class State:
             def rows(query):
                 return connection.exec_driver_sql(f"SELECT {query}").all()
 
-            self.public = {name: set(rows(f"* FROM {name}")) for name in ("papers", "mentions", "citations")}
+            self.public = {name: set(rows(f"* FROM {name}")) for name in PUBLIC}
             self.stored = {row.id: row for row in rows("* FROM all_mentions ORDER BY id")}
             self.redirects = dict(rows("old_id, new_id FROM paper_redirects"))
             self.documents = {row.id: row for row in rows("* FROM documents ORDER BY id")}
@@ -38,5 +40,5 @@ class State:
 
     def _cells(self):
         rows = ((name, row) for name, rows in self.public.items() for row in rows)
-        keyed = ((name, row[:3] if name == "citations" else row.id, row) for name, row in rows)
+        keyed = ((name, row.id if name in PUBLIC[:2] else row[:3], row) for name, row in rows)
         return {(name, key, *cell) for name, key, row in keyed for cell in row._asdict().items()}
