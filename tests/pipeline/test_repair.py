@@ -168,7 +168,7 @@ def test_lost_mentions_are_read_again(library):
 @pytest.mark.parametrize("db", ["sqlite"], indirect=True)
 @pytest.mark.parametrize("name", ["mentions_by_document", "citations_by_cited", "search_index_data"])
 def test_a_corrupt_index_in_the_file_is_built_again(library, name):
-    rows = library.now()
+    rows = library.now(but=())
     with closing(sqlite3.connect(library.db)) as connection:
         (page,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [name]).fetchone()
         (size,) = connection.execute("PRAGMA page_size").fetchone()
@@ -188,7 +188,7 @@ def test_a_corrupt_index_in_the_file_is_built_again(library, name):
     ],
 )
 def test_what_only_sqlite_can_suffer(library, statements, finding):
-    rows = library.now()
+    rows = library.now(but=())
     damage(library.db, statements)
     assert_found_and_mended(library, rows, finding)
 
@@ -198,7 +198,7 @@ def test_copies_are_mended_from_wherever_their_content_is(library):
         sha256, *_ = column(library.db, f"SELECT sha256 FROM documents WHERE uri LIKE '%{name}' ORDER BY id DESC")
         return kept_path(library.settings.files, sha256)
 
-    rows = library.now()
+    rows = library.now(but=())
     shutil.copy("inbox/okafor-2021.pdf", "elsewhere.pdf")
     api.ingest("elsewhere.pdf", settings=library.settings)
     Path("inbox/okafor-2021.pdf").unlink()

@@ -20,6 +20,7 @@ FORMATS = sorted(path.name.partition(".")[0] for path in HERE.glob("*.tar.xz"))
 MODELS_OWN = ("confidence", "expected", "expected_citations")
 """A split used to have a say in these, and release 0.1.0 left some of them behind those of the mentions."""
 ADDED_SINCE = ("identifiers", "paper_keywords", "publication_types", "times_cited")
+UNSETTLED = MODELS_OWN + ADDED_SINCE
 
 
 class Old:
@@ -38,7 +39,7 @@ class Old:
         source = create_engine(url_of("citedb.db"))
         with source.connect() as connection:
             self.rows = public_rows(connection, but=ADDED_SINCE)
-            self.settled = public_rows(connection, but=MODELS_OWN + ADDED_SINCE)
+            self.settled = public_rows(connection, but=UNSETTLED)
             if not sqlite_path(db):
                 self._load(connection, format)
         source.dispose()
@@ -56,10 +57,10 @@ class Old:
                     target.execute(schema.tables[name].insert(), list(map(dict, rows)))
         engine.dispose()
 
-    def now(self, but=()):
+    def now(self, but=ADDED_SINCE):
         self.assert_sound()
         with reading(self.db) as connection:
-            return public_rows(connection, but + ADDED_SINCE)
+            return public_rows(connection, but)
 
     def undo(self, label):
         api.undo(self.decisions[label], settings=self.settings)

@@ -9,7 +9,7 @@ from citedb.pipeline.ingest import upgrading
 
 from tests.pipeline.library import column, mention, paper, paper_of
 from tests.releases.make import write_bibtex, write_citer, write_export
-from tests.releases.opening import FORMATS, HERE, MODELS_OWN, Old
+from tests.releases.opening import FORMATS, HERE, UNSETTLED, Old
 
 
 def test_every_released_format_has_a_fixture():
@@ -29,16 +29,18 @@ def wos(*numbers):
 def test_every_public_row_stays(old):
     assert old.now() == old.rows
     assert column(old.db, "SELECT count(*) FROM runs") == [4]
+    dois = column(old.db, "SELECT value FROM identifiers WHERE scheme = 'doi' ORDER BY paper_id")
+    assert dois == column(old.db, "SELECT lower(doi) FROM papers WHERE doi IS NOT NULL ORDER BY id") != []
     api.ingest("inbox/a.jsonl", settings=old.settings)
     rows = old.now()
     assert rows["mentions"] == old.rows["mentions"]
-    assert old.now(but=MODELS_OWN) == old.settled
+    assert old.now(but=UNSETTLED) == old.settled
     report = api.nightly(settings=old.settings)
     assert [Path(remark.uri).name for remark in report.failed] == ["box.zip!torn.pdf"]
     assert not api.nightly(settings=old.settings).failed
     assert old.now() == rows
     api.reprocess("coref", settings=old.settings)
-    assert old.now(but=MODELS_OWN) == old.settled
+    assert old.now(but=UNSETTLED) == old.settled
 
 
 def test_old_merges_and_splits_are_undone_with_their_ids(old):
@@ -129,7 +131,12 @@ def test_reading_again_brings_back_the_records_that_were_hidden(old):
         column(db, "SELECT count(*) FROM citations"),
         column(db, hidden),
     )
-    api.reprocess("extract", settings=old.settings)
+    assert api.status(db)["outdated_documents"]
+    api.reprocess("extract", stale=True, settings=old.settings)
+    assert api.status(db)["outdated_documents"] == 0
+    assert sorted(column(db, "SELECT 'WOS:' || value FROM identifiers WHERE scheme = 'wos'")) == sorted(
+        column(db, "SELECT external_id FROM mentions WHERE external_id LIKE 'WOS:%' AND NOT superseded")
+    )
     assert old.counting() == sorted([*before, *wos(1, 2, 3, 4), "key29", "key45"])
     assert column(db, "SELECT max(id) FROM mentions") == last
     assert column(db, "SELECT count(*) - 4 FROM citations") == cited
@@ -144,7 +151,7 @@ def test_reading_again_brings_back_the_records_that_were_hidden(old):
 def test_decisions_taken_for_tangled_keep_their_papers_and_can_be_undone(old, monkeypatch):
     monkeypatch.setattr(upgrading, "_with_other_outcome", lambda *_: set(old.decisions.values()))
     api.ingest("inbox/a.jsonl", settings=old.settings)
-    assert old.now(but=MODELS_OWN) == old.settled
+    assert old.now(but=UNSETTLED) == old.settled
     old.undo("one-sided split")
     api.reprocess("coref", settings=old.settings)
     assert paper_of(old.db, "c103") == paper_of(old.db, "a103")
