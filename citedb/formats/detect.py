@@ -64,7 +64,7 @@ def detect(path: Path, suffix: str | None = None) -> str | None:
         from citedb.formats import trees
 
         if trees.is_tree(head):
-            return trees.tree_format(path, head)
+            return trees.tree_format(path, head, suffix)
     return _text_format(head, suffix) or _SUFFIXES.get(suffix)
 
 

@@ -37,10 +37,10 @@ def is_tree(head: str) -> bool:
     return bool(root_of(head) or _JSON.match(head))
 
 
-def tree_format(path: Path, head: str) -> str | None:
+def tree_format(path: Path, head: str, suffix: str) -> str | None:
     """None for a web page, and for text that only starts like XML."""
     root = root_of(head)
-    return _xml_format(root, head) if root else _json_format(path, head)
+    return _xml_format(root, head) if root else _json_format(path, head, suffix)
 
 
 def _xml_format(root: str, head: str) -> str | None:
@@ -58,8 +58,8 @@ def _xml_format(root: str, head: str) -> str | None:
     return "unknown-xml" if is_xml else None
 
 
-def _json_format(path: Path, head: str) -> str:
-    has_rows = _JSON_ROWS.match(head) or (path.suffix.lower() in (".jsonl", ".ndjson") and head.lstrip()[0] == "{")
+def _json_format(path: Path, head: str, suffix: str) -> str:
+    has_rows = _JSON_ROWS.match(head) or (suffix in (".jsonl", ".ndjson") and head.lstrip()[0] == "{")
     own, is_broken = "jsonl" if has_rows else "csl-json", False
     with path.open("rb") as start:
         codec = wide_codec(start.read(1 << 12)) or "utf-8"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import orjson
 from rapidfuzz import fuzz
 
+from citedb.formats.accessions import numbers_in
 from citedb.formats.csl import DATE_FIELDS, NAME_FIELDS, TEXT_FIELDS
 from citedb.records import Record, as_record, family_name, loose, year_of
 from citedb.records.descriptors import KEYWORD_FIELDS, pooled
@@ -15,16 +16,10 @@ from citedb.records.text import letters
 _VOLATILE = {"accessed", "id", "note", "source", "URL"}
 """Databases write the day of the export, the number of citations and the user's session into these."""
 _LASTING = (TEXT_FIELDS | NAME_FIELDS | DATE_FIELDS) - _VOLATILE
-_ACCESSION_NUMBER = re.compile(
-    r"""(?:WOS|ISI):(?P<web_of_science>\w{15})
-    | (?P<scopus>2-s2\.0-\d+)
-    | (?P<cochrane>CN-\d+)
-    | (?P<dimensions>pub\.\d+)
-    | (?P<eric>E[DJ]\d{6,})
-    | https://openalex\.org/(?P<openalex>W\d+)""",
-    re.VERBOSE,
-)
-_ACCESSION_LINK = re.compile(r"scopus\.com/.*?\beid=(?P<scopus>2-s2\.0-\d+)|embase\.com/.*?\bid=(?P<embase>L\d+)")
+_PREFIXES_OF_KEYS = {"wos": ("WOS:", "ISI:"), "openalex": ("https://openalex.org/",)}
+_PREFIXES_OF_KEYS |= dict.fromkeys(("scopus", "cochrane", "dimensions", "eric"), ("",))
+"""The numbers that name an entry in any file. Others of its `other-ids` may be shared, or be anyone's citation key."""
+_STORED_NAMES = {"wos": "web_of_science"}
 _KEYS_OF_A_DATABASE = {"medline": "pubmed", "pubmed-xml": "pubmed", "oai-pmh": "oai"}
 _LONGEST_ROW_NUMBER = 5
 _HOST = re.compile(r"\w+://[^/]*")
@@ -104,11 +99,13 @@ def _accession(format: str, key: str | None, record: Record) -> tuple[str | None
     """The database, and its number for the record."""
     if key and format in _KEYS_OF_A_DATABASE:
         return _KEYS_OF_A_DATABASE[format], key
-    found = _ACCESSION_NUMBER.fullmatch(key or "")
-    # A reference manager keeps such a link too, under a key of its own. Scopus's BibTeX shows itself by its note.
-    if not found and (not key or "cited by" in record.get("note", "").lower()):
-        found = _ACCESSION_LINK.search(record.get("URL", "")[:500])
-    return (found.lastgroup, found[found.lastgroup or 0]) if found else None
+    # A reference manager keeps a database's link too, under a key of its own. Scopus's BibTeX shows itself by its note.
+    link = record.get("URL", "")[:500] if not key or "cited by" in record.get("note", "").lower() else ""
+    for scheme, _, number in (each.partition(":") for each in numbers_in(f"{key or ''} {link}")):
+        is_key = any(key == prefix + number for prefix in _PREFIXES_OF_KEYS.get(scheme, ()))
+        if is_key or (scheme in ("scopus", "embase") and f"{scheme}.com/" in link):
+            return _STORED_NAMES.get(scheme, scheme), number
+    return None
 
 
 def _lasting(record: Record) -> Record:

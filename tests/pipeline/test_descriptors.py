@@ -8,6 +8,7 @@ import pytest
 from citedb.pipeline import api
 from citedb.pipeline.cli.display import print_details
 
+from citedb.formats import READERS
 from citedb.records.descriptors import pooled
 from citedb.records.identifiers import cited_identifiers, identifiers_of
 from citedb.store.database import writing
@@ -184,3 +185,15 @@ def test_damage_is_noticed_and_mended(db):
         assert api.check(db), damage
         assert api.check(db, repair=True) == []
         assert (described(db, "w1"), edges(db)) == before
+
+
+@pytest.mark.parametrize(("readers", "n_mentions"), [("readers 1", 3), (READERS, 5)])
+def test_entries_without_keys_are_known_again_if_older_readers_gave_other_fields(readers, n_mentions):
+    Path("a.json").write_text(json.dumps([paper(1), paper(2)]))
+    api.ingest("a.json", "a.db")
+    with writing("a.db") as engine, engine.begin() as connection:
+        connection.exec_driver_sql(f"UPDATE documents SET extractor = '{readers}'")
+    Path("a.json").write_text(json.dumps([paper(number) | {"language": "en"} for number in (3, 2, 1)]))
+    api.ingest("a.json", "a.db")
+    assert column("a.db", "SELECT count(*) FROM mentions") == [n_mentions]
+    assert api.status("a.db")["outdated_documents"] == 0

@@ -29,8 +29,6 @@ def wos(*numbers):
 def test_every_public_row_stays(old):
     assert old.now() == old.rows
     assert column(old.db, "SELECT count(*) FROM runs") == [4]
-    dois = column(old.db, "SELECT value FROM identifiers WHERE scheme = 'doi' ORDER BY paper_id")
-    assert dois == column(old.db, "SELECT lower(doi) FROM papers WHERE doi IS NOT NULL ORDER BY id") != []
     api.ingest("inbox/a.jsonl", settings=old.settings)
     rows = old.now()
     assert rows["mentions"] == old.rows["mentions"]

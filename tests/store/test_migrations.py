@@ -4,9 +4,9 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from citedb.pipeline import api
-from sqlalchemy import create_engine, inspect
+from sqlalchemy import create_engine, inspect, text
 
-from citedb.store.address import url_of
+from citedb.store.address import sqlite_path, url_of
 from citedb.store.database import reading, writing
 from citedb.store.schema import crawl as crawl_schema
 from citedb.store.schema import entities as entity_schema
@@ -34,3 +34,18 @@ def test_an_older_file_is_backed_up_and_migrated(revision):
     with reading("old.db") as connection, create_engine(url_of(f"old.db.backup-{revision}")).connect() as backup:
         assert (stored_revision(connection), stored_revision(backup)) == (revisions()[-1], revision)
         assert backup.exec_driver_sql("SELECT name FROM lists").all() == [("kept",)]
+
+
+def test_an_upgrade_describes_papers_from_their_stored_records_even_beside_damage(db):
+    engine = create_engine(url_of(db))
+    migrate(engine, sqlite_path(db), "0005")
+    paper = """INSERT INTO all_papers (id, work_id, n_mentions, n_citations, expected_citations, removed, confidence,
+        record) VALUES (:id, :id, 1, 0, 0, false, 1, :record)"""
+    mention = """INSERT INTO all_mentions (id, document_id, paper_id, state, removed, exemplar, confidence,
+        parse_confidence, kind, record) VALUES (1, 1, 1, 0, false, true, 1, 1, 'record', :record)"""
+    with engine.begin() as connection:
+        connection.execute(text(paper), [{"id": 1, "record": '{"DOI": "10.1000/A"}'}, {"id": 2, "record": "torn"}])
+        connection.execute(text(mention), {"record": '{"PMID": "7", "keyword": "peat, moss"}'})
+    engine.dispose()
+    query = "SELECT value FROM identifiers UNION SELECT keyword FROM paper_keywords WHERE kind = 'author'"
+    assert {row["value"] for row in api.sql(query, db)} == {"10.1000/a", "7", "peat", "moss"}
