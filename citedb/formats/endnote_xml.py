@@ -34,6 +34,8 @@ _RIS_TAGS = {
     "language": "LA",
     "work-type": "M3",
     "custom2": "C2",
+    "custom3": "C3",
+    "custom7": "C7",
     "remote-database-name": "DB",
     "remote-database-provider": "DP",
 }

@@ -292,6 +292,24 @@ _SCOPUS: Table = {
     "times-cited": "citedby-count",
     "other-ids:scopus": "eid",
 }
+_PUBMED_SUMMARY: Table = {
+    "key": "uid",
+    "type": "'article-journal'",
+    "publication-types": "pubtype",
+    "sentence": "title",
+    "author": Each("authors", {"name": "name", "literal": ".[authtype='CollectiveName']/name"}),
+    "issued": "pubdate",
+    "container-title": "fulljournalname",
+    "container-title-short": "source",
+    "ISSN": "issn | essn",
+    "volume": "volume",
+    "issue": "issue",
+    "page": "pages",
+    "DOI": "articleids[idtype='doi']/value",
+    "PMID": "articleids[idtype='pubmed']/value; articleids[idtype='pmid']/value",
+    "PMCID": "articleids[idtype='pmc']/value",
+    "language": "lang",
+}
 _DIALECTS = (
     Dialect("authorships primary_location abstract_inverted_index referenced_works display_name+doi", _OPENALEX),
     Dialect("paperId corpusid", _SEMANTIC_SCHOLAR),
@@ -302,6 +320,7 @@ _DIALECTS = (
     Dialect("titles+creators", _DATACITE),
     Dialect("itemType", _ZOTERO),
     Dialect("dc:title+eid", _SCOPUS),
+    Dialect("fulljournalname", _PUBMED_SUMMARY),
 )
 _SIGNS = [(frozenset(sign.split("+")), dialect) for dialect in _DIALECTS for sign in dialect.signs.split()]
 _CSL_SIGNS = frozenset(("issued", "container-title", "text", "record"))
@@ -318,16 +337,16 @@ CROSSREF: Table = {
 PLAIN: Table = {
     "title": "title",
     "author": Each(
-        "authors",
+        "authors/authors; authors; creators",
         {
-            "name": ".; full_name; fullName; display_name",
+            "name": ".; creator; full_name; fullName; display_name",
             "family": "family; last_name; lastName; last; surname",
             "given": "given; first_name; firstName; first",
         },
     ),
     "byline": "byline",
-    "issued": "year; publication_year; date; publication_date; published",
-    "container-title": "journal; booktitle; venue",
+    "issued": "year; publication_year; date; publication_date; publicationdate; published",
+    "container-title": "journal; booktitle; venue; publication_title; publicationname",
     "volume": "volume",
     "issue": "issue",
     "page": "pages",

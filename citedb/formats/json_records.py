@@ -14,9 +14,9 @@ from citedb.records import Fields
 
 _HOLDERS = re.compile(
     "message|items|results?|resultList|data|papers|recommendedPapers|cit(?:ing|ed)Paper|studies|hits?|info|attributes"
-    "|search-results|entry|entries|works|records|articles|publications|references|response|docs"
+    "|search-results|entry|entries|works|records|articles|publications|references|response|docs|[0-9]+"
 )
-"""The keys under which replies keep their records."""
+"""The keys under which replies keep their records. PubMed keeps each under its number."""
 _TELLING = frozenset(("title", "Title", "DOI", "doi", "PMID"))
 _OF_A_WORK = frozenset(("author", "authors", "DOI", "doi", "PMID"))
 _DECODER = json.JSONDecoder(strict=False)

@@ -18,10 +18,12 @@ _REGISTRIES = re.compile(
 
 
 def read(stream: TextIO) -> Iterator[Outcome]:
-    return read_elements(stream, "PubmedArticle|PubmedBookArticle", _entry)
+    return read_elements(stream, "PubmedArticle|PubmedBookArticle|DeleteCitation|DeleteDocument", _entry)
 
 
 def _entry(root: Element) -> Draft:
+    if root.tag.startswith("Delete"):
+        raise ValueError(f"PubMed has deleted PMID {', '.join(texts_in(root, 'PMID'))}; remove any that you have")
     _drop_withdrawn(root)
     article = next(root.iter("Article", "BookDocument"), root)
     date = children_text(next(article.iter("PubDate"), None))

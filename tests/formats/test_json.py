@@ -93,6 +93,12 @@ DIALECTS = {
         ' "prism:doi": "10.1000/cat", "citedby-count": "4", "subtypeDescription": "Article"}]}}',
         {"times-cited": 4, "other-ids": ["scopus:2-s2.0-1"]},
     ),
+    "pubmed": (
+        '{"header": {"type": "esummary"}, "result": {"uids": ["12"], "12": {"uid": "12", "pubdate": "2001", "title":'
+        ' "Cats.", "authors": [{"name": "Doe J"}], "volume": "3", "fulljournalname": "Pets", "articleids": [{"idtype":'
+        ' "pubmed", "value": "12"}, {"idtype": "doi", "value": "10.1000/cat"}]}}}',
+        {"author": [{"family": "Doe", "given": "J"}], "PMID": "12"},
+    ),
     "plain": (
         '{"title": "My list", "papers": [{"Title": "Cats", "Authors": "Jane Doe and Rob Roe", "Year": 2001,'
         ' "Journal": "Pets", "Volume": 3, "doi": "10.1000/cat", "stars": 5}]}',
