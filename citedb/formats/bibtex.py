@@ -153,7 +153,8 @@ def _indexing(raw: RawEntry) -> Fields:
 
 def _values(raw: RawEntry, *names: str) -> list[str]:
     """The text of every field of these names, each on one line."""
-    first = [raw.fields[name] for name in names if name in raw.fields]
+    if not (first := [raw.fields[name] for name in names if name in raw.fields]):
+        return []
     return [" ".join(to_text(text).split()) for text in first + [text for name, text in raw.repeats if name in names]]
 
 

@@ -6,7 +6,7 @@ from typing import TextIO
 
 from citedb.formats.bibtex_syntax import RawEntry, raw_entries
 
-_LINK = re.compile(r"""\b(?:crossref|xdata)\s*=\s*(?:[{"]([^{}"]{1,1000})|([\w:.-]+))""", re.IGNORECASE)
+_LINK = re.compile(r"""(?:crossref|xdata)\s*=\s*(?:[{"]([^{}"]{1,1000})|([\w:.-]+))""")
 _DATE = frozenset(("date", "year", "month", "day"))
 _TITLES = ("title", "subtitle")
 _NOT_INHERITED = frozenset(
@@ -26,7 +26,8 @@ class Ancestors:
     def __init__(self, stream: TextIO) -> None:
         named: set[str] = set()
         for block in iter(partial(stream.read, 1 << 16), ""):
-            for link in _LINK.finditer(block + stream.readline(1 << 16)):
+            text = (block + stream.readline(1 << 16)).lower()
+            for link in _LINK.finditer(text) if "crossref" in text or "xdata" in text else ():
                 named.update(_keys(link[1] or link[2]))
         stream.seek(0)
         entries = (raw for raw in (raw_entries(stream) if named else ()) if isinstance(raw, RawEntry))

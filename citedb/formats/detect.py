@@ -60,7 +60,7 @@ def detect(path: Path, suffix: str | None = None) -> str | None:
     except OSError as error:
         raise InputError(cause_of(error)) from error
     suffix = (suffix or path.suffix).lower()
-    if head.lstrip().startswith(("<", "{", "[")):
+    if head.lstrip().startswith(("<", "{", "[", "```", "//", "#")):
         from citedb.formats import trees
 
         if trees.is_tree(head):

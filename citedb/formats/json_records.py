@@ -24,6 +24,7 @@ _VALUE = re.compile(r"[^\s,\ufeff]")
 _KEY = re.compile(r'[\s,]*+"([^"\\]*+)"\s*+:\s*+')
 _LIST_OF_OBJECTS = re.compile(r"\[\s*+[{\]]")
 _OPENING = re.compile(r'\{[ \t\n]{0,80}"[\w-]{1,40}"|')
+_NEXT_LINE, _NEXT_DOCUMENT = re.compile(r"\n"), re.compile(r"\n[\[{]")
 _REOPENED = '{"":0'
 _LOOKAHEAD = 256
 _Parsed = TypeVar("_Parsed")
@@ -98,6 +99,12 @@ def streamed_records(stream: TextIO) -> Iterator[Found | Problem]:
                 window.advance(wrapper.end)
                 open_lists.append(wrapper.depth)
                 yield from _within(line, wrapper.members)
+            elif sign not in '{"' and not open_lists:
+                remark = window.text[window.start : window.start + 60].partition("\n")[0]
+                if not remark.startswith("```"):
+                    yield Problem(line, f"this text is not JSON and was not read: {json.dumps(remark)}")
+                if not window.seek(_NEXT_LINE if remark.startswith("```") else _NEXT_DOCUMENT, skip=1):
+                    return
             else:
                 yield from records_in(line, _take(window, _DECODER.raw_decode))
         except (ValueError, RecursionError) as error:

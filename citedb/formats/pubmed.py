@@ -52,7 +52,9 @@ def _entry(root: Element) -> Draft:
 
 def _drop_withdrawn(root: Element) -> None:
     """PubMed keeps a name or DOI that an erratum has replaced, and may repeat that DOI in its list of ids."""
-    withdrawn = root.findall(".//*[@ValidYN='N']")
+    withdrawn = [element for element in root.iter("Author", "ELocationID") if element.get("ValidYN") == "N"]
+    if not withdrawn:
+        return
     texts = set(map(text_in, withdrawn))
     for element in withdrawn + [number for number in root.iterfind("*/ArticleIdList/*") if text_in(number) in texts]:
         if (parent := element.getparent()) is not None:

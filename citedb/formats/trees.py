@@ -26,8 +26,9 @@ _XML_ROOTS = {
 }
 _ENDNOTE_FIELD = re.compile(r"<(?:ref-type|titles?|contributors|rec-number|database)[\s>]")
 _WEB_PAGE = re.compile(r"<(?:!doctype html|html|body)\b", re.IGNORECASE)
-_JSON = re.compile(r'[\s\[]*+\{\s*"')
-_JSON_ROWS = re.compile(r"\s*\{.*\}[ \t]*\n\s*\{")
+_REMARKS = r"(?:\s*+(?:```|//|#).*+)*+"
+_JSON = re.compile(_REMARKS + r'[\s\[]*+\{\s*"')
+_JSON_ROWS = re.compile(_REMARKS + r"\s*\{.*\}[ \t]*\n\s*\{")
 _JSON_KEY = re.compile(r'"(?:title|author|issued|DOI|container-title|text|record)"\s*:')
 _MOST_TRIED = 100
 _MOST_NAMES = 6
@@ -59,7 +60,7 @@ def _xml_format(root: str, head: str) -> str | None:
 
 
 def _json_format(path: Path, head: str, suffix: str) -> str:
-    has_rows = _JSON_ROWS.match(head) or (suffix in (".jsonl", ".ndjson") and head.lstrip()[0] == "{")
+    has_rows = _JSON_ROWS.match(head) or (suffix in (".jsonl", ".ndjson") and head.lstrip()[0] != "[")
     own, is_broken = "jsonl" if has_rows else "csl-json", False
     with path.open("rb") as start:
         codec = wide_codec(start.read(1 << 12)) or "utf-8"

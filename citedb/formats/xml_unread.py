@@ -8,7 +8,7 @@ from citedb.formats.csl import clean
 from citedb.formats.entry import Problem
 
 _COMMENT = r"<!--.*?(?:-->|(?P<unclosed>\Z))"
-_DECLARATION = r"<\?[^<>]*+>|<!DOCTYPE[^\[<>]*+(?:\[[^\]]*+\]\s*)?>"
+_DECLARATION = r"<\?[^<>]*+>|<!DOCTYPE[^\[<>]*+(?:\[[^\]]*+\]?\s*)?>?"
 _TAG = r"<(?P<closing>/)?(?:\w+:)?(?P<name>[^\W\d][\w.-]*+)[^<>]*+>"
 _TOKEN = re.compile(rf"{_COMMENT}|{_DECLARATION}|{_TAG}|(?P<text>[^\s\ufeff\x00\x1a][^<]*+)", re.DOTALL)
 

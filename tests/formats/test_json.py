@@ -154,8 +154,12 @@ def test_what_follows_a_wrappers_list_is_read_or_reported():
     assert [entry.record["title"] for entry in entries] == ["A", "B", "D"]
     assert [(problem.line, problem.cause[:14]) for problem in problems] == [
         (1, "the records un"),
-        (4, "not valid JSON"),
+        (4, "this text is n"),
     ]
+
+
+def test_a_fence_around_json_is_passed_over():
+    assert only_entry(f"```json\n[{json.dumps(OPENALEX)}]\n```\n").record["title"] == "Cats"
 
 
 def test_a_broken_row_of_a_database_spoils_no_other():
