@@ -123,11 +123,10 @@ _CLINICAL_TRIALS: Table = {
     "publication-types": "protocolSection/designModule/studyType",
     "title": f"{_TRIAL}/briefTitle; {_TRIAL}/officialTitle",
     "publisher": "protocolSection/sponsorCollaboratorsModule/leadSponsor/name",
-    "issued": f"{_STATUS}/studyFirstPostDateStruct/date; {_STATUS}/startDateStruct/date",
-    "container-title": "'ClinicalTrials.gov'",
+    "issued": f"{_STATUS}/startDateStruct/date; {_STATUS}/studyFirstPostDateStruct/date",
     "abstract": "protocolSection/descriptionModule/briefSummary",
-    "author-keywords": "protocolSection/conditionsModule/conditions | protocolSection/conditionsModule/keywords",
-    "index-keywords": "derivedSection/conditionBrowseModule/meshes/term"
+    "author-keywords": "protocolSection/conditionsModule/keywords",
+    "index-keywords": "protocolSection/conditionsModule/conditions | derivedSection/conditionBrowseModule/meshes/term"
     " | derivedSection/interventionBrowseModule/meshes/term",
     "other-ids:trial": f"{_TRIAL}/nctId",
     # The other references are papers about the trial.

@@ -212,6 +212,20 @@ _ARXIV: Table = {
     ],
 }
 """For its API's Atom replies, and both of its own formats in OAI-PMH."""
+_TRIAL_NUMBER = "nct_id; id_info/nct_id; TrialID"
+_TRIAL: Table = {
+    "key": _TRIAL_NUMBER,
+    "publication-types": "study_type; study_types; Study_type",
+    "title": "title; brief_title; Public_title; Scientific_title",
+    "issued": "start_date; study_first_posted; Date_registration3; Date_registration",
+    "publisher": "sponsors/lead_sponsor/agency; sponsors/lead_sponsor; Primary_sponsor",
+    "URL": "url; required_header/url; web_address",
+    "abstract": "brief_summary",
+    "author-keywords": "keyword",
+    "index-keywords": ".//condition | .//mesh_term | Condition",
+    "other-ids:trial": _TRIAL_NUMBER,
+}
+"""For ClinicalTrials.gov's older studies and search results, and the WHO's ICTRP."""
 _DBLP_NAME: Table = {"name": ".", "ORCID": "@orcid"}
 _DBLP: Table = {
     "key": "@key",
@@ -249,6 +263,8 @@ DIALECTS = (
     ),
     Dialect("dblp dblpperson", _DBLP_KINDS, _DBLP, {"proceedings": "book"}, envelope="person|coauthors|homonyms"),
     Dialect("result", "info", DBLP_HIT, DBLP_TYPES, sign="<completions", envelope="query|status|time|completions|url"),
+    Dialect("clinical_study search_results", "clinical_study|study", _TRIAL, sign="<nct_id>", envelope="query"),
+    Dialect("Trials_downloaded_from_ICTRP", "Trial", _TRIAL),
     Dialect("responseWrapper", "result", EUROPE_PMC, envelope=r"version|hitCount|next\w+|request"),
 )
 _HOME_PAGE = "<www"

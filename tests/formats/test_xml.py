@@ -139,6 +139,21 @@ def test_a_dialect_gives_its_record(text, more):
     assert {field: record.get(field) for field in PAPER | more} == PAPER | more
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<search_results><query>cats</query><study><nct_id>NCT00000001</nct_id><title>Naps</title>"
+        "<start_date>February 2001</start_date></study></search_results>",
+        "<clinical_study><id_info><nct_id>NCT00000001</nct_id></id_info><brief_title>Naps</brief_title>"
+        "<start_date>February 2001</start_date></clinical_study>",
+        "<Trials_downloaded_from_ICTRP><Trial><TrialID>NCT00000001\n</TrialID><Public_title>Naps</Public_title>"
+        "<Date_registration>2001-02</Date_registration></Trial></Trials_downloaded_from_ICTRP>",
+    ],
+)
+def test_a_trial(text):
+    assert only_entry(text).record == {"title": "Naps", "issued": PAPER["issued"], "other-ids": ["trial:NCT00000001"]}
+
+
 def test_jats_formulas_footnotes_and_dates():
     record = only_entry(
         "<article><front><article-meta><title-group><article-title>Cats at <inline-formula><alternatives><tex-math>"
