@@ -14,6 +14,7 @@ from citedb.formats.cited import packed_references, wos_reference
 from citedb.formats.dates import dated
 from citedb.formats.entry import Draft, Entry, Original, Outcome, Problem
 from citedb.formats.fields import funders_of, items_of, keywords_of
+from citedb.formats.kinds import type_of
 from citedb.formats.latex import to_text, verbatim
 from citedb.formats.remainder import with_remainder
 from citedb.records import Fields
@@ -62,6 +63,7 @@ FIELDS = {
     "PMID": ("pmid", "pubmed_id"),
     "PMCID": ("pmcid",),
     "language": ("language", "langid"),
+    "status": ("pubstate",),
     "note": ("note", "addendum"),
     "annote": ("annote", "annotation"),
     "abstract": ("abstract",),
@@ -69,6 +71,7 @@ FIELDS = {
 }
 NAMES = ("author", "editor", "translator")
 REMAINDER_FIELD = "citedb"
+KEY = "@key"
 NUMBERED_ALONE = ("report", "patent", "standard", "thesis", None)
 """The types whose `number` is no issue."""
 _FIELD_OF = {name: (field, rank) for field, names in FIELDS.items() for rank, name in enumerate(names)}
@@ -94,7 +97,8 @@ def read(stream: TextIO) -> Iterator[Outcome]:
 
 def entry_of(raw: RawEntry) -> Draft:
     fields, kind = raw.fields, TYPES.get(raw.type)
-    record: Fields = {"type": kind}
+    subtype = type_of(to_text(fields.get("entrysubtype", ""))) if kind in (None, "article-journal", "chapter") else None
+    record: Fields = {"type": subtype or kind}
     for (field, _), value in sorted((_FIELD_OF[name], value) for name, value in fields.items() if name in _FIELD_OF):
         if value and field not in record:
             record[field] = to_text(value)
@@ -121,7 +125,7 @@ def entry_of(raw: RawEntry) -> Draft:
     record |= _indexing(raw) | _links(fields, record)
     _add_credits(raw, record)
     record = with_remainder(record, fields.get(REMAINDER_FIELD))
-    original = Original("bibtex", [("@", raw.type), *fields.items(), *raw.repeats])
+    original = Original("bibtex", [("@", raw.type), (KEY, raw.key), *fields.items(), *raw.repeats])
     return Entry(record=record, external_id=raw.key or None, references=_references(fields), original=original)
 
 
@@ -145,9 +149,9 @@ def _indexing(raw: RawEntry) -> Fields:
     return {
         "author-keywords": keywords_of(own),
         "index-keywords": keywords_of(index),
-        "publication-types": keywords_of(_values(raw, "document_type", "type")) if is_export else None,
+        "publication-types": keywords_of(_values(raw, "document_type", *["type"] * is_export)),
         "times-cited": count[1] if count else to_text(fields.get("times-cited", "")),
-        "other-ids": numbers,
+        "other-ids": numbers + keywords_of(_values(raw, "other-ids")),
     }
 
 

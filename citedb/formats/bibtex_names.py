@@ -15,12 +15,17 @@ _SHORT_FAMILY_NAME = re.compile(r"[^AEIOU]U|[JLNQX]I|[GHKLY]E|[DHKL]O|MA|NG|OH|[
 _NAMED_PARTS = {"family": "family", "given": "given", "prefix": "non-dropping-particle", "suffix": "suffix"}
 
 
-def bibtex_names(latex: str) -> list[Name]:
+def parted_names(latex: str) -> list[str]:
     names: list[str] = []
     depth = 0
     for part in _AND.split(" ".join(latex.split())):
         names.append(f"{names.pop()} and {part}" if depth > 0 else part)
         depth += part.count("{") - part.count("}")
+    return names
+
+
+def bibtex_names(latex: str) -> list[Name]:
+    names = parted_names(latex)
     endings = (found[1] for found in map(_CAPITALS_LAST.fullmatch, names) if found)
     capitals_are_names = all(map(_SHORT_FAMILY_NAME.fullmatch, endings))
     return [name for text in names if text != "others" for name in _names(text, capitals_are_names)]

@@ -74,7 +74,7 @@ def _entries(line: int, text: str, macros: dict[str, str]) -> Iterator[RawEntry 
                 if kind == "string":
                     macros.update(map(_macro, pairs))
                 else:
-                    yield _raw_entry(line, kind, name, pairs)
+                    yield raw_entry(line, kind, name, pairs)
             except ValueError as error:
                 outside = None
                 yield Problem(line, f"@{kind} {name[:60]}: {error}")
@@ -89,7 +89,7 @@ def _between(line: int, text: str, start: int, end: int) -> Iterator[Problem]:
         yield from stray_text(line + text.count("\n", 0, start), without_comments, allows_remarks=True)
 
 
-def _raw_entry(line: int, kind: str, key: str, pairs: list[tuple[str, str]]) -> RawEntry:
+def raw_entry(line: int, kind: str, key: str, pairs: list[tuple[str, str]]) -> RawEntry:
     fields: dict[str, str] = {}
     repeats = [(name, value) for name, value in pairs if fields.setdefault(name, value) != value]
     return RawEntry(line, kind, key, fields, tuple(repeats))

@@ -82,6 +82,15 @@ _DIALECTS = {
     "entrezuid": {"description": "authors", "details": "sourceline", "entrezuid": "pmid"},  # PubMed until 2020
 }
 """A column that tells a database, and the names that mean something else there."""
+_EXPORTED = (
+    "id type title author editor year date container-title volume issue page publisher publisher-place DOI URL ISSN"
+    " ISBN PMID keyword abstract n_citations citedb times-cited author-keywords index-keywords publication-types PMCID"
+    " other-ids affiliation ORCID funder container-title-short collection-title event-title event-place number language"
+    " edition note"
+)
+EXPORTED = {name: name for name in _EXPORTED.split()} | {"keyword": "", "n_citations": "", "citedb": "rest"}
+"""The columns of citedb's own export, and their roles. Those after them repeat what these say, or cite works."""
+EXPORTED |= {"other-ids": "numbers", "affiliation": "addresses", "ORCID": "ORCIDs"}
 _OF_PEOPLE = re.compile("(?:e?mail|phone|telephone|mobile|(?:first|last|given|family|sur)name|company|jobtitle).*")
 _SEPARATORS = ",\t;|"
 LINES_ABOVE = 20
@@ -156,6 +165,10 @@ def best_header(headers: Iterable[Header | None]) -> Header | None:
 def header_of(cells: list[str], line: int = 0, separator: str = ",") -> Header | None:
     names = [cell.strip() for cell in cells]
     plain = [_plain(name[:100]) for name in names]
+    if names[: len(EXPORTED)] == list(EXPORTED):
+        cited = [place for place, name in enumerate(plain) if "references" in dict(_ROLES.get(name, ())).values()]
+        own = {role: [place] for place, role in enumerate(EXPORTED.values()) if role}
+        return Header(line, separator, names, own | {"references": cited})
     is_spelt_out = any(name.startswith("utunique") for name in plain)
     tags = [_WOS_TAGS.get(name, "") for name in plain] if is_spelt_out else list(map(str.upper, names))
     if {"PT", "AU", "TI"} <= set(tags) and "VN" not in tags:

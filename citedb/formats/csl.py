@@ -10,7 +10,6 @@ from citedb.records.identifiers import find_arxiv
 from citedb.records.name_fields import name_of, names_of
 from citedb.records.pages import clean_pages, plain_dashes
 from citedb.records.patterns import DOI_PREFIX
-from citedb.records.text import printable
 
 
 def _keys(shape: type, kind: object) -> frozenset[str]:
@@ -20,7 +19,7 @@ def _keys(shape: type, kind: object) -> frozenset[str]:
 TEXT_FIELDS, NAME_FIELDS, DATE_FIELDS = _keys(Record, str), _keys(Record, list[Name]), _keys(Record, Date)
 LIST_FIELDS = _keys(Record, list[str])
 _LISTS = frozenset(("keyword", "ISSN", "ISBN"))
-_NAME_PARTS = _keys(Name, str)
+NAME_PARTS = _keys(Name, str)
 _CROSSREF_TYPES = {
     "journal-article": "article-journal",
     "proceedings-article": "paper-conference",
@@ -36,6 +35,8 @@ _CROSSREF_TYPES = {
     "posted-content": "article",
 }
 _UNSTORABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_ODD_SPACE = re.compile("[\x0b-\x0d\x1c-\x1f\u2028\u2029]")
+_STEERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _DOI = re.compile(rf"{DOI_PREFIX}[\w./()-]*\w")
 _FORMATTING = re.compile(r"</?(?:i|em|su[bp]|inf|scp?|span|jats:[\w-]+|mml:\w+)(?: [^<>]*)?>|(?<=&)amp;")
 _COUNT = re.compile("[0-9]{1,9}")
@@ -51,8 +52,13 @@ def clean(text: str) -> str:
     return " ".join(_UNSTORABLE.sub("", text).split())
 
 
+def printable_text(text: str) -> str:
+    """Without what could steer a terminal or stop TeX. Tabs and line feeds stay."""
+    return text if text.isprintable() else _STEERING.sub("", _ODD_SPACE.sub(" ", _UNSTORABLE.sub("", text)))
+
+
 def printable_line(value: object) -> str:
-    return printable(clean(str(value)))
+    return clean(printable_text(str(value)))
 
 
 def text_of(value: object) -> str:
@@ -145,7 +151,7 @@ def _name(value: object) -> Fields:
         if key == "affiliation":
             part = [{"name": place} for place in dict.fromkeys(map(text_of, as_list(part))) if place]
         else:
-            part = text_of(part) if key in _NAME_PARTS else _storable(part, _DEEPEST)
+            part = text_of(part) if key in NAME_PARTS else _storable(part, _DEEPEST)
         if part:
             name[clean(key)] = part
     if "family" in name or "literal" in name:

@@ -7,6 +7,7 @@ from typing import Any, TextIO
 
 from citedb.formats.checked import checked
 from citedb.formats.csl import DATE_FIELDS, NAME_FIELDS, TEXT_FIELDS, as_list, text_of
+from citedb.formats.csl_schema import restored
 from citedb.formats.entry import Draft, Entry, Outcome, Problem
 from citedb.formats.json_dialects import CROSSREF, JSON, PLAIN, dialect_of, is_csl
 from citedb.formats.json_records import Found, streamed_records
@@ -75,6 +76,7 @@ def _item(item: dict[str, Any]) -> Draft:
         _fill(item, plain, PLAIN)
     if "DOI" in item:
         item.pop("score", None)  # How well Crossref found it to match one query.
+    item = restored(item)
     if _DESCRIBING.isdisjoint(item):
         keys = ", ".join(json.dumps(key[:30]) for key in list(item)[:6]) or "no keys"
         raise ValueError(f'the object has {keys}, but no "text", "record" or field of CSL-JSON such as "title"')

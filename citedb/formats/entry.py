@@ -13,7 +13,7 @@ class Original(NamedTuple):
 
     format: str
     fields: list[tuple[str, str]]
-    """Tags and values, a table's column names and cells, or BibTeX's fields in LaTeX after its type under `@`."""
+    """Tags and values, a table's column names and cells, or BibTeX's type (`@`), `@key` and fields in LaTeX."""
 
 
 @dataclass(slots=True)

@@ -48,6 +48,8 @@ _WORDS |= dict.fromkeys(("newblock", "par", "space", "bibnamedelima", "bibnamede
 _WORDS |= dict.fromkeys(("bibrangedash", "bibinithyphendelim"), "-") | dict.fromkeys(("allowbreak", "urlprefix"), "")
 _WORDS |= {"bysame": "———", "bibinitperiod": ".", "textquotesingle": "'", "textunderscore": "_", "etal": "et al."}
 _WORDS |= {"BBA": "&", "BBOP": "(", "BBCP": ")", "BBOQ": "", "BPGS": "pp.", "bibinitdelim": " ", "bibrangessep": ", "}
+_ACCENT_COMMANDS = {accent: command for command, accent in LATEX_ACCENTS.items()}
+_LETTER_COMMANDS = {"Ø": "O", "Ł": "L", "Æ": "AE", "Œ": "OE"}
 _SPECIAL = re.compile(r"[\\{}~^<>|`&%$#_]|-(?=-)|'(?=')")
 
 
@@ -68,6 +70,14 @@ def to_latex(text: str) -> str:
     if "{" in text and re.fullmatch(BALANCED, text):
         return latex.replace("{\\textbraceleft}", "\\{").replace("{\\textbraceright}", "\\}")
     return latex
+
+
+def letter_as_command(letter: str) -> str:
+    """A letter outside ASCII in the form that BibTeX takes for one character."""
+    parts = unicodedata.normalize("NFD", letter)
+    if parts[0].isascii() and (command := _ACCENT_COMMANDS.get(parts[1:])):
+        return f"{{\\{command}{' ' * command.isalpha()}{parts[0]}}}"
+    return f"{{\\{_LETTER_COMMANDS.get(letter) or 'relax ' + letter}}}"
 
 
 def _escape(found: re.Match[str]) -> str:

@@ -14,19 +14,22 @@ _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 _UNSAFE = re.compile(r"[{}%@$]|(?<= ) ")
 
 
-def remainder_of(record: Record, given: Fields) -> str | None:
-    """What must be added to `given`, the record as the format's own fields give it back, to get `record`."""
-    shown = well_formed(given)
-    rest = {key: record.get(key) for key in (*record, *shown) if key != "id" and record.get(key) != shown.get(key)}
+def remainder_of(fields: Fields, shown: Record) -> str | None:
+    """What puts these fields into `shown`, the record as the format's own fields give it back."""
+    rest = {field: value for field, value in fields.items() if value != shown.get(field)}
     if not rest:
         return None
     text = json.dumps({"citedb": _checksum(shown), "fields": rest}, separators=(",", ":"))
     return _STRING.sub(lambda string: _UNSAFE.sub(json_escape, string[0]), text)
 
 
+def is_remainder(text: str) -> bool:
+    return text.startswith(_PREFIX)
+
+
 def with_remainder(given: Fields, remainder: str | None) -> Fields:
     """If someone has edited the entry since it was written, the remainder only fills gaps."""
-    if not remainder or not remainder.startswith(_PREFIX):
+    if not remainder or not is_remainder(remainder):
         return given
     try:
         stored = json.loads(re.sub(r"\s*\n\s*", " ", remainder))
@@ -42,4 +45,6 @@ def json_escape(sign: re.Match[str]) -> str:
 
 
 def _checksum(record: Record) -> int:
-    return zlib.crc32(orjson.dumps(record, option=orjson.OPT_SORT_KEYS))
+    """What an entry cites does not describe it."""
+    fields = {field: value for field, value in record.items() if field != "cited-ids"}
+    return zlib.crc32(orjson.dumps(fields, option=orjson.OPT_SORT_KEYS))

@@ -34,6 +34,7 @@ TYPES = {
     "BLOG": "post-weblog",
     "CASE": "legal_case",
     "MAP": "map",
+    "PCOMM": "personal_communication",
     "EJOUR": "article-journal",
     "JFULL": "article-journal",
     "INPR": "article-journal",
@@ -79,12 +80,13 @@ _ROLES = {role: list(tags) for role, tags in (FIELDS | NAMES).items()} | roles.r
         "note": "N1",
         "addresses": "AD",
         "author-keywords": "KW",
-        "publication-types": "PT",
+        "publication-types": "PT M3",
+        "ORCIDs": "AI",
         "funder": "FU",
         "WoS references": "CR",
     }
 )
-_NUMBERED = {"genre": "M3", "number": "M1"}
+_NUMBERED = {"genre": "M3", "number": "M1", "publication-types": "PT"}
 _BY_TYPE = {
     "article-journal": {"container-title": "JF T2 BT JO SO JA J2 J1"},
     "paper-conference": {"container-title": "C3 T2 JF BT JO SO JA J2 J1", "collection-editor": "A3"},
@@ -117,6 +119,7 @@ _DIALECTS = {
     "sciencedirect": ("UR", "https?://www.sciencedirect.com/", {"container-title": "JO BT JF T2"}),
 }
 """A tag, how its value begins in that database's records, and the roles that differ there. The first that fits."""
+DIALECT_TAGS = frozenset(tag for tag, _, _ in _DIALECTS.values())
 _LAYOUT = Layout(
     "ris",
     r"[ \t]{{0,4}}{}(?:[ \t]{{1,3}}[-–—](?= |\n|$)|  -)",
@@ -172,7 +175,8 @@ def _ovid_references(tags: Tags) -> list[str]:
 
 def _fitted(record: Fields, kind: str | None, tags: Tags) -> Fields:
     is_from_meeting = kind == "article-journal" and type_of(tags.first("M3")) == "paper-conference"
-    record["type"] = "paper-conference" if is_from_meeting else kind
+    is_preprint = kind is None and type_of(tags.first("M3")) == "article"
+    record["type"] = "paper-conference" if is_from_meeting else "article" if is_preprint else kind
     if kind in ("book", "report") and "container-title" in record:
         record.setdefault("collection-title" if "title" in record else "title", record.pop("container-title"))
     if kind == "paper-conference" and record.get("container-title") == tags.first("C3") != tags.first("T2"):

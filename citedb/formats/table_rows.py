@@ -38,7 +38,7 @@ def entry_of_cells(header: Header, cells: list[str]) -> Draft:
         sources = [clean(cell) for name, cell in zip(header.names, cells, strict=True) if name.lower() == "source"]
         entry.source = sources[0] if sources else ""
     else:
-        entry.original = Original("csv", [pair for pair in zip(header.names, cells, strict=True) if pair[1]])
+        entry.original = Original("csv", list(zip(header.names, cells, strict=True)))
     entry.flaws = flaws
     return entry
 
@@ -48,6 +48,8 @@ def entry_of(row: roles.Values) -> Draft:
     values = {role: filled for role, cells in row.items() if any(cells) and (filled := _filled(cells))}
     if "text" in values and "title" not in values:
         return Entry(clean(values["text"][0]), external_id=values.get("id", [None])[0])
+    if "rest" in row and values.get("type") == ["article"]:
+        values["type"] = ["preprint"]  # citedb's own export has CSL's types.
     if "glued authors" in values:
         values["author"] = [unglued(values["glued authors"][0])]
     for role in {"author-keywords", "index-keywords"}.intersection(values):

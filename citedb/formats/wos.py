@@ -19,7 +19,7 @@ COLUMNS = {
     "EA": "Early Access Date", "PM": "Pubmed Id", "UT": "UT (Unique WOS ID)",
 }  # fmt: skip
 _LAYOUT = Layout("wos", r"{}(?= |\n|$)", "(?!FN|VR|EF)[A-Z][A-Z0-9]", "PT", ("TI",), ("PY",), "ER")
-_ROLES = roles.roles(
+ROLES = roles.roles(
     {
         "id": "UT",
         "type": "DT",
@@ -76,7 +76,7 @@ def entry_of_row(row: dict[str, str]) -> Draft:
 
 def _entry(pairs: list[tuple[str, str]]) -> Draft:
     tags = Tags([(tag, text if tag in _LISTS else " ".join(text.split()).removeprefix("UNSP ")) for tag, text in pairs])
-    values = tags.by_role(_ROLES)
+    values = tags.by_role(ROLES)
     if "AF" in tags.values:
         values["author"] = tags.values["AF"]
     entry = roles.entry_of(values)

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from typing import NamedTuple
 
-from citedb.formats.writers import inverted_name as inverted
+from citedb.formats.writers.lists import inverted_name as inverted
 from citedb.records import Record
 from citedb.records.display import value_text
 from citedb.records.text import fold

@@ -5,8 +5,12 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from citedb.formats.writers import key_stem, write_bibtex
+from sqlalchemy import Connection
+
+from citedb.formats.writers import Paper
+from citedb.formats.writers.bibtex import write_for_citing
 from citedb.records import ROLES, Record, family_name
+from citedb.store.read.originals import originals_of
 
 TYPE_NAMES = {
     "article": "preprint",
@@ -32,10 +36,11 @@ _CONTAINER_TAGS = {"paper-conference": "conference_title", "chapter": "inbook_ti
 _PUBLISHER_TAGS = {"thesis": "dissertation_institution", "report": "technical_report_institution"}
 
 
-def bibtex_of(paper_id: int, record: Record) -> str:
+def bibtex_of(connection: Connection, paper_id: int, record: Record) -> str:
     """Under the key that `citedb export` gives it."""
     stream = io.StringIO()
-    write_bibtex([record | {"id": f"{key_stem(record)}-{paper_id}"}], stream)
+    originals = originals_of(connection, [paper_id], "bibtex").get(paper_id, ())
+    write_for_citing([Paper(record, originals, paper_id)], stream)
     return stream.getvalue().strip()
 
 

@@ -50,7 +50,8 @@ def overview(request: Request, connection: Db, status: Annotated[Details, Depend
 def bibtex(paper_id: Id, connection: Db) -> Response:
     paper = browsing.paper_row(connection, find(connection, paper_id).id)
     download = {"Content-Disposition": f'attachment; filename="paper-{paper["id"]}.bib"'}
-    return PlainTextResponse(bibtex_of(paper["id"], paper["record"]) + "\n", 200, download, "application/x-bibtex")
+    entry = bibtex_of(connection, paper["id"], paper["record"])
+    return PlainTextResponse(entry + "\n", 200, download, "application/x-bibtex")
 
 
 @router.get("/papers/{paper_id}")

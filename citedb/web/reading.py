@@ -83,7 +83,7 @@ def paper(
         **entities_of_paper(connection, own),
         "identifiers": identifiers_by_scheme(connection, own),
         "byline": browsing.byline(connection, found),
-        "bibtex": bibtex_of(own, found["record"]),
+        "bibtex": bibtex_of(connection, own, found["record"]),
         "documents": [row | {"is_pdf": is_pdf(path)} for row, path in copies if path],
         "citations_by_year": browsing.citations_by_year(connection, own),
         "cited_by": browsing.cited_by(connection, found, cited_by),

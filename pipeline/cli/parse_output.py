@@ -4,6 +4,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -19,10 +20,10 @@ _NAME_WIDTH = 18
 
 def print_results(batches: Iterable[list[dict[str, Any]]], format: str) -> None:
     if format in ("csl-json", "bibtex", "ris"):
-        from citedb.formats import writers
+        from citedb.formats.writers import Paper, bibtex, write
 
-        write = {"csl-json": writers.write_csl_json, "bibtex": writers.write_bibtex, "ris": writers.write_ris}[format]
-        write(_records(chain.from_iterable(batches)), sys.stdout)
+        papers = map(Paper, _records(chain.from_iterable(batches)))
+        (bibtex.write_for_citing if format == "bibtex" else partial(write, format))(papers, sys.stdout)
         sys.stdout.flush()
         return
     for rows in batches:

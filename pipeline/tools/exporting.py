@@ -1,6 +1,7 @@
 """Chooses papers and writes them, or a graph of them, to files that appear whole or not at all."""
 
 import os
+import re
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -15,20 +16,24 @@ from sqlalchemy import Connection, Row
 from citedb.errors import CitedbError, UsageError
 from citedb.formats import graph_writers, writers
 from citedb.formats.graph_writers import Node, PaperGraph
-from citedb.records import Record
-from citedb.records.text import uri_of
+from citedb.formats.writers import Paper
+from citedb.formats.writers.keys import key_of
+from citedb.records.signatures import is_pdf
+from citedb.records.text import printable, uri_of
 from citedb.settings.root import Settings
 from citedb.store.address import sqlite_path
 from citedb.store.database import reading
-from citedb.store.files import files_folder
-from citedb.store.read.exports import citations_among, exported_ids, paper_rows, was_ingested
+from citedb.store.files import files_folder, kept_path
+from citedb.store.read.exports import citations_among, exported_ids, full_texts_of, paper_rows, was_ingested
+from citedb.store.read.originals import originals_of
 from citedb.store.read.search import search as search_papers
 from citedb.store.read.user_sql import run_query
 
 Writer = Callable[[TextIO], None]
 
-_RECORD_WRITERS = {"bibtex": writers.write_bibtex, "ris": writers.write_ris, "csl-json": writers.write_csl_json}
-_ROW_WRITERS = {"csv": writers.write_csv, "jsonl": writers.write_jsonl}
+_PAPERS_AT_ONCE = 1_000
+_LINKABLE = re.compile(r"[^{}\n\ufffd]+")
+"""A path that a field of BibTeX can hold."""
 _GRAPH_WRITERS = {
     "graphml": [graph_writers.write_graphml],
     "pajek": [graph_writers.write_pajek],
@@ -72,12 +77,12 @@ def export(
     _check_choices(format, graph)
     targets = _targets_for(output, format)
     with reading(settings.db) as connection:
-        own = files_folder(connection, settings.db, settings.files), config or Path("config.yaml")
+        copies = files_folder(connection, settings.db, settings.files)
         for target in targets:
-            _refuse_to_overwrite(connection, target, settings.db, own)
+            _refuse_to_overwrite(connection, target, settings.db, (copies, config or Path("config.yaml")))
         ids = _chosen_ids(connection, query, search, min_citations)
         if format not in _GRAPH_WRITERS:
-            _write_files([_paper_writer(connection, ids, format)], targets)
+            _write_files([partial(writers.write, format, _papers(connection, ids, format, copies))], targets)
             return Exported(targets, len(ids))
         network = _graph_of(connection, ids, graph or "citation", max_links)
     _write_files([partial(write, network) for write in _GRAPH_WRITERS[format]], targets)
@@ -86,7 +91,7 @@ def export(
 
 
 def _check_choices(format: str, graph: str | None) -> None:
-    formats = [*_RECORD_WRITERS, *_ROW_WRITERS, *_GRAPH_WRITERS]
+    formats = [*writers.WRITERS, *_GRAPH_WRITERS]
     if format not in formats:
         raise UsageError(f"{format}: the format must be one of {', '.join(formats)}")
     if graph and graph not in _GRAPHS:
@@ -129,17 +134,25 @@ def _queried(connection: Connection, query: str) -> list[int]:
     return ids
 
 
-def _paper_writer(connection: Connection, ids: Sequence[int], format: str) -> Writer:
-    rows = paper_rows(connection, ids)
-    if format in _ROW_WRITERS:
-        return partial(_ROW_WRITERS[format], ((row.id, row.n_citations, orjson.loads(row.record)) for row in rows))
-    return partial(_RECORD_WRITERS[format], map(_with_key, rows))
+def _papers(connection: Connection, ids: Sequence[int], format: str, copies: Path) -> Iterator[Paper]:
+    for start in range(0, len(ids), _PAPERS_AT_ONCE):
+        part = ids[start : start + _PAPERS_AT_ONCE]
+        originals = originals_of(connection, part, format)
+        texts = full_texts_of(connection, part) if format == "bibtex" else {}
+        for row in paper_rows(connection, part):
+            pdfs = [pdf for uri, sha256 in texts.get(row.id, ()) if (pdf := _pdf(uri, kept_path(copies, sha256)))]
+            yield Paper(orjson.loads(row.record), originals.get(row.id, ()), row.id, row.n_citations, pdfs)
 
 
-def _with_key(row: Row[Any]) -> Record:
-    """The paper's id makes the key unique, whatever else is exported or ingested later."""
-    record: Record = orjson.loads(row.record)
-    return record | {"id": f"{writers.key_stem(record)}-{row.id}"}
+def _pdf(uri: str, copy: Path) -> Path | None:
+    """The user's own file while it is in its place, since that has a name, and otherwise the kept copy."""
+    for path in Path(uri), copy.absolute():
+        with suppress(OSError, ValueError):
+            is_same = not copy.exists() or path.stat().st_size == copy.stat().st_size
+            if is_same and path.is_absolute() and path.is_file() and _LINKABLE.fullmatch(printable(str(path))):
+                with path.open("rb") as file:
+                    return path if is_pdf(file.read(1024)) else None
+    return None
 
 
 def _graph_of(connection: Connection, ids: Sequence[int], kind: str, max_links: int) -> PaperGraph:
@@ -159,9 +172,10 @@ def _graph_of(connection: Connection, ids: Sequence[int], kind: str, max_links: 
 
 
 def _node(row: Row[Any]) -> Node:
-    record = _with_key(row)
+    record = orjson.loads(row.record)
+    key = key_of(Paper(record, id=row.id))
     place = record.get("volume"), record.get("page")
-    return Node(row.id, record["id"], row.title, row.authors, row.venue, *place, row.doi, row.year, row.n_citations)
+    return Node(row.id, key, row.title, row.authors, row.venue, *place, row.doi, row.year, row.n_citations)
 
 
 def _refuse_to_overwrite(connection: Connection, target: Path, db: str, own: Sequence[Path]) -> None:

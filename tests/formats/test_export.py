@@ -1,3 +1,5 @@
+import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -8,8 +10,9 @@ from citedb.pipeline.cli.commands.export import export
 from citedb.pipeline.tools import exporting
 
 from citedb.errors import CitedbError, UsageError
-from citedb.formats import writers
+from citedb.formats.writers import csl_json
 from citedb.settings.root import Settings
+from tests.pipeline.library import FIXTURES
 
 CITED = {
     "Sleep in cats": ["ROE R, 1990, J DOG RES, V3, P1", "POE E, 1845, RAVEN REV, V7, P77"],
@@ -93,7 +96,7 @@ def test_inputs_and_databases_are_not_overwritten(papers):
 def test_a_failed_export_leaves_the_old_file(papers, monkeypatch):
     Path("out").mkdir()
     Path("out/a.json").write_text("old")
-    monkeypatch.setattr(writers, "json_text", sys.exit)
+    monkeypatch.setattr(csl_json, "json_text", sys.exit)
     with pytest.raises(SystemExit):
         export(Path("out/a.json"), db=papers[0])
     assert [path.read_text() for path in Path("out").iterdir()] == ["old"]
@@ -116,3 +119,26 @@ def test_ingesting_the_exports_makes_no_new_paper(papers):
         export(file, db=db)
     assert [each.read for each in api.ingest(files, db).bibliographies] == [5] * len(files)
     assert api.sql("SELECT id, title, year FROM papers ORDER BY id", db) == before
+
+
+def test_a_library_comes_back_with_its_keys_and_corrections(db):
+    Path("mine.bib").write_text("@book{Cats:01, author={Ann Doe}, title={Cats}, year=2001, groups={Pets}}")
+    api.ingest("mine.bib", db)
+    api.correct(1, {"title": "All about cats"}, db)
+    export(Path("a.bib"), db=db)
+    lines = "author = {Ann Doe}", "title = {All about cats}", "year = {2001}", "groups = {Pets}"
+    assert Path("a.bib").read_text() == "@book{Cats:01,\n" + "".join(f"  {line},\n" for line in lines) + "}\n\n"
+
+
+def test_bibtex_links_the_users_pdf_or_else_its_copy():
+    pdf = Path(shutil.copy(FIXTURES / "varga-2019.pdf", "a;b.pdf")).absolute()
+    content = pdf.read_bytes()
+    api.ingest(pdf, "a.db")
+
+    def links():
+        export(Path("a.bib"), db="a.db")
+        return re.findall(r"file = \{:(.*):PDF\}", Path("a.bib").read_text())
+
+    assert links() == [str(pdf).replace(";", "\\;")]
+    pdf.unlink()
+    assert [Path(link).read_bytes() for link in links()] == [content]

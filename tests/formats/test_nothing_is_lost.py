@@ -180,6 +180,7 @@ def test_the_original_has_every_field_in_order():
         ("Year", "1990"),
         ("Title", "Cats"),
         ("Mine", "x"),
+        ("DOI", ""),
     ]
 
 

@@ -31,6 +31,16 @@ def paper_rows(connection: Connection, ids: Sequence[int]) -> Iterator[Row[Any]]
         yield from (rows[paper_id] for paper_id in part)
 
 
+def full_texts_of(connection: Connection, ids: Sequence[int]) -> dict[int, list[tuple[str, str]]]:
+    """The address and SHA-256 of each paper's documents."""
+    d = documents.c
+    query = select(d.paper_id, d.uri, d.sha256).where(among(d.paper_id, ids), d.sha256.is_not(None), ~d.removed)
+    found: dict[int, list[tuple[str, str]]] = {}
+    for paper, uri, sha256 in connection.execute(query.where(d.superseded_by.is_(None)).order_by(d.id)):
+        found.setdefault(paper, []).append((uri, sha256))
+    return found
+
+
 def citations_among(connection: Connection, ids: Sequence[int]) -> list[tuple[int, int, int]]:
     wanted, c = set(ids), citations.c
     query = select(c.citing_id, c.cited_id).where(among(c.citing_id, ids)).order_by(c.citing_id, c.cited_id)

@@ -49,4 +49,7 @@ def save_originals(
 
 def _completed(old: list[tuple[str, str]], new: list[tuple[str, str]]) -> list[tuple[str, str]]:
     given = {tag for tag, _ in new}
-    return new + [field for field in old if field[0] not in given]
+    earlier = dict(old)
+    return [(tag, value or earlier.get(tag, "")) for tag, value in new] + [
+        field for field in old if field[0] not in given
+    ]
