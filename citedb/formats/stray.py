@@ -50,4 +50,4 @@ def stray_text(line: int, text: str, allows_remarks: bool = False) -> Iterator[P
     if lost:
         (first, words), last = lost[0], lost[-1][0]
         extent = f", down to line {last}," if last > first else ""
-        yield Problem(first, f'this text{extent} is in no entry and was not read: "{clean(words[:200])[:60]}"')
+        yield Problem(first, f'this text{extent} is in no entry and was not read: "{clean(words.lstrip()[:200])[:60]}"')

@@ -118,7 +118,8 @@ class _Splitter:
                 self.has_closed = True
                 yield from self._take(len(self.tags), is_closed=True)
                 # Files that were joined without a line end between them.
-                if self._tagged.match(glued := "\n" + value.lstrip(" ")):
+                glued = "\n" + value.lstrip(" ")
+                if (first := self._tagged.match(glued)) and first[1] != closing:
                     yield from self._feed(line - 1, glued)
                 elif value.strip():
                     yield from stray_text(line, value)
@@ -138,20 +139,21 @@ class _Splitter:
         layout, here = self.layout, len(self.tags)
         if tag == self.tags[0] and (tag == layout.opening or (layout.opening not in self.seen and self._is_gap(here))):
             return here
-        if tag not in self.seen:
+        # A translated title, or a year that is given twice, comes with no other sign.
+        if tag not in self.seen or (tag == self.tags[-1] != layout.opening and not self._is_gap(here)):
             return 0
-        # A translated title, or a year that is given twice, comes alone and with no other sign.
-        is_twice = tag in self.repeated and tag != self.tags[-1]
-        self.repeated.setdefault(tag, here)
-        places = range(here if is_twice else min(self.repeated.values()), self.seen[tag], -1)
-        tags = [*self.tags, tag]
-        start = next((place for place in places if self._is_gap(place)), 0) or next(
-            (place for place in places if tags[place] == tags[0] != tags[place - 1]), 0
-        )
+        earlier, self.seen[tag] = self.seen[tag], here
+        self.repeated[tag] = here
+        places = range(min(place for place in self.repeated.values() if place > earlier), earlier, -1)
+        start = next(filter(self._is_gap, places), 0) or next(filter(self._repeats_first_tag, places), 0)
         has_both = not any(self.repeated.keys().isdisjoint(kind) for kind in (layout.titles, layout.years))
         if tag == layout.opening or has_both:
-            return start or (places.start if places else here)
-        return 0 if tag in layout.years and value.strip() == self.texts[self.seen[tag]].strip() else start
+            return start or places.start
+        start = start or (here if tag == self.tags[0] else 0)
+        return 0 if tag in layout.years and value.strip() == self.texts[earlier].strip() else start
+
+    def _repeats_first_tag(self, place: int) -> bool:
+        return place < len(self.tags) and self.tags[place] == self.tags[0] != self.tags[place - 1]
 
     def _is_gap(self, place: int) -> bool:
         """Some files have a blank line after every line."""

@@ -105,6 +105,12 @@ def test_a_translated_title_or_a_repeated_year_starts_no_record(again):
     assert only_entry(f"TY  - JOUR\nTI  - Cats\nPY  - 1990\nAU  - Doe, J\n{again}\nER  - \n").record["title"] == "Cats"
 
 
+def test_two_titles_in_a_row_with_two_years_in_a_row_are_one_record():
+    assert (
+        only_entry("TY  - JOUR\nTI  - Cats\nTI  - Katzen\nPY  - 1990\nPY  - 1991\nER  - \n").record["title"] == "Cats"
+    )
+
+
 def test_files_joined_without_a_line_end():
     entries, problems = read_back("\ufeff".join(TEXTS["ris"].format(title).rstrip("\n") for title in "AB"))
     assert (titles(entries), entries[1].record["type"], problems) == (["A", "B"], "article-journal", [])
