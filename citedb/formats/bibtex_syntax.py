@@ -54,11 +54,10 @@ def _without_lone_braces(text: str) -> str:
 def _entries(line: int, text: str, macros: dict[str, str]) -> Iterator[RawEntry | Problem]:
     position = counted = 0
     outside: int | None = 0  # Where the text between entries begins. After a broken entry that is not known.
-    first_line = line
     while opening := _OPENING.search(text, position):
         position, kind = opening.end(), (opening[1] or "").lower()
         if kind and outside is not None:
-            yield from _between(first_line, text, outside, opening.start())
+            yield from _between(line + text.count("\n", counted, outside), text[outside : opening.start()])
         if kind in ("comment", "preamble"):
             if opening[2] == "{" and (group := _GROUP.match(text, position)):
                 position = group.end()
@@ -79,14 +78,13 @@ def _entries(line: int, text: str, macros: dict[str, str]) -> Iterator[RawEntry 
                 outside = None
                 yield Problem(line, f"@{kind} {name[:60]}: {error}")
     if outside is not None:
-        yield from _between(first_line, text, outside, len(text))
+        yield from _between(line + text.count("\n", counted, outside), text[outside:])
 
 
-def _between(line: int, text: str, start: int, end: int) -> Iterator[Problem]:
+def _between(line: int, text: str) -> Iterator[Problem]:
     """To BibTeX all of it is comment, even references and the fields after a brace too many."""
-    if text[start:end].strip():
-        without_comments = re.sub("%.*", "", text[start:end])
-        yield from stray_text(line + text.count("\n", 0, start), without_comments, allows_remarks=True)
+    if text.strip():
+        yield from stray_text(line, re.sub("%.*", "", text), allows_remarks=True)
 
 
 def raw_entry(line: int, kind: str, key: str, pairs: list[tuple[str, str]]) -> RawEntry:

@@ -45,19 +45,21 @@ def _holds_other_than(format: str, stream: TextIO) -> bool:
 
 
 def _stretches(stream: TextIO, format: str) -> Iterator[tuple[str, str | None]]:
-    """The format changes only between entries, since a note may quote an entry of another."""
+    """A note may quote an entry of another format, so within an entry it takes two of them to change the format."""
     held = ""
+    quoted_at = 0
     for _, text in pieces(stream, _ANY_OPENING):
         if text is None:
             yield format, None
             return
         name = opening.lastgroup if (opening := _ANY_OPENING.match(text)) else None
-        if name == format:
-            yield format, held
-            held = ""
-        elif name and (end := _end_of_entry(held, format)) is not None:
+        end = None if name is None else len(held) if name == format else _end_of_entry(held, format)
+        if name and (end is not None or quoted_at):
+            end = quoted_at if end is None else end
             yield format, held[:end]
-            held, format = held[end:], name
+            held, format, quoted_at = held[end:], name, 0
+        elif name:
+            quoted_at = len(held)
         held += text
     yield format, held
 

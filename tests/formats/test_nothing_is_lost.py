@@ -46,6 +46,11 @@ def test_lines_keep_their_numbers_in_a_mixed_file():
     assert [problem.line for problem in read_back(text)[1]] == [10]
 
 
+def test_another_format_after_a_file_that_was_cut_short():
+    entries, (problem,) = read_back("TY  - JOUR\nTI  - A\nPY  - 1990\n" + TEXTS["bibtex"].format("B") * 3)
+    assert (titles(entries), "no ER line" in problem.cause) == (["A", "B", "B", "B"], True)
+
+
 def test_a_note_may_quote_another_format():
     entry = only_entry("TY  - JOUR\nTI  - Cats\nN1  - Cite as\n@article{k, title = {Cats}}\nPY  - 1990\nER  - \n")
     assert entry.record["note"] == "Cite as @article{k, title = {Cats}}"
