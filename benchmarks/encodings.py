@@ -1,8 +1,9 @@
 """How often each library, and citedb, reads a bibliography's bytes rightly, refuses them, or garbles them.
 
-python -m benchmarks.encodings CORPUS [SEED]
+python -m benchmarks.encodings CORPUS
 """
 
+import gzip
 import random
 import re
 import sys
@@ -16,6 +17,7 @@ from pathlib import Path
 from citedb.errors import InputError
 from citedb.records import Fields
 from citedb.records.encoding import decode
+from citedb.records.signatures import NOT_TEXT
 from training.letters import records
 
 _HAN = "[一-鿿]{2}"
@@ -70,6 +72,14 @@ def bibliographies(corpus: Path, seed: int) -> Iterator[tuple[str, str]]:
                 yield encoding, "".join(map(chance.choice(_LAYOUTS).format_map, chosen))
 
 
+def exports(corpus: Path) -> Iterator[tuple[str, str]]:
+    """Each real export in each encoding, without the characters that this lacks."""
+    for path in sorted((corpus / "exports").glob("*.gz")):
+        if not (data := gzip.decompress(path.read_bytes())).startswith(NOT_TEXT):
+            text = decode(data)
+            yield from ((encoding, text.encode(encoding, "ignore").decode(encoding)) for encoding in _TYPICAL)
+
+
 def _by_library(name: str) -> Callable[[bytes], str]:
     detect = import_module(name).detect
 
@@ -80,8 +90,8 @@ def _by_library(name: str) -> Callable[[bytes], str]:
     return read
 
 
-def main(corpus: Path, seed: int) -> None:
-    files = [(encoding, text.encode(encoding), text) for encoding, text in bibliographies(corpus, seed)]
+def _compare(texts: Iterator[tuple[str, str]]) -> None:
+    files = [(encoding, text.encode(encoding), text) for encoding, text in texts]
     readers = {name: _by_library(name) for name in _LIBRARIES if find_spec(name)} | {"citedb": decode}
     print(f"right/refused/wrong, of {len(files) // len(_TYPICAL)} files in each encoding")
     print(f"{'':20}", *(f"{encoding:>10}" for encoding in _TYPICAL), "CPU seconds")
@@ -97,4 +107,5 @@ def main(corpus: Path, seed: int) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 0)
+    _compare(bibliographies(Path(sys.argv[1]), seed=0))
+    _compare(exports(Path(sys.argv[1])))

@@ -24,7 +24,12 @@ _CLEAR_LEAD = 2.0
 """What any but the commonest page needs over its rivals."""
 _LIKE_WORDS, _UNLIKE_WORDS, _HOPELESS = 0.0, -5.0, -60.0
 """Plausibilities: of a character, on average, and of all together."""
-_WORD_OF_ANOTHER_SCRIPT = re.compile(rb"[\x80-\xff]{3}")
+_BEYOND_WESTERN_PUNCTUATION = re.compile(rb"[^\x00-\x7f\x85\x91-\x97\xa0\xa9\xae\xb0\xb1]")
+_PUNCTUATION_LEAD = 4.0
+"""For each byte, where all could be the quotes, dashes and signs of an English text."""
+_OF_A_SPACE = 1.0
+"""A no-break space may stand anywhere."""
+_WORD_OF_ANOTHER_SCRIPT = re.compile(rb"(?![\x91-\x97]{3})[\x80-\xff]{3}")
 _SUPERSETS = {
     "iso8859-1": WESTERN,
     "gb2312": "gb18030",
@@ -33,7 +38,7 @@ _SUPERSETS = {
     "euc_kr": "cp949",
     "big5": "cp950",
 }
-_ASCII_NON_LETTER = re.compile(r"[^A-Za-z\x80-\U0010ffff]")
+_BETWEEN_WORDS = re.compile(r"[^A-Za-z\x80-\U0010ffff]")
 _AROUND_NON_ASCII = re.compile(r"(?=(.[^\x00-\x7f].))")
 _ADVICE = "name its encoding with --encoding or the setting extract.encoding"
 
@@ -59,12 +64,14 @@ def likely_pages(words: bytes) -> list[str]:
     """The likeliest page, and after it those that read otherwise and cannot be ruled out."""
     pages = {words.decode(page, "replace"): page for page in reversed(_PRIORS)}
     fits = {page: _plausibility(text) for text, page in pages.items()}
-    if max(fits.values()) < _LIKE_WORDS and (page := _page_of_another_script(words)):
+    is_punctuation = not _BEYOND_WESTERN_PUNCTUATION.search(words)
+    if not is_punctuation and max(fits.values()) < _LIKE_WORDS and (page := _page_of_another_script(words)):
         return [page]
     evidence = sum(byte > 127 for byte in words)
     scores = {page: _PRIORS[page] + evidence * fit for page, fit in fits.items()}
+    scores[WESTERN] += _PUNCTUATION_LEAD * evidence * is_punctuation
     best, *rivals = sorted(scores, key=scores.__getitem__, reverse=True)
-    if scores[best] < _HOPELESS and fits[best] < _UNLIKE_WORDS:
+    if not is_punctuation and scores[best] < _HOPELESS and fits[best] < _UNLIKE_WORDS:
         return [best, *rivals]
     return [best, *(page for page in rivals if best != WESTERN and scores[best] - scores[page] < _CLEAR_LEAD)]
 
@@ -84,7 +91,7 @@ def doubt_about(words: bytes, pages: list[str]) -> str:
 
 def letter_contexts(text: str) -> list[tuple[str, str, str, str]]:
     """Each character beyond ASCII: with both neighbours, with the one before, with the one after, and alone."""
-    found = _AROUND_NON_ASCII.findall(_ASCII_NON_LETTER.sub(" ", f" {text} "))
+    found = _AROUND_NON_ASCII.findall(_BETWEEN_WORDS.sub(" ", f" {text} "))
     return [(three, f"{three[:2]}*", f"*{three[1:]}", three[1]) for three in found]
 
 
@@ -104,9 +111,14 @@ def _counts(contexts: Any, counts: Any) -> Counter[str]:
 
 def _plausibility(text: str) -> float:
     """The mean log count of its characters in their contexts. Each side alone stands in for an unseen pair of sides."""
-    counts, contexts, total = models.load("letters", _counts), letter_contexts(text), 0.0
-    for (both, before, after, alone), times in Counter(contexts).items():
+    counts, total = models.load("letters", _counts), 0.0
+    # A quirk that a file repeats must not outweigh the rest.
+    weights = {context: math.sqrt(times) for context, times in Counter(letter_contexts(text)).items()}
+    for (both, before, after, alone), weight in weights.items():
+        if alone.isspace():
+            total += weight * _OF_A_SPACE
+            continue
         seen = counts[alone] + 0.1
         floor = 0.02 * math.sqrt(seen)
-        total += times * math.log(counts[both] + (counts[before] + floor) * (counts[after] + floor) / (2 * seen))
-    return total / max(len(contexts), 1)
+        total += weight * math.log(counts[both] + (counts[before] + floor) * (counts[after] + floor) / (2 * seen))
+    return total / max(sum(weights.values()), 1)
