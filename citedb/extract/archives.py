@@ -1,6 +1,7 @@
 """Unpacks gzip, ZIP and tar files within limits. No name inside an archive decides where a file is written."""
 
 import gzip
+import io
 import re
 import stat
 import tarfile
@@ -11,7 +12,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from citedb.errors import InputError, is_passing
 from citedb.records.signatures import GZIP, ZIP, office_kind
@@ -61,7 +62,7 @@ def unpack(path: Path, into: Path, settings: ExtractSettings) -> list[Member]:
     unpacker = _Unpacker(Path(tempfile.mkdtemp(dir=into)), settings)
     whole = _Allowance(settings.archive_max_mb * _MB, f"the archive unpacks to more than {settings.archive_max_mb} MB")
     # Members can overlap, so that each keeps to the ratio and their sum does not.
-    in_proportion = unpacker.in_proportion_to(path.stat().st_size)
+    in_proportion = _in_proportion_to(path.stat().st_size, settings)
     in_proportion.left += 4 * _ANY_RATIO_UP_TO
     members = unpacker.members(path, [whole, in_proportion], depth=1)
     if not members:
@@ -69,14 +70,29 @@ def unpack(path: Path, into: Path, settings: ExtractSettings) -> list[Member]:
     return members
 
 
+def xml_parts(path: Path, settings: ExtractSettings) -> Iterator[tuple[str, bytes]]:
+    """The markup of a zipped Office file, without its pictures. Together it may be as large as a document."""
+    most = settings.max_file_mb
+    whole = _Allowance(most * _MB, f"it unpacks to more than extract.max_file_mb, which is {most:,}")
+    allowances = [whole, _in_proportion_to(path.stat().st_size, settings)]
+    try:
+        for entry in _zip_entries(path, settings.archive_max_members):
+            if entry.name.endswith((".xml", ".rels", "mimetype")):
+                _copy(entry, content := io.BytesIO(), allowances)
+                yield entry.name, content.getvalue()
+    except _DAMAGE as error:
+        raise InputError(f"the file is damaged ({error})") from error
+
+
+def _in_proportion_to(packed_size: int, settings: ExtractSettings) -> _Allowance:
+    ratio = settings.archive_max_ratio
+    refusal = f"it unpacks to more than {ratio} times its size, as an archive bomb does"
+    return _Allowance(max(_ANY_RATIO_UP_TO, ratio * packed_size), refusal)
+
+
 class _Unpacker:
     def __init__(self, folder: Path, settings: ExtractSettings) -> None:
         self._folder, self._settings, self._count = folder, settings, 0
-
-    def in_proportion_to(self, packed_size: int) -> _Allowance:
-        ratio = self._settings.archive_max_ratio
-        refusal = f"it unpacks to more than {ratio} times its size, as an archive bomb does"
-        return _Allowance(max(_ANY_RATIO_UP_TO, ratio * packed_size), refusal)
 
     def members(self, path: Path, allowances: list[_Allowance], depth: int) -> list[Member]:
         found: list[Member] = []
@@ -88,7 +104,9 @@ class _Unpacker:
                 if self._count >= most:
                     raise _too_many(most)
                 if not _SYSTEM_FILE.search(entry.name):
-                    found += self._take(entry, [*allowances, self.in_proportion_to(entry.packed_size)], depth)
+                    found += self._take(
+                        entry, [*allowances, _in_proportion_to(entry.packed_size, self._settings)], depth
+                    )
         except _DAMAGE as error:
             if not found:
                 raise InputError(f"the archive is damaged ({error})") from error
@@ -102,7 +120,8 @@ class _Unpacker:
         target = self._folder / str(self._count) / _harmless(entry.name)
         try:
             target.parent.mkdir()
-            _copy(entry, target, allowances)
+            with target.open("wb") as sink:
+                _copy(entry, sink, allowances)
             if not is_archive(target):
                 return [Member(entry.name, target)]
             if depth >= self._settings.archive_max_depth:
@@ -117,9 +136,9 @@ class _Unpacker:
         return found
 
 
-def _copy(entry: _Entry, target: Path, allowances: list[_Allowance]) -> None:
+def _copy(entry: _Entry, sink: BinaryIO, allowances: list[_Allowance]) -> None:
     _check(entry.declared_size, allowances)
-    with entry.open() as source, target.open("wb") as sink:
+    with entry.open() as source:
         while block := source.read(_MB):
             _check(len(block), allowances)
             for allowance in allowances:

@@ -26,7 +26,7 @@ def extract(path: Path, settings: ExtractSettings, force_paper: bool = False, pa
         return Extraction("needs_ocr", NEEDS_OCR)
     if not len(lines):
         raise InputError("the file holds no text")
-    is_labelled = len(lines.having(Label.REFERENCE_START)) > 0
+    is_labelled = len(lines.having(Label.REFERENCE_START, Label.FOOTNOTE)) > 0
     may_be_list = not (force_paper or declared.get("title"))
     if may_be_list and not (lines.typeset or is_labelled) and opens_as_list(lines):
         return _bare_list(lines, split_list(lines))

@@ -13,7 +13,7 @@ _SEE = r"[Ss]ee|[Cc]f\.|[Cc]ompare|[Vv]gl\.|[Ss]iehe|[Vv]oir|[Vv]éase"
 _QUOTED_IN = r"(?:[Qq]uoted|[Cc]ited) (?:in|from|by)|[Zz]it\. n(?:ach|\.)"
 _ALSO = r"also|generally|further|especially|esp\.|e\.g\.|for\s(?:example|instance)|auch|dazu|hierzu|etwa|aussi"
 _CUE = rf"(?:{_SEE}|{_QUOTED_IN})(?:,?\s+(?:{_ALSO}))*[,:]?\s+"
-_BETWEEN = re.compile(rf"(?:^|(?<=\W))(?:But\s+)?{_CUE}|(?<=[\d).]);\s+(?:and\s+|und\s+)?(?:{_CUE})?")
+BETWEEN_CITATIONS = re.compile(rf"(?:^|(?<=\W))(?:But\s+)?{_CUE}|(?<=[\d).]);\s+(?:and\s+|und\s+)?(?:{_CUE})?")
 _YEAR = re.compile(rf"(?<![\d/-]){YEAR}(?!\d)")
 _SENTENCE_AFTER = re.compile(r"(?<=[\d)])\.\s+(?=[A-Z][a-z]*\s[a-z]+\s)")
 _SENTENCE = r"[A-Z][a-z]*(?:\s[a-z]+){3}.{0,400}?[a-z)]{2}\."
@@ -58,7 +58,7 @@ def _notes(lines: Lines) -> list[list[int]]:
 
 def _dated_parts(note: str) -> Iterator[str]:
     """The parts of a note that give a year and enough words for a name and a title, without a remark that follows."""
-    for part in _BETWEEN.split(note):
+    for part in BETWEEN_CITATIONS.split(note):
         part = _REMARK_BEFORE.sub("", part, 1)
         if year := _YEAR.search(part, 0, _LONGEST):
             remark = _SENTENCE_AFTER.search(part, year.end())

@@ -8,7 +8,7 @@ import numpy as np
 from lxml import etree
 
 from citedb.errors import InputError
-from citedb.extract.lines import BOLD, RAISED, Label, Lines
+from citedb.extract.lines import RAISED, Label, Lines
 from citedb.extract.meta_tags import declared_header, declared_references
 from citedb.extract.plain import text_lines
 from citedb.records import Record
@@ -116,8 +116,7 @@ def _lines(blocks: list[_Block]) -> Lines:
         start, end = lines.starts[row], lines.starts[row + 1] - 1
         lines.labels[row] = block.label if has_list else Label.BODY
         if block.level:
-            lines.size[row] *= 1 + 0.8 / block.level
-            lines.style[start:end] = BOLD
+            lines.set_as_heading(row, block.level)
         offset = start - (len(bare := _unmarked(text)) - len(bare.lstrip()))
         for count, found in enumerate(re.finditer(f"{_UP}([^{_UP}{_DOWN}]*){_DOWN}", text)):
             first = offset + found.start() - 2 * count

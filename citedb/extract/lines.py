@@ -83,6 +83,10 @@ class Lines:
     def opens_raised(self, index: int) -> bool:
         return bool(self.style[self.starts[index]] & RAISED)
 
+    def set_as_heading(self, index: int, level: int) -> None:
+        self.size[index] *= 1 + 0.8 / level
+        self.style[self.starts[index] : self.starts[index + 1] - 1] |= BOLD
+
     def same_size(self, first: int, second: int) -> bool:
         return bool(abs(self.size[first] - self.size[second]) < 0.2)
 

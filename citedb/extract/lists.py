@@ -66,6 +66,12 @@ def split_list(lines: Lines) -> list[PrintedEntry]:
     """Every line of a plain-text list goes into an entry, but for titles, headings and running heads."""
     rows = np.flatnonzero(lines.labels != Label.FURNITURE)
     rows = rows[_title_length(lines.take(rows[:_SAMPLE])) :]
+    label_entries(lines, rows)
+    return list(with_run_on_entries_split([entry for entry in entries_of(lines, rows) if not _is_heading(entry.text)]))
+
+
+def label_entries(lines: Lines, rows: Indices) -> None:
+    """Labels each of these lines of a plain-text list as the start of an entry or as its continuation."""
     lines.labels[rows] = Label.REFERENCE_START
     for start in range(0, len(rows), _CHUNK):
         # Chunks overlap, so that the first line of one may continue the last of another.
@@ -73,7 +79,6 @@ def split_list(lines: Lines) -> list[PrintedEntry]:
         chunk = rows[start - lead : start + _CHUNK]
         if _continuations(lines.take(chunk[:_SAMPLE])).any():
             lines.labels[chunk[lead:][_continuations(lines.take(chunk))[lead:]]] = Label.REFERENCE_MORE
-    return list(with_run_on_entries_split([entry for entry in entries_of(lines, rows) if not _is_heading(entry.text)]))
 
 
 def left_out(lines: Lines, entries: list[PrintedEntry]) -> str:

@@ -12,7 +12,7 @@ from citedb.extract.pdf import read_pdf
 from citedb.extract.plain import text_lines
 from citedb.records import Record
 from citedb.records.encoding import glimpse, read_text
-from citedb.records.signatures import GZIP, IMAGES, OLD_OFFICE, ZIP, is_pdf, is_postscript
+from citedb.records.signatures import GZIP, IMAGES, OLD_OFFICE, ZIP, is_pdf, is_postscript, office_kind
 from citedb.settings.extract import ExtractSettings
 
 NEEDS_OCR = "its pages hold no text that can be read; for OCR, install Tesseract and citedb's ocr extra"
@@ -20,10 +20,14 @@ NEEDS_OCR = "its pages hold no text that can be read; for OCR, install Tesseract
 _PROLOG = r"\s*(?:<\?xml[^>]*>\s*|<!--(?:(?!-->).)*+-->\s*)*+"
 _HTML = re.compile(rf"{_PROLOG}<(?:!doctype html|html|head|body|meta)\b", re.I | re.S)
 _UNSUPPORTED = {
-    (ZIP, OLD_OFFICE, b"{\\rtf"): "an Office or e-book file; save it as PDF",
+    (ZIP, OLD_OFFICE): "an Office or e-book file that is no text document; save it as PDF",
     (*IMAGES, b"GIF8", b"II*\0", b"MM\0*"): "an image",
     (GZIP, b"\x1f\x9d", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!"): "a packed file; unpack it first",
     (b"\xf7\x02",): "a DVI file; convert it to PDF",
+}
+_UNREAD_OFFICE = {
+    "doc": "it is in Word's old .doc format; save it as .docx",
+    "encrypted": "it needs a password",
 }
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19]")
 _LETTERS_ON_A_PAGE = 20
@@ -34,6 +38,13 @@ def load_lines(path: Path, settings: ExtractSettings) -> tuple[Lines, Record]:
     start = _start_of(path, settings)
     if is_postscript(start):
         return read_pdf(postscript_to_pdf(path, settings), settings.max_pages), {}
+    if (office := office_kind(path)) in ("docx", "odt", "rtf"):
+        from citedb.extract.office import read_office
+        from citedb.extract.paragraphs import paragraph_lines
+
+        return paragraph_lines(*read_office(path, office, settings), settings.line_tree), {}
+    if office in _UNREAD_OFFICE:
+        raise InputError(_UNREAD_OFFICE[office])
     for signatures, kind in _UNSUPPORTED.items():
         if start.startswith(signatures):
             raise InputError(f"unsupported file: it is {kind}")

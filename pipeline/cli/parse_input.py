@@ -17,7 +17,7 @@ from citedb.formats import jsonl, readers
 from citedb.formats.detect import detect
 from citedb.formats.entry import Outcome, Problem
 from citedb.records.encoding import decoding_of, wide_codec
-from citedb.records.signatures import NOT_TEXT
+from citedb.records.signatures import NOT_TEXT, office_kind
 from citedb.settings.root import Settings
 
 _CHUNK_BYTES = 1 << 17
@@ -43,11 +43,24 @@ def _file_rows(path: Path, settings: Settings) -> Iterator[list[dict[str, Any]]]
     if format in _HOLD_STRINGS:
         rows = map(_row, readers.read(path, format, settings.extract.encoding), range(1, sys.maxsize))
         yield from iter(lambda: list(islice(rows, 1000)), [])
+    elif format is None and path.is_file() and office_kind(path):
+        yield _document_rows(path, settings)
     elif format in (None, "jsonl"):
         with path.open("rb") as stream:
             yield from _line_rows(stream, settings.extract.encoding, is_json=format == "jsonl")
     else:
         raise InputError(f"holds records ({format}), not reference strings; `citedb ingest` reads it")
+
+
+def _document_rows(path: Path, settings: Settings) -> list[dict[str, Any]]:
+    from ..workers.extraction import Task, extract_documents
+
+    (found,) = extract_documents([Task(path, force_paper=False, encoding=None)], settings, workers=1)
+    if found.status == "not_paper":
+        (found,) = extract_documents([Task(path, force_paper=True, encoding=None)], settings, workers=1)
+    if not found.references:
+        raise InputError(found.reason or "no references were found in it")
+    return [{"id": number, "text": each.text, "source": ""} for number, each in enumerate(found.references, 1)]
 
 
 def _line_rows(stream: io.BufferedReader, encoding: str | None, is_json: bool) -> Iterator[list[dict[str, Any]]]:
