@@ -14,7 +14,6 @@ from citedb.errors import InputError
 from citedb.records.code_pages import WESTERN, code_page, doubt_about, is_single_byte, likely_pages
 
 _HEAD_BYTES, _CHUNK_BYTES, _SAMPLE_BYTES = 1 << 12, 1 << 16, 1 << 12
-_MOST_CHUNKS = 16
 _FEW_STRAYS = 100
 """In bytes of their words. So few are more likely to be characters that a program cut in half."""
 _MIXED = "it mixes UTF-8 with {}; split it, or save it as UTF-8"
@@ -117,7 +116,7 @@ def _is_utf8(chunks: Iterator[bytes]) -> bool:
 def _stray_words(chunks: Iterator[bytes]) -> tuple[bytes, bool]:
     """The first words that are not UTF-8, and whether the characters that are outnumber the stray bytes so far."""
     words: dict[bytes, None] = {}
-    surplus = telling_chunks = 0
+    surplus = 0
     for chunk in filterfalse(bytes.isascii, chunks):
         text = chunk.decode("utf-8", "ignore")
         stray_bytes = len(chunk) - len(text.encode())
@@ -125,8 +124,7 @@ def _stray_words(chunks: Iterator[bytes]) -> tuple[bytes, bool]:
         for word in _beyond_ascii(b" ".join(_beyond_ascii(chunk.split(b"\n"))).split()) if stray_bytes else ():
             if word not in words and word.decode("utf-8", "ignore").encode() != word:
                 words[word] = None
-        telling_chunks += stray_bytes > 0
-        if sum(map(len, words)) > _SAMPLE_BYTES or telling_chunks == _MOST_CHUNKS:
+        if sum(map(len, words)) > _SAMPLE_BYTES:
             break
     return b" ".join([*words, b""])[:_SAMPLE_BYTES], surplus > 0
 
