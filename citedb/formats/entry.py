@@ -30,6 +30,8 @@ class Entry(Generic[_Record]):
     line: int = field(default=0, compare=False)
     flaws: tuple[str, ...] = ()
     """What could not be read of it."""
+    is_deleted: bool = False
+    """Its database has withdrawn the record with this id."""
 
 
 class Problem(NamedTuple):

@@ -23,7 +23,8 @@ def read(stream: TextIO) -> Iterator[Outcome]:
 
 def _entry(root: Element) -> Draft:
     if root.tag.startswith("Delete"):
-        raise ValueError(f"PubMed has deleted PMID {', '.join(texts_in(root, 'PMID'))}; remove any that you have")
+        numbers = texts_in(root, "PMID")
+        return Entry(references=[Entry(record={"PMID": each}, external_id=each, is_deleted=True) for each in numbers])
     _drop_withdrawn(root)
     article = next(root.iter("Article", "BookDocument"), root)
     date = children_text(next(article.iter("PubDate"), None))

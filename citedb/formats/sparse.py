@@ -24,7 +24,7 @@ class Sparseness:
     examples: list[Entry[Record]] = field(default_factory=list)
 
     def add(self, entry: Entry[Record]) -> None:
-        if entry.record and not entry.text:
+        if entry.record and not entry.text and not entry.is_deleted:
             is_untitled, is_bare = "title" not in entry.record, _DESCRIBING.isdisjoint(entry.record)
             self.n_records += 1
             self.n_untitled += is_untitled

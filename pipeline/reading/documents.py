@@ -52,6 +52,7 @@ class Document:
     contexts: list[tuple[int, Context]] = field(default_factory=list)
     """By row."""
     problems: list[Problem] = field(default_factory=list)
+    deleted_pmids: list[str] = field(default_factory=list)
 
     @property
     def is_bibliography(self) -> bool:
@@ -121,6 +122,9 @@ def _fill_from_bibliography(document: Document) -> None:
         for entry in read(document.file.path, format, document.encoding):
             if isinstance(entry, Problem):
                 document.problems.append(entry)
+                continue
+            if entry.is_deleted:
+                document.deleted_pmids.append(entry.external_id or "")
                 continue
             add(entry, 0, storable(entry.source))
             citer = len(rows)

@@ -12,7 +12,7 @@ from citedb.store.bulk import AnyRow, storable
 from citedb.store.read import documents as stored
 from citedb.store.read.mentions import next_mention_id
 from citedb.store.write.documents import add_problems, note_location, save_document, set_documents
-from citedb.store.write.mentions import add_mentions
+from citedb.store.write.mentions import add_mentions, withdraw_harvested
 
 from ..report import Bibliography, Remark
 from ..session import Session
@@ -167,6 +167,10 @@ class Intake:
         self._next_id += len(new)
         self._load += len(new) + sum(len(record) // _RECORD_BYTES for record in new.record if record)
         self._reopened |= edition.reopened
+        if document.deleted_pmids:
+            self._write_waiting(list(self._waiting))
+            clusters = withdraw_harvested(self._connection, document.deleted_pmids, ("medline", "pubmed-xml"))
+            self._reopened.update(filter(None, clusters))
         self.document_ids.append(document_id)
         if edition.continues and not is_reread:
             set_documents(self._connection, [document_id], continues=True)

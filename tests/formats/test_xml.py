@@ -188,12 +188,6 @@ def test_pubmed_passes_over_what_an_erratum_withdrew():
     assert {field: record[field] for field in expected} == expected
 
 
-def test_pubmeds_deletions_are_reported():
-    deletion = "<DeleteCitation><PMID>7</PMID><PMID>8</PMID></DeleteCitation></PubmedArticleSet>"
-    entries, (problem,) = read_back(SAMPLES["pubmed-xml"].text(1).replace("</PubmedArticleSet>", deletion))
-    assert (len(entries), problem.line, "deleted PMID 7, 8" in problem.cause) == (1, 6, True)
-
-
 def test_elements_and_text_outside_the_records_are_reported_once_for_each_kind():
     book = "<book><title>Cats</title></book>\n"
     person = "<www><author>Jane Doe</author></www>\n"

@@ -36,9 +36,11 @@ def set_mentions(connection: Connection, ids: Iterable[int], **values: Any) -> s
     return set(connection.scalars(update(all_mentions).where(among(_m.id, ids)).values(values).returning(CLUSTER)))
 
 
-def withdraw_harvested(connection: Connection, identifiers: Iterable[str]) -> set[int]:
+def withdraw_harvested(
+    connection: Connection, identifiers: Iterable[str], formats: Sequence[str] = ("oai-pmh",)
+) -> set[int]:
     """Marks the records that their repository has deleted, with their references. Gives their clusters."""
-    harvested = select(_m.id).join(documents, documents.c.id == _m.document_id).where(documents.c.format == "oai-pmh")
+    harvested = select(_m.id).join(documents, documents.c.id == _m.document_id).where(documents.c.format.in_(formats))
     ids = connection.scalars(harvested.where(among(_m.external_id, identifiers), _m.state == State.CURRENT)).all()
     cited = connection.scalars(select(_m.id).where(among(_m.citing_mention_id, ids), _m.state == State.CURRENT))
     return set_mentions(connection, [*ids, *cited], state=State.SUPERSEDED)
