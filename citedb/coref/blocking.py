@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import orjson
 
+from citedb.coref.accessions import accession_of
 from citedb.coref.canopies import Indexes
 from citedb.coref.keys import keys_of
 from citedb.coref.profiles import Profiles, joined, profiles_of
@@ -25,6 +26,7 @@ class Blocked(NamedTuple):
     profiles: Profiles
     digests: Indexes
     """A hash of the mention as it was read, less the pooled fields. It orders mentions whatever order they came in."""
+    accessions: Indexes
 
     def keys(self, rows: Indexes) -> tuple[Indexes, Indexes]:
         """Places in `rows` and their canopy keys, side by side."""
@@ -35,14 +37,15 @@ class Blocked(NamedTuple):
 
     def beside(self, other: "Blocked") -> "Blocked":
         mentions = MentionTable.joined([self.mentions, other.mentions])
-        return Blocked(mentions, joined([self.profiles, other.profiles]), np.append(self.digests, other.digests))
+        digests, accessions = np.append(self.digests, other.digests), np.append(self.accessions, other.accessions)
+        return Blocked(mentions, joined([self.profiles, other.profiles]), digests, accessions)
 
 
 def block(mentions: MentionTable, mapper: Mapper = map) -> Blocked:
     starts = range(0, max(len(mentions), 1), _CHUNK)
     chunks = (list(mentions[start : start + _CHUNK].rows(*_DESCRIBED)) for start in starts)
-    profiles, digests = zip(*mapper(_describe, chunks), strict=True)
-    return Blocked(mentions, joined(profiles), np.concatenate(digests))
+    profiles, digests, accessions = zip(*mapper(_describe, chunks), strict=True)
+    return Blocked(mentions, joined(profiles), np.concatenate(digests), np.concatenate(accessions))
 
 
 def without_marker(text: str | None, spans: Sequence[Span] | None) -> str | None:
@@ -50,7 +53,9 @@ def without_marker(text: str | None, spans: Sequence[Span] | None) -> str | None
     return text[spans[0][1] :] if text and spans and spans[0][2] == "marker" else text
 
 
-def _describe(rows: Sequence[tuple[str, str | None, bytes, bytes | None, bytes | None]]) -> tuple[Profiles, Indexes]:
+def _describe(
+    rows: Sequence[tuple[str, str | None, bytes, bytes | None, bytes | None]],
+) -> tuple[Profiles, Indexes, Indexes]:
     records, texts, digests = [], [], []
     for kind, text, record, spans, inherited in rows:
         records.append(orjson.loads(record))
@@ -62,4 +67,5 @@ def _describe(rows: Sequence[tuple[str, str | None, bytes, bytes | None, bytes |
         content = as_read(without(records[-1], POOLED_FIELDS)) if is_pooled else record
         read = kind, text, None if spans else orjson.Fragment(content), inherited and orjson.Fragment(inherited)
         digests.append(blake2b(orjson.dumps(read), digest_size=8).digest())
-    return profiles_of(records, texts), np.frombuffer(b"".join(digests), "<i8")
+    accessions = [accession_of(record) if row[0] == "record" else 0 for row, record in zip(rows, records, strict=True)]
+    return profiles_of(records, texts), np.frombuffer(b"".join(digests), "<i8"), np.array(accessions, np.int64)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from citedb.coref.accessions import are_listed_apart
 from citedb.coref.blocking import Blocked
 from citedb.coref.canopies import Indexes
 from citedb.coref.cascade import close_calls, second_look, tasks_for
@@ -63,7 +64,8 @@ def look_again(
 
 def _score(blocked: Blocked, nodes: Nodes, settings: Settings, first: Indexes, second: Indexes) -> Weights:
     model, threads = load_pair_model(settings.coref.model), settings.workers or os.cpu_count() or 1
-    return model.weights(blocked.profiles, nodes.rows[first], nodes.rows[second], threads)
+    pairs = blocked.profiles, nodes.rows[first], nodes.rows[second]
+    return np.where(are_listed_apart(blocked.accessions, model, *pairs), APART, model.weights(*pairs, threads))
 
 
 def _labels(graph: PairGraph, settings: Settings) -> Indexes:

@@ -6,6 +6,7 @@ from typing import Literal, TypedDict
 import numpy as np
 import orjson
 
+from citedb.coref.accessions import are_listed_apart
 from citedb.coref.blocking import Blocked
 from citedb.coref.cascade import EDITED_FIELDS, UNDECIDED, edited_value, integrated_weights, second_look, tasks_for
 from citedb.coref.clustering import APART
@@ -91,6 +92,8 @@ def _contributions(blocked: Blocked, settings: Settings) -> tuple[dict[str, floa
     weight = float(model.feature_weights(features)[0])
     if weight <= APART:
         return {"DOI": -LIMIT}, "they have different identifiers"
+    if are_listed_apart(blocked.accessions, model, blocked.profiles, *rows)[0]:
+        return {"title": -LIMIT}, "one database lists them under two numbers, with different titles"
     contributions = _shapley_values(model, features)
     if abs(weight) < UNDECIDED:
         (task,) = tasks_for(blocked.mentions, *rows, settings)

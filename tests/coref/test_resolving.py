@@ -210,3 +210,21 @@ def test_a_much_cited_version_does_not_crowd_out_the_other():
     reports = [REPORT, "Ferrand M, Osei K (2004) Salt transport in tidal marshes. Tech. Rep. TR-03-17, Univ. of Leeds"]
     papers = resolved([*reports, *journal]).paper_of
     assert papers[0] == papers[1] != papers[2]
+
+
+@pytest.mark.parametrize(
+    ("other", "is_same"),
+    [
+        ({"title": "Salt transport in tidal lagoons", "other-ids": ["eric:ED2"]}, False),
+        ({"title": "Salt transport in tidal lagoons", "other-ids": ["eric:ED1"]}, True),
+        ({"title": "Salt transport in tidal lagoons", "other-ids": ["wos:2"]}, True),
+        ({"title": "Salt transport in tidal marhses", "other-ids": ["eric:ED2"]}, True),
+    ],
+)
+def test_two_numbers_of_one_database_with_two_titles_are_two_papers(other, is_same):
+    """The abstracts of a meeting can share their authors, their page and the DOI of the whole supplement."""
+    place = {"author": [{"family": "Osei"}], "container-title": "Mind", "volume": "1", "page": "9", "DOI": "10.1000/a"}
+    records = [place | {"title": "Salt transport in tidal marshes", "other-ids": ["eric:ED1"]}, place | other]
+    assert len(set(resolved(records).paper_of.tolist())) == 2 - is_same
+    explanation = explain(*(MentionTable.of([record]) for record in records), SETTINGS)
+    assert ("two numbers" in (explanation["reason"] or "")) != is_same
