@@ -68,12 +68,11 @@ def _lacking(connection: Connection) -> dict[str, str]:
     """The kind of each, by its name. Only SQLite keeps a view as it was written."""
     present: dict[str, str | None] = dict(connection.exec_driver_sql(_CATALOGUE[connection.dialect.name]).all())
     lacking = {name: "table" for name in metadata.tables if name not in present}
-    for table in metadata.tables.values():
-        stored = inspect(connection).get_indexes(table.name) if table.indexes and table.name in present else []
-        columns = {str(index["name"]): index["column_names"] for index in stored if index["name"] in present}
-        lacking |= {
-            str(each.name): "index" for each in table.indexes if columns.get(str(each.name)) != each.columns.keys()
-        }
+    stored = inspect(connection).get_multi_indexes(filter_names=list(metadata.tables))
+    columns = {(table, each["name"]): each["column_names"] for (_, table), own in stored.items() for each in own}
+    for name, index in _INDEXES.items():
+        if name not in present or columns.get((str(index.table), name)) != index.columns.keys():
+            lacking[name] = "index"
     for name, query in _declared("VIEWS").items():
         if present.get(name, "") not in (None, f"CREATE VIEW {name} AS {query}"):
             lacking[name] = "view"
