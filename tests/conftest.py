@@ -1,13 +1,37 @@
 import os
+import shutil
 import uuid
 from contextlib import contextmanager
 
 import pytest
-from sqlalchemy import create_engine, make_url
+from sqlalchemy import Engine, create_engine, event, make_url
+from sqlalchemy.util import LRUCache
 
 from citedb.store.address import url_of
 
 DATABASES = ["sqlite", "postgresql"]
+
+# As the command does, and before numpy is imported: a pool of BLAS threads only spins on the models' small products.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+class CompiledStatements(LRUCache):
+    """Every call of the API makes an engine, which would compile all its SQL again. A key starts with the dialect."""
+
+    def get(self, key, default=None):
+        return super().get((key[0].name, *key[1:]), default)
+
+    def __setitem__(self, key, compiled):
+        super().__setitem__((key[0].name, *key[1:]), compiled)
+
+
+COMPILED = CompiledStatements(3000)
+event.listen(Engine, "engine_connect", lambda connection: connection.execution_options(compiled_cache=COMPILED))
+
+
+def pytest_collection_modifyitems(items):
+    """Dask leaves a thread behind, after which this process would start its workers afresh instead of forking them."""
+    items.sort(key=lambda item: item.path.name == "test_cluster.py")
 
 
 @pytest.fixture(autouse=True)
@@ -19,8 +43,11 @@ def away_from_settings(tmp_path, monkeypatch):
 
 
 @contextmanager
-def empty_database(kind, folder):
+def empty_database(kind, folder, copy_of=None):
+    """Or a copy of one of that kind, which nothing has open."""
     if kind == "sqlite":
+        if copy_of:
+            shutil.copy(copy_of, folder / "papers.db")
         yield str(folder / "papers.db")
         return
     server = os.environ.get("TEST_POSTGRES_URL")
@@ -29,7 +56,8 @@ def empty_database(kind, folder):
     name = f"citedb_test_{uuid.uuid4().hex}"
     engine = create_engine(url_of(server), isolation_level="AUTOCOMMIT")
     with engine.connect() as connection:
-        connection.exec_driver_sql(f"CREATE DATABASE {name}")
+        template = f" TEMPLATE {make_url(copy_of).database}" if copy_of else ""
+        connection.exec_driver_sql(f"CREATE DATABASE {name}{template}")
         yield make_url(server).set(database=name).render_as_string(hide_password=False)
         connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
     engine.dispose()

@@ -2,7 +2,8 @@
 
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
+from copy import copy
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from citedb.pipeline import api
 from citedb.store.address import sqlite_path
 from citedb.store.database import reading, writing
 from citedb.store.files import kept_path
+from tests.conftest import empty_database
 from tests.pipeline.library import (
     citedb,
     column,
@@ -105,15 +107,31 @@ def curated(db):
     return old
 
 
+@pytest.fixture(scope="module")
+def original(shared_db):
+    return curated(shared_db)
+
+
+@contextmanager
+def copied(original, folder):
+    """The database alone. Its files are still the original's."""
+    with empty_database("sqlite" if sqlite_path(original.db) else "postgresql", folder, original.db) as db:
+        library = copy(original)
+        library.db, library.settings = db, original.settings.model_copy(update={"db": db})
+        yield library
+
+
 @pytest.fixture
-def library(db):
-    return curated(db)
+def library(original, tmp_path):
+    with copied(original, tmp_path) as library:
+        yield library
 
 
 @pytest.fixture(scope="module")
-def shared(shared_db):
+def shared(original, tmp_path_factory):
     """Damaged and mended again and again."""
-    return curated(shared_db)
+    with copied(original, tmp_path_factory.mktemp("damaged")) as library:
+        yield library
 
 
 def damage(db, statements):
@@ -165,7 +183,7 @@ def test_lost_mentions_are_read_again(library):
     assert set(column(library.db, papers)) == set(before)
 
 
-@pytest.mark.parametrize("db", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("shared_db", ["sqlite"], indirect=True)
 @pytest.mark.parametrize("name", ["mentions_by_document", "citations_by_cited", "search_index_data"])
 def test_a_corrupt_index_in_the_file_is_built_again(library, name):
     rows = library.now(but=())
@@ -178,7 +196,7 @@ def test_a_corrupt_index_in_the_file_is_built_again(library, name):
     assert_found_and_mended(library, rows, "the file is damaged")
 
 
-@pytest.mark.parametrize("db", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("shared_db", ["sqlite"], indirect=True)
 @pytest.mark.parametrize(
     ("statements", "finding"),
     [
@@ -193,7 +211,9 @@ def test_what_only_sqlite_can_suffer(library, statements, finding):
     assert_found_and_mended(library, rows, finding)
 
 
-def test_copies_are_mended_from_wherever_their_content_is(library):
+def test_copies_are_mended_from_wherever_their_content_is(db):
+    library = curated(db)
+
     def copy_of(name):
         sha256, *_ = column(library.db, f"SELECT sha256 FROM documents WHERE uri LIKE '%{name}' ORDER BY id DESC")
         return kept_path(library.settings.files, sha256)
