@@ -9,7 +9,7 @@ demo: .venv/installed-base
 	$(BIN)/citedb ingest fixtures --db demo.db
 
 test: .venv/installed-test .venv/csl-schema
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --maxschedchunk 10
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -30,6 +30,7 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --no-deps commonmeta-py==0.312
 	touch $@
 
+# An extra brings those that it includes.
 .venv/installed-%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.$(if $(filter base,$*),,[$*])'
-	touch $@
+	touch $@ .venv/installed-base $(if $(filter dev benchmark,$*),.venv/installed-test)
