@@ -5,7 +5,7 @@ Each function imports what it needs, so that reading a database never loads the 
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
@@ -22,7 +22,10 @@ from .progress import Progress
 from .report import Remark, Report
 
 if TYPE_CHECKING:
-    from .curate.curation import Curated
+    from sqlalchemy import Connection
+
+    from .curate.curation import Action, Curated
+    from .session import Session
     from .tools.exporting import Exported
 
 Name: TypeAlias = Text
@@ -50,17 +53,12 @@ def ingest(
 ) -> Report:
     """Files and folders, through every stage, into the database. `prune` hides the records that they no longer have."""
     from .ingest.jobs import ingest_paths
-    from .ingest.runs import opened, recorded
 
     named = _paths(paths)
     if not any(path.exists() for path in named):
         hint = "; fetch web pages with `citedb crawl`" if any(":/" in str(path) for path in named) else ""
         raise UsageError(f"{', '.join(map(str, named)) or 'ingest'}: no such file or folder{hint}")
-    with (
-        _in_turn(db, _settings(None, settings, encoding)) as settings,
-        opened(settings, progress, create=True) as session,
-        recorded(session, "ingest"),
-    ):
+    with _run("ingest", _settings(db, settings, encoding), progress) as session:
         ingest_paths(session, named, retry=True, forced=force_paper, pruned=prune)
     return session.report
 
@@ -75,17 +73,12 @@ def crawl(
 ) -> Report:
     """Fetches from web sites and OAI-PMH endpoints, and ingests what is new."""
     from .ingest.jobs import crawl_and_ingest
-    from .ingest.runs import opened, recorded
     from .reading.files import is_url
 
     seeds = [urls] if isinstance(urls, str) else list(urls)
     if not seeds or not all(map(is_url, seeds)):
         raise UsageError("a crawl starts from URLs that begin with http:// or https://")
-    with (
-        _in_turn(db, settings) as settings,
-        opened(settings, progress, create=True) as session,
-        recorded(session, "crawl"),
-    ):
+    with _run("crawl", _settings(db, settings), progress) as session:
         crawl_and_ingest(session, seeds)
     return session.report
 
@@ -94,12 +87,11 @@ def crawl(
 def nightly(db: StrPath | None = None, *, settings: Settings | None = None, progress: Progress | None = None) -> Report:
     """Takes in what is new at every one of the settings' `sources`."""
     from .ingest.jobs import run_sources
-    from .ingest.runs import opened, recorded
 
     settings = _settings(db, settings)
     if not settings.sources:
         raise UsageError("there is nothing to run: list folders and URLs under `sources` in config.yaml")
-    with _in_turn(None, settings), opened(settings, progress, create=True) as session, recorded(session, "nightly"):
+    with _run("nightly", settings, progress) as session:
         run_sources(session)
     return session.report
 
@@ -120,15 +112,12 @@ def reprocess(
 ) -> Report:
     """Runs a stage and those after it again, for the named documents or for all."""
     from .ingest import reprocessing
-    from .ingest.runs import opened, recorded
 
-    with (
-        _in_turn(db, _settings(None, settings, encoding)) as settings,
-        opened(settings, progress) as session,
-        nullcontext() if dry_run else recorded(session, "reprocess"),
-    ):
-        selection = reprocessing.Selection(list(map(str, documents)), failed, stale)
-        reprocessing.reprocess(session, stage, selection, dry_run, force_paper, encoding and settings.extract.encoding)
+    selection = reprocessing.Selection(list(map(str, documents)), failed, stale)
+    with _run("reprocess", _settings(db, settings, encoding), progress, dry_run) as session:
+        reprocessing.reprocess(
+            session, stage, selection, dry_run, force_paper, encoding and session.settings.extract.encoding
+        )
     return session.report
 
 
@@ -166,10 +155,9 @@ def sql(
     query: str, db: StrPath | None = None, *, parameters: Several[Any] | Mapping[str, Any] = ()
 ) -> list[dict[str, Any]]:
     """Runs a read-only query. Parameters are marked `?` on SQLite and `%s` on PostgreSQL."""
-    from citedb.store.database import reading
     from citedb.store.read.user_sql import run_query
 
-    with reading(_address(db)) as connection:
+    with _reading(db) as connection:
         columns, rows = run_query(connection, query, parameters)
         return [dict(zip(columns, row, strict=True)) for row in rows]
 
@@ -177,11 +165,10 @@ def sql(
 @checked
 def show(name: Name, db: StrPath | None = None, *, limit: Count | None = 20) -> dict[str, Any]:
     """A paper, mention, document or entity with what belongs to it. `limit` bounds each list."""
-    from citedb.store.database import reading
     from citedb.store.read.details import details
     from citedb.store.read.entities import entities_of_paper, entity_details, find_entity, is_entity
 
-    with reading(_address(db)) as connection:
+    with _reading(db) as connection:
         if is_entity(name):
             return entity_details(connection, find_entity(connection, name), limit)
         found = details(connection, name, limit)
@@ -200,11 +187,10 @@ def search(
 ) -> list[dict[str, Any]]:
     """The papers that have all the words, best first."""
     from citedb.mining.question import question_for
-    from citedb.store.database import reading
     from citedb.store.read.details import BRIEF, rows_of
     from citedb.store.read.search import ranked
 
-    with reading(_address(db)) as connection:
+    with _reading(db) as connection:
         chosen = question_for(connection, years, venue, person).chosen()
         return rows_of(connection, ranked(connection, text, *BRIEF).where(chosen).limit(limit))
 
@@ -226,9 +212,8 @@ def report(
     """The rows of a report."""
     from citedb.mining.catalogue import analysis_of, run_report
     from citedb.mining.question import question_for
-    from citedb.store.database import reading
 
-    with reading(_address(db)) as connection:
+    with _reading(db) as connection:
         limit = analysis_of(name).limit(limit)
         options = {"limit": limit, "without_self": without_self, "by_work": by_work, "topics": topics}
         return run_report(connection, name, question_for(connection, years, venue, person, paper, **options)).dicts()
@@ -237,10 +222,9 @@ def report(
 @checked
 def status(db: StrPath | None = None) -> dict[str, Any]:
     """Counts, and the latest runs."""
-    from citedb.store.database import reading
     from citedb.store.read import details as reads
 
-    with reading(_address(db)) as connection:
+    with _reading(db) as connection:
         return reads.status(connection)
 
 
@@ -278,19 +262,19 @@ def check(
 
     if not repair:
         return faults(_settings(db, settings))
+    from citedb.store.database import turn_to_write
+
     from .repair.mending import mend
 
-    with _in_turn(db, settings) as settings:
+    settings = _settings(db, settings)
+    with turn_to_write(settings.db):
         return mend(settings, on_mended or (lambda _: None))
 
 
 @checked
 def merge(names: Several[Name], db: StrPath | None = None, *, settings: Settings | None = None) -> "Curated":
     """Decides that these are one."""
-    from .curate import curation
-
-    with _in_turn(db, settings) as settings:
-        return curation.decide(settings, "merge", list(names))
+    return _decide(db, settings, "merge", names)
 
 
 @checked
@@ -298,10 +282,7 @@ def split(
     first: Several[Name], second: Several[Name] = (), db: StrPath | None = None, *, settings: Settings | None = None
 ) -> "Curated":
     """Decides that the two groups are different. With no second group, the first leaves the rest of its paper."""
-    from .curate import curation
-
-    with _in_turn(db, settings) as settings:
-        return curation.decide(settings, "split", list(first), list(second))
+    return _decide(db, settings, "split", first, list(second))
 
 
 @checked
@@ -309,19 +290,13 @@ def correct(
     name: Name, values: Mapping[str, Text], db: StrPath | None = None, *, settings: Settings | None = None
 ) -> "Curated":
     """Sets fields by hand. An empty value takes a field away."""
-    from .curate import curation
-
-    with _in_turn(db, settings) as settings:
-        return curation.decide(settings, "correct", name, values)
+    return _decide(db, settings, "correct", name, values)
 
 
 @checked
 def remove(name: Name, db: StrPath | None = None, *, settings: Settings | None = None) -> "Curated":
     """Hides something until the decision is undone."""
-    from .curate import curation
-
-    with _in_turn(db, settings) as settings:
-        return curation.decide(settings, "remove", name)
+    return _decide(db, settings, "remove", name)
 
 
 @checked
@@ -329,8 +304,7 @@ def undo(decision_id: Count | None = None, db: StrPath | None = None, *, setting
     """Withdraws a decision: the latest, unless one is named."""
     from .curate import curation
 
-    with _in_turn(db, settings) as settings:
-        return curation.undo(settings, decision_id)
+    return curation.undo(_settings(db, settings), decision_id)
 
 
 def _settings(db: StrPath | None, settings: Settings | None, encoding: str | None = None) -> Settings:
@@ -343,18 +317,27 @@ def _settings(db: StrPath | None, settings: Settings | None, encoding: str | Non
     return settings if db is None else settings.model_copy(update={"db": str(db)})
 
 
+def _decide(db: StrPath | None, settings: Settings | None, action: "Action", *arguments: object) -> "Curated":
+    from .curate.curation import decide
+
+    return decide(_settings(db, settings), action, *arguments)
+
+
 @contextmanager
-def _in_turn(db: StrPath | None, settings: Settings | None) -> Iterator[Settings]:
-    """The settings, once no other thread is writing to their database."""
-    from citedb.store.database import turn_to_write
+def _run(command: str, settings: Settings, progress: Progress | None, dry_run: bool = False) -> Iterator["Session"]:
+    from .ingest.runs import opened, recorded
 
-    settings = _settings(db, settings)
-    with turn_to_write(settings.db):
-        yield settings
+    with (
+        opened(settings, progress, create=command != "reprocess") as session,
+        nullcontext() if dry_run else recorded(session, command),
+    ):
+        yield session
 
 
-def _address(db: StrPath | None) -> str:
-    return load_settings().db if db is None else str(db)
+def _reading(db: StrPath | None) -> AbstractContextManager["Connection"]:
+    from citedb.store.database import reading
+
+    return reading(load_settings().db if db is None else str(db))
 
 
 def _paths(paths: StrPath | Iterable[StrPath]) -> list[Path]:

@@ -1,6 +1,6 @@
 """Makes and undoes curators' decisions, each as the one writer and in one transaction."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from sqlalchemy import Connection
 
@@ -19,6 +19,8 @@ from ..storing.bearing import clusters_named
 from . import entities
 from .papers import PaperCuration
 
+Action: TypeAlias = Literal["merge", "split", "correct", "remove"]
+
 
 class Curated(NamedTuple):
     decision_id: int
@@ -27,7 +29,7 @@ class Curated(NamedTuple):
     """The papers or entities that the decision concerns, as things stand after it."""
 
 
-def decide(settings: Settings, action: Literal["merge", "split", "correct", "remove"], *arguments: Any) -> Curated:
+def decide(settings: Settings, action: Action, *arguments: Any) -> Curated:
     """The first argument is a name, or a list of names, and tells what kind of thing is decided on."""
     names = arguments[0] if isinstance(arguments[0], list) else arguments[:1]
     with opened(settings) as session, session.engine.begin() as connection:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from citedb.errors import CitedbError
 from citedb.settings.root import Settings
-from citedb.store.database import writing
+from citedb.store.database import turn_to_write, writing
 from citedb.store.facts import fact
 from citedb.store.files import files_folder
 from citedb.store.write.runs import start_run
@@ -18,14 +19,21 @@ from ..workers.pools import workers_for
 
 @contextmanager
 def opened(settings: Settings, progress: Progress | None = None, create: bool = False) -> Iterator[Session]:
-    with writing(settings.db, create) as engine, workers_for(settings) as workers, rare_collections():
+    """Once no other thread is writing to the database."""
+    with (
+        turn_to_write(settings.db),
+        writing(settings.db, create) as engine,
+        workers_for(settings) as workers,
+        rare_collections(),
+    ):
         with engine.begin() as connection:
             files = files_folder(connection, settings.db, settings.files)
+            new_session = partial(Session, engine, settings, workers, files, progress or Progress())
             if fact(connection, "upgrade"):
                 from .upgrading import finish_upgrade
 
-                finish_upgrade(Session(engine, settings, workers, files, progress or Progress()), connection)
-        yield Session(engine, settings, workers, files, progress or Progress())
+                finish_upgrade(new_session(), connection)
+        yield new_session()
 
 
 @contextmanager
