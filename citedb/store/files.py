@@ -11,6 +11,8 @@ from sqlalchemy import Connection
 from citedb.store.address import sqlite_path, url_of
 from citedb.store.facts import fact, set_fact
 
+MEMBER_MARK = "!"
+"""Stands between the address of an archive and the name of a file in it."""
 _KEEPING = threading.Lock()
 """Threads that write to different databases may share one folder."""
 

@@ -15,7 +15,7 @@ from citedb.store.read.ids import find
 from citedb.store.write import entities as store
 from citedb.store.write.decisions import add_decision
 
-from ..link.replay import Group, Replay
+from ..link.replay import EntityReplay, Group
 from ..link.standings import replayed, settle
 from .repeats import refuse_repeat
 
@@ -88,7 +88,7 @@ def carry_out(connection: Connection, decision: Decision, is_undone: bool) -> li
     return sorted({find_entity(connection, f"{kind}:{i}").id for i in read.live_ids(connection, ids)})
 
 
-def _look_up(connection: Connection, names: Names, is_removal: bool = False) -> tuple[Replay, list[_Named]]:
+def _look_up(connection: Connection, names: Names, is_removal: bool = False) -> tuple[EntityReplay, list[_Named]]:
     """Refuses what was removed."""
     if not all(map(is_entity, names)) or len({str(name).strip().lower().partition(":")[0] for name in names}) > 1:
         raise UsageError(f"{' and '.join(map(str, names))} are not of one kind")

@@ -16,7 +16,7 @@ from citedb.store.read.mentions import mentions_with, next_mention_id, present_c
 from citedb.store.schema.core import DECIDED_IDS
 from citedb.store.write.decisions import add_decision
 
-from ..storing.replay import Name, Replay, drawn_to, groups_of, mentions_among
+from ..storing.replay import Name, PaperReplay, drawn_to, groups_of, mentions_among
 from .fields import corrected_field
 from .repeats import refuse_repeat
 
@@ -163,12 +163,12 @@ class PaperCuration:
     def _shown(self, target: Target) -> str:
         return f"{target} “{label_of(self._connection, target).text}”"
 
-    def _replay(self, targets: Sequence[Target]) -> Replay:
+    def _replay(self, targets: Sequence[Target]) -> PaperReplay:
         mentions = mentions_with(self._connection, "paper_id", {target.paper_id or 0 for target in targets})
         clusters = set(mentions.cluster_id.tolist())
-        return Replay(self._connection, self._settings, clusters, clusters)
+        return PaperReplay(self._connection, self._settings, clusters, clusters)
 
-    def _meant(self, name: str | int, replay: Replay) -> Name:
+    def _meant(self, name: str | int, replay: PaperReplay) -> Name:
         """An id stays as it was written, even if it redirects. That of an undone split stands for where it leads."""
         target = self._in_a_paper(name)
         if target.kind == "mention":
@@ -176,7 +176,7 @@ class PaperCuration:
         written = int(str(name).strip().lstrip("pP"))
         return written if replay.part(written) else replay.part(f"m{written % DECIDED_IDS}")
 
-    def _group(self, names: Names, replay: Replay) -> Group:
+    def _group(self, names: Names, replay: PaperReplay) -> Group:
         """Mentions in order, or else one paper."""
         meant = [self._meant(name, replay) for name in names]
         return [f"m{mention}" for mention in sorted(set(mentions_among(meant)))] or meant[:1]
@@ -192,7 +192,7 @@ def _members(table: MentionTable, clusters: list[int]) -> list[int]:
     return list(table.id[np.isin(table.cluster_id, clusters)].tolist())
 
 
-def _same_splits(replay: Replay, first: Group, second: Group) -> list[Decision]:
+def _same_splits(replay: PaperReplay, first: Group, second: Group) -> list[Decision]:
     """Those that keep these two papers apart, or that took these mentions out with no merge since."""
     same: list[Decision] = []
     pair = replay.papers(first + second)

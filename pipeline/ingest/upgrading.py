@@ -41,7 +41,7 @@ from ..reading.pairing import Candidate, Pairing
 from ..reading.sources import Sources
 from ..session import Session
 from ..storing.bearing import bearing_on, clusters_named
-from ..storing.replay import Replay
+from ..storing.replay import PaperReplay
 from .reprocessing import refine_in_place
 
 
@@ -107,7 +107,7 @@ def _restate_all(session: Session, connection: Connection, tangled: set[int]) ->
 
 def _with_other_outcome(session: Session, connection: Connection, clusters: set[int]) -> set[int]:
     """The decisions that would now move a mention or an id. That takes several which overrule each other."""
-    replay = Replay(connection, session.settings, clusters)
+    replay = PaperReplay(connection, session.settings, clusters)
     wrong = {i for i, paper in replay.leads().items() if current_id(connection, i) != paper}
     moved = replay.mentions.cluster_id[replay.paper_of != replay.mentions.paper_id].tolist()
     wrong = {*moved, *present_clusters(connection, wrong).values()}

@@ -32,7 +32,7 @@ class Group:
 
 
 @dataclass
-class Replay:
+class EntityReplay:
     live: Mapping[int, int]
     """The model's rows, each with the one that it is merged into by now."""
     nearer: Nearer

@@ -18,7 +18,7 @@ from citedb.store.read.entities import KINDS
 from citedb.store.read.ids import NotFoundError, find
 from citedb.store.write import entities, links
 
-from .replay import Group, Replay
+from .replay import EntityReplay, Group
 
 
 def apply_decisions(connection: Connection, touched: set[int]) -> set[int]:
@@ -56,13 +56,13 @@ def settle(connection: Connection, kind: str, ids: Iterable[int]) -> set[int]:
     return rows
 
 
-def replayed(connection: Connection, kind: str, ids: Iterable[int]) -> tuple[Replay, set[int], dict[Link, int]]:
+def replayed(connection: Connection, kind: str, ids: Iterable[int]) -> tuple[EntityReplay, set[int], dict[Link, int]]:
     """For these entities and all that decisions tie to them. Also gives their ids, and who holds their links now."""
     decisions, live = _tied_to(connection, in_force(connection, kind), set(ids))
     family = read.families(connection, live)
     holders = read.links_of(connection, kind, live | family.keys())
     nearer = partial(_authors_nearer_to, connection) if kind == "person" else partial(spellings_nearer_to, kind)
-    replay = Replay(family, nearer)
+    replay = EntityReplay(family, nearer)
     replay.run(holders, read.joins_of(connection, family), [_with_keys(connection, each) for each in decisions])
     return replay, live | family.keys(), holders
 
@@ -97,7 +97,7 @@ def _authors_nearer_to(connection: Connection, *sides: Sequence[Link]) -> list[L
     return authors_nearer_to(own, others, undecided, records)
 
 
-def _shown(connection: Connection, kind: str, replay: Replay, group: Group) -> tuple[str | None, str | None]:
+def _shown(connection: Connection, kind: str, replay: EntityReplay, group: Group) -> tuple[str | None, str | None]:
     """The name and qualifier, where they are not those that the model gave the group's first row."""
     name = qualifier = None
     model_entity = replay.live.get(group.id, group.id)

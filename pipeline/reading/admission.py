@@ -8,13 +8,13 @@ from sqlalchemy import Connection
 from citedb.errors import InputError, cause_of
 from citedb.formats.detect import detect
 from citedb.store.bulk import AnyRow
-from citedb.store.files import keep, kept_path, sha256_of
+from citedb.store.files import MEMBER_MARK, keep, kept_path, sha256_of
 from citedb.store.read import documents as stored
 from citedb.store.write.documents import keep_only_members, note_location
 
 from ..session import Session
 from .documents import Document
-from .files import MEMBER_MARK, File, with_members
+from .files import File, with_members
 from .sources import Sources
 
 

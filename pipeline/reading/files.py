@@ -11,12 +11,10 @@ from citedb.records.text import uri_of
 from citedb.settings.extract import ExtractSettings
 from citedb.settings.loading import DEFAULT_FILE
 from citedb.store.bulk import storable
+from citedb.store.files import MEMBER_MARK
 
 _SYSTEM_FILES = ("Thumbs.db", "desktop.ini", "__MACOSX", DEFAULT_FILE.name)
 _BESIDE_THE_DATABASE = ("-wal", "-shm", "-journal", ".lock", ".backup-")
-
-
-MEMBER_MARK = "!"
 
 
 class File(NamedTuple):

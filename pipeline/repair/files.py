@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from citedb.store.files import keep, kept_path, sha256_of
+from citedb.store.files import MEMBER_MARK, keep, kept_path, sha256_of
 from citedb.store.read import damage
 from citedb.store.read.damaged_records import entries_of
 from citedb.store.read.documents import documents_by_id
@@ -15,7 +15,7 @@ from citedb.store.write.repairs import restore_reading
 
 from ..ingest.reprocessing import stored_documents
 from ..reading.documents import Document, read_documents
-from ..reading.files import MEMBER_MARK, File, with_members
+from ..reading.files import File, with_members
 from ..reading.identity import unnumbered
 from ..session import Session
 from ..workers.scratch import scratch_folder

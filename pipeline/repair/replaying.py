@@ -16,7 +16,7 @@ from citedb.store.schema.entities import KINDS
 from ..link.standings import replayed
 from ..storing.bearing import clusters_named
 from ..storing.removals import due_removals
-from ..storing.replay import Replay
+from ..storing.replay import PaperReplay
 
 
 def against_decisions(connection: Connection, settings: Settings) -> dict[str, set[int]]:
@@ -37,7 +37,7 @@ def entities_decided_on(connection: Connection, kind: str) -> set[int]:
 def _papers(connection: Connection, settings: Settings) -> Iterator[int]:
     made = in_force(connection, "paper")
     clusters = damage.decided_papers(connection).union(removed_mentions(connection).values())
-    replay = Replay(connection, settings, clusters.union(*clusters_named(connection, made)), clusters)
+    replay = PaperReplay(connection, settings, clusters.union(*clusters_named(connection, made)), clusters)
     mentions, due, corrections = replay.mentions, replay.paper_of, replay.corrections()
     yield from due[due != mentions.paper_id].tolist()
     yield from (old for old, paper in replay.leads().items() if current_id(connection, old) != paper)

@@ -24,7 +24,7 @@ from citedb.store.write.works import number_works
 from ..batch import Batch
 from .clusters import Saved
 from .removals import apply_removals
-from .replay import Replay
+from .replay import PaperReplay
 
 _FEW = 1000
 
@@ -33,7 +33,7 @@ def publish(batch: Batch, saved: Saved) -> Changes:
     connection, arrivals = batch.connection, saved.arrivals
     rehidden, with_removed = apply_removals(connection)
     touched = saved.papers.keys() | rehidden | (batch.decided or set())
-    replay = Replay(connection, batch.settings, touched, with_removed & touched)
+    replay = PaperReplay(connection, batch.settings, touched, with_removed & touched)
     ruled, mentions, before = replay.clusters, replay.mentions, replay.mentions.paper_id
     mentions.paper_id = replay.paper_of
     is_moved = mentions.paper_id != before
@@ -69,7 +69,7 @@ def publish(batch: Batch, saved: Saved) -> Changes:
     return changes
 
 
-def _overlaid(batch: Batch, saved: Saved, replay: Replay) -> dict[int, Paper]:
+def _overlaid(batch: Batch, saved: Saved, replay: PaperReplay) -> dict[int, Paper]:
     """The papers that decisions bear on. What the models made of their clusters is put by, for an undo to find."""
     mentions = replay.mentions
     sizes = Counter(mentions.cluster_id.tolist())
@@ -99,7 +99,7 @@ def _overlaid(batch: Batch, saved: Saved, replay: Replay) -> dict[int, Paper]:
 
 
 def _leads(
-    connection: Connection, saved: Saved, replay: Replay, regrouped: set[int], ended: set[int]
+    connection: Connection, saved: Saved, replay: PaperReplay, regrouped: set[int], ended: set[int]
 ) -> Mapping[int, int]:
     """Where each id leads that may lead elsewhere than before."""
     leads = {i: i for i in saved.ids.revived}

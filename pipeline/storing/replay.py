@@ -61,7 +61,7 @@ def _clusters(decision: Decision) -> list[int]:
     return list(decision.detail.get("clusters", decision.detail["ids"]))
 
 
-class Replay:
+class PaperReplay:
     def __init__(self, connection: Connection, settings: Settings, touched: set[int], more: Iterable[int] = ()) -> None:
         """Of the `touched` clusters it takes those on which decisions bear or bore, and any `more` in any case."""
         decisions, clusters = bearing_on(connection, touched, in_force(connection, "paper"))

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, bindparam, exists, func, select, text
 from citedb.formats import READERS
 from citedb.records import State
 from citedb.store.bulk import AnyRow, among
+from citedb.store.files import MEMBER_MARK
 from citedb.store.read.mentions import CLUSTER
 from citedb.store.schema.core import (
     all_mentions,
@@ -91,10 +92,10 @@ def unpacked_from(connection: Connection, archive: AnyRow) -> list[AnyRow]:
         return []
     places = connection.scalars(select(_l.uri).where(_l.sha256 == archive.sha256)).all()
     before = select(func.max(_d.id)).where(_d.uri == archive.uri, _d.id < archive.id, _d.status == "archive")
-    is_inside = _d.uri.startswith(f"{archive.uri}!", autoescape=True)
+    is_inside = _d.uri.startswith(f"{archive.uri}{MEMBER_MARK}", autoescape=True)
     brought = select(documents).where(is_inside, _d.id.between(connection.scalar(before) or 0, archive.id))
     # What was seen as a file of its own first does not depend on the archive.
-    held = (row for row in documents_at(connection, places) if "!" in row.uri)
+    held = (row for row in documents_at(connection, places) if MEMBER_MARK in row.uri)
     return [*connection.execute(brought), *held]
 
 
