@@ -1,9 +1,10 @@
 """Copies of what was read, named by their content."""
 
+import fcntl
 import hashlib
 import os
 import shutil
-import threading
+from contextlib import suppress
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -13,8 +14,6 @@ from citedb.store.facts import fact, set_fact
 
 MEMBER_MARK = "!"
 """Stands between the address of an archive and the name of a file in it."""
-_KEEPING = threading.Lock()
-"""Threads that write to different databases may share one folder."""
 
 
 def files_folder(connection: Connection, db: str, configured: Path | None) -> Path:
@@ -52,7 +51,10 @@ def keep(folder: Path, content: bytes | Path) -> Path:
     target.parent.mkdir(parents=True, exist_ok=True)
     # A fixed name, so that a rerun overwrites what a killed run left.
     partial = target.with_suffix(".partial")
-    with _KEEPING:
+    # The writers of several databases may share the folder. Some network file systems have no locks.
+    with (folder / ".lock").open("a") as lock:
+        with suppress(OSError):
+            fcntl.flock(lock, fcntl.LOCK_EX)
         try:
             if isinstance(content, bytes):
                 partial.write_bytes(content)

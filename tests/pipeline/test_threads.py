@@ -1,9 +1,12 @@
 import gc
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 from citedb.pipeline import api
 
+from citedb.store.files import is_intact, keep
+from tests.pipeline.crashes import forked, status_of
 from tests.pipeline.library import cite, clusters, column, write_list
 
 
@@ -31,3 +34,10 @@ def test_threads_share_one_database(db):
     assert at_once(writers + readers * 2)[-1] == api.parse(texts)
     assert column(db, "SELECT year FROM papers WHERE id < 3 ORDER BY id") == [1901, 1902]
     assert (len(clusters(db)), api.check(db)) == (8, [])
+
+
+def test_processes_share_one_folder_of_copies():
+    keep_all = partial(map, partial(keep, Path("shared")), [bytes([number]) * 200_000 for number in range(40)])
+    writers = [forked(lambda: list(keep_all())) for _ in range(3)]
+    assert list(map(status_of, writers)) == [0, 0, 0]
+    assert [is_intact(Path("shared"), path.name) for path in Path("shared").glob("*/*")] == [True] * 40

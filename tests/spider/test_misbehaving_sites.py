@@ -51,7 +51,7 @@ def test_each_fault_costs_one_url(site, crawl):
     assert causes.keys() == faults.keys()
     assert {path: cause for path, cause in causes.items() if faults[path][1] not in cause} == {}
     assert (report.dropped["malformed URL"], sum(report.dropped.values())) == (2, len(faults) + 3)
-    assert len([path for path in crawl.folder.rglob("*") if path.is_file()]) == 2
+    assert len(list(crawl.folder.glob("*/*"))) == 2
     first, second = (seen.time for seen in site.requests if seen.path == "/busy.pdf")
     assert second - first >= 1
 
