@@ -113,11 +113,10 @@ def reprocess(
     """Runs a stage and those after it again, for the named documents or for all."""
     from .ingest import reprocessing
 
+    settings = _settings(db, settings, encoding)
     selection = reprocessing.Selection(list(map(str, documents)), failed, stale)
-    with _run("reprocess", _settings(db, settings, encoding), progress, dry_run) as session:
-        reprocessing.reprocess(
-            session, stage, selection, dry_run, force_paper, encoding and session.settings.extract.encoding
-        )
+    with _run("reprocess", settings, progress, dry_run) as session:
+        reprocessing.reprocess(session, stage, selection, dry_run, force_paper, encoding and settings.extract.encoding)
     return session.report
 
 

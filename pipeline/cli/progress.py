@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from ..progress import Progress
@@ -71,12 +71,11 @@ def shown_progress() -> Iterator[Progress]:
 
 
 def _display() -> Iterator[Progress]:
-    with ExitStack() as stack:
-        if not sys.stderr.isatty():
-            yield _Log()
-            return
-        from rich.console import Console
-        from rich.live import Live
+    if not sys.stderr.isatty():
+        yield _Log()
+        return
+    from rich.console import Console
+    from rich.live import Live
 
-        live = Live(console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False)
-        yield _Bar(stack.enter_context(live))
+    with Live(console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False) as live:
+        yield _Bar(live)

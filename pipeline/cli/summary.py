@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from citedb.settings.root import Settings
 from citedb.store.address import shown
 from citedb.store.database import reading
-from citedb.store.read.details import most_cited, totals
+from citedb.store.read.details import Details, most_cited, totals
 
 from ..report import Bibliography, Remark, Report
 from .display import print_papers
@@ -15,7 +15,16 @@ from .output import counted, say
 _LISTED = 50
 
 
-def print_report(report: Report) -> None:
+def print_summary(report: Report, settings: Settings, suggest: bool) -> None:
+    _print_report(report)
+    with reading(settings.db) as connection:
+        counts = [counted(count, name.removesuffix("s")) for name, count in totals(connection).items()]
+        say(f"\n{shown(settings.db)} holds {', '.join(counts[:-1])} and {counts[-1]}.")
+        if suggest:
+            _print_suggestions(most_cited(connection, 5), settings)
+
+
+def _print_report(report: Report) -> None:
     files = {name: report.documents[name] for name in ("new", "changed", "unchanged", "failed")}
     if report.crawl:
         say(f"Crawl:     {', '.join(f'{count:,} {reason}' for reason, count in report.crawl.items())}")
@@ -32,15 +41,7 @@ def print_report(report: Report) -> None:
     _print_remarks("Could not be read:", report.failed)
 
 
-def print_totals(settings: Settings) -> None:
-    with reading(settings.db) as connection:
-        counts = [counted(count, name.removesuffix("s")) for name, count in totals(connection).items()]
-    say(f"\n{shown(settings.db)} holds {', '.join(counts[:-1])} and {counts[-1]}.")
-
-
-def print_suggestions(settings: Settings) -> None:
-    with reading(settings.db) as connection:
-        top = most_cited(connection, 5)
+def _print_suggestions(top: Sequence[Details], settings: Settings) -> None:
     if top:
         say("\nMost cited:")
         print_papers(top)

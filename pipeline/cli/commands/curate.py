@@ -6,6 +6,7 @@ import typer
 
 from citedb.errors import UsageError
 
+from ..output import print_rows, say
 from .options import Config, Db, Set, settings_from
 
 if TYPE_CHECKING:
@@ -92,7 +93,6 @@ def undo(
     Example: citedb undo 3
     """
     from ... import api
-    from ..output import print_rows, say
 
     settings = settings_from(config, overrides, db=db)
     if listing:
@@ -106,8 +106,6 @@ def undo(
 
 
 def _print(curated: "Curated") -> None:
-    from ..output import say
-
     say(f"Decision {curated.decision_id}: {curated.description}.{_outcome(curated)}")
 
 

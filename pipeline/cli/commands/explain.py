@@ -2,10 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from citedb.errors import UsageError
+from citedb.records import ROLES, full_name, year_of
+
+from ..output import print_json, say
 from .options import Config, Db, Set, settings_from
 
 if TYPE_CHECKING:
@@ -31,15 +36,12 @@ def explain(
     """
     from citedb.refine.explain import explain as explained
 
-    from ..output import print_json
-
     settings = settings_from(config, overrides, db=db)
     explanation = explained(_mention(first, settings.db), _mention(second, settings.db), settings)
     (print_json if format == "jsonl" else _print)(explanation)
 
 
 def _mention(argument: str, db: str) -> "MentionTable":
-    from citedb.errors import UsageError
     from citedb.records.mentions import MentionTable
     from citedb.store.bulk import storable
     from citedb.store.database import reading
@@ -54,8 +56,6 @@ def _mention(argument: str, db: str) -> "MentionTable":
 
 
 def _print(explanation: "Explanation") -> None:
-    from ..output import say
-
     _print_side("A", explanation["first"])
     _print_side("B", explanation["second"])
     if explanation["alignments"]:
@@ -71,9 +71,6 @@ def _print(explanation: "Explanation") -> None:
 
 
 def _print_side(name: str, side: "Side") -> None:
-    from citedb.records import ROLES, full_name, year_of
-
-    from ..output import say
 
     record = side["record"]
     say(f"{name}  {' '.join((side['text'] or 'a record').split())}")
@@ -85,8 +82,6 @@ def _print_side(name: str, side: "Side") -> None:
 
 
 def _aligned(steps: Sequence[tuple[str, str, str]]) -> str:
-    from itertools import groupby
-
     parts = []
     for is_same, run in groupby(steps, lambda step: step[1] == step[2]):
         _, first, second = ("".join(column) for column in zip(*run, strict=True))

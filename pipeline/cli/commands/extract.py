@@ -7,6 +7,7 @@ import typer
 
 from citedb.records import family_name, year_of
 
+from ..output import print_json, print_rows
 from .options import Config, Encoding, Set, Workers, settings_from
 
 _COLUMNS = ("file", "status", "title or reason", "authors", "year", "references")
@@ -29,7 +30,6 @@ def extract(
     Example: citedb extract paper.pdf --format jsonl
     """
     from ...tools.extracting import extract_rows
-    from ..output import print_json, print_rows
 
     rows = extract_rows(files, settings_from(config, overrides, encoding=encoding, workers=workers), force_paper)
     if format == "jsonl":

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from ..output import say
+from ..progress import shown_progress
 from .options import Config, Db, Encoding, Scheduler, Set, Workers, settings_from
 
 if TYPE_CHECKING:
@@ -34,7 +36,6 @@ def ingest(
     Example: citedb ingest papers/ library.bib
     """
     from ... import api
-    from ..progress import shown_progress
 
     settings = settings_from(config, overrides, db=db, workers=workers, scheduler=scheduler)
     with shown_progress() as progress:
@@ -57,7 +58,6 @@ def crawl(
     Example: citedb crawl https://example.org/publications/
     """
     from ... import api
-    from ..progress import shown_progress
 
     settings = settings_from(config, overrides, db=db, workers=workers, scheduler=scheduler)
     with shown_progress() as progress:
@@ -73,7 +73,6 @@ def nightly(
     Example: citedb nightly --config /srv/citedb/config.yaml
     """
     from ... import api
-    from ..progress import shown_progress
 
     settings = settings_from(config, overrides, db=db, workers=workers, scheduler=scheduler)
     with shown_progress() as progress:
@@ -100,8 +99,6 @@ def reprocess(
     Example: citedb reprocess --from segment --stale --dry-run
     """
     from ... import api
-    from ..output import say
-    from ..progress import shown_progress
 
     settings = settings_from(config, overrides, db=db, workers=workers, scheduler=scheduler)
     choices = {"failed": failed, "stale": stale, "force_paper": force_paper, "dry_run": dry_run}
@@ -117,11 +114,8 @@ def reprocess(
 
 
 def _finish(report: "Report", settings: "Settings", suggest: bool = False) -> None:
-    from ..summary import print_report, print_suggestions, print_totals
+    from ..summary import print_summary
 
-    print_report(report)
-    print_totals(settings)
-    if suggest:
-        print_suggestions(settings)
+    print_summary(report, settings, suggest)
     if report.failed:
         raise typer.Exit(SOME_INPUTS_UNREAD)

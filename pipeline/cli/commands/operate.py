@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from ..output import print_json, print_rows, say
 from .options import Config, Db, DetailFormat, Set, settings_from
 
 
@@ -15,7 +16,6 @@ def status(format: DetailFormat = "table", db: Db = None, config: Config = None,
     from citedb.store.address import shown
 
     from ... import api
-    from ..output import print_json, print_rows, say
 
     address = settings_from(config, overrides, db=db).db
     state = api.status(address)
@@ -55,7 +55,6 @@ def check(
     Example: citedb check
     """
     from ... import api
-    from ..output import say
 
     settings = settings_from(config, overrides, db=db)
     faults = api.check(repair=repair, on_mended=lambda fault: say(f"Mended: {fault}"), settings=settings)

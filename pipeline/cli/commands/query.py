@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from ..output import note, print_json, print_rows
 from .options import Config, Db, DetailFormat, RowFormat, Set, settings_from
 
 
@@ -21,8 +22,6 @@ def sql(
     """
     from citedb.store.database import reading
     from citedb.store.read.user_sql import run_query
-
-    from ..output import print_rows
 
     with reading(settings_from(config, overrides, db=db).db) as connection:
         print_rows(*run_query(connection, sys.stdin.read() if query == "-" else query), format)
@@ -44,7 +43,6 @@ def show(
     """
     from ... import api
     from ..display import print_details
-    from ..output import note, print_json
 
     address = settings_from(config, overrides, db=db).db
     found = api.show(name, address, limit=None) if everything else api.show(name, address)

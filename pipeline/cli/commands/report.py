@@ -7,6 +7,7 @@ import typer
 
 from citedb.errors import UsageError
 
+from ..output import print_rows
 from .options import Config, Db, Person, RowFormat, Set, Venue, Years, settings_from
 
 
@@ -37,8 +38,6 @@ def report(
     from citedb.mining.charts import save_chart
     from citedb.mining.question import question_for
     from citedb.store.database import reading
-
-    from ..output import print_rows
 
     if name is None:
         rows = ((known, entry.description, entry.options) for known, entry in REPORTS.items())

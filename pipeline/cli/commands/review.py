@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..output import print_rows, say
 from .options import Config, Db, RowFormat, Set, settings_from
 
 if TYPE_CHECKING:
@@ -28,8 +29,6 @@ def review(
     from citedb.records.display import mention_text
     from citedb.store.database import reading
     from citedb.store.read.review import review_queue
-
-    from ..output import print_rows, say
 
     settings = settings_from(config, overrides, db=db)
     with reading(settings.db) as connection:
@@ -68,7 +67,6 @@ def _state(doubt: "Doubt") -> str:
 def _ask(doubt: "Doubt", settings: "Settings") -> bool:
     """False when the user has had enough. The database is locked only while an answer is carried out."""
     from ... import api
-    from ..output import say
 
     answer = "?"
     while answer not in ("y", "n", "s", "q", ""):

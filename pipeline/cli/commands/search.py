@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from ..output import note, print_rows
 from .options import Config, Db, Limit, Person, RowFormat, Set, Venue, Years, settings_from
 
 
@@ -26,7 +27,6 @@ def search(
 
     from ... import api
     from ..display import print_papers
-    from ..output import note, print_rows
 
     address = settings_from(config, overrides, db=db).db
     found = api.search(" ".join(words), address, years=years, venue=venue, person=person, limit=limit)

@@ -7,6 +7,8 @@ import typer
 
 from citedb.errors import UsageError
 
+from ..output import counted, print_rows, say
+from ..progress import shown_progress
 from .options import Config, RowFormat, Set, settings_from
 
 Examples = Annotated[
@@ -40,8 +42,6 @@ def train(
     Example: citedb train my-references.xml --out my-parser.npz
     """
     from ...tools import learning
-    from ..output import counted, say
-    from ..progress import shown_progress
 
     if out.suffix != ".npz" or not out.parent.is_dir():
         raise UsageError(f"{out}: name a file that ends in .npz, in a folder that exists")
@@ -74,7 +74,6 @@ def evaluate(
     Example: citedb evaluate held-out.xml --set segment.model=my-parser.npz
     """
     from ...tools import learning
-    from ..output import print_rows
 
     print_rows(
         *learning.evaluate(stage or learning.stage_of(files[0]), files, settings_from(config, overrides)), format
