@@ -19,7 +19,7 @@ from citedb.records.mentions import Ids, MentionTable
 from citedb.refine.resolve import resolve
 from citedb.store.facts import set_fact
 from citedb.store.read import documents as stored
-from citedb.store.read.decisions import Decision, in_force
+from citedb.store.read.decisions import Decision, ids_named, in_force
 from citedb.store.read.ids import current_id
 from citedb.store.read.mentions import (
     members,
@@ -63,8 +63,7 @@ def finish_upgrade(session: Session, connection: Connection) -> None:
         tangled |= more
     if decided := {*clusters, *stored.removed_mentions(connection).values()}:
         refine_in_place(Batch(session, connection).reopen(decided))
-    named = {i for decision in in_force(connection, *KINDS) for i in decision.detail["ids"]}
-    recount_entities(connection, apply_decisions(connection, named))
+    recount_entities(connection, apply_decisions(connection, ids_named(connection, *KINDS)))
     set_fact(connection, "upgrade", None)
 
 

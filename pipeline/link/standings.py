@@ -13,7 +13,7 @@ from citedb.entities.spellings import describe_spellings, spellings_nearer_to
 from citedb.entities.stored import Description, Link
 from citedb.store.bulk import storable
 from citedb.store.read import links as read
-from citedb.store.read.decisions import Decision, in_force
+from citedb.store.read.decisions import Decision, ids_named, in_force
 from citedb.store.read.entities import KINDS
 from citedb.store.read.ids import NotFoundError, find
 from citedb.store.write import entities, links
@@ -25,7 +25,7 @@ def apply_decisions(connection: Connection, touched: set[int]) -> set[int]:
     """After links or counts of these entities have changed. Gives all that decisions tie to them."""
     rows, dropped = set(), entities.drop_unused_provisional(connection)
     for kind in KINDS:
-        named = {i for decision in in_force(connection, kind) for i in decision.detail["ids"]}
+        named = ids_named(connection, kind)
         family = read.families(connection, set(read.live_ids(connection, named).values())) if named else {}
         orphaned = {i for gone in named & dropped.keys() for i in (gone, dropped[gone])}
         respelled = read.people_respelled(connection) if kind == "person" else ()
@@ -58,7 +58,11 @@ def settle(connection: Connection, kind: str, ids: Iterable[int]) -> set[int]:
 
 def replayed(connection: Connection, kind: str, ids: Iterable[int]) -> tuple[EntityReplay, set[int], dict[Link, int]]:
     """For these entities and all that decisions tie to them. Also gives their ids, and who holds their links now."""
-    decisions, live = _tied_to(connection, in_force(connection, kind), set(ids))
+    made, ids = in_force(connection, kind), set(ids)
+    live_id = read.live_ids(connection, ids.union(*(each.detail["ids"] for each in made)))
+    live = {live_id.get(i, i) for i in ids}
+    decisions, tied = tied_to(live, made, [{live_id.get(i, i) for i in each.detail["ids"]} for each in made])
+    live |= tied
     family = read.families(connection, live)
     holders = read.links_of(connection, kind, live | family.keys())
     nearer = partial(_authors_nearer_to, connection) if kind == "person" else partial(spellings_nearer_to, kind)
@@ -67,17 +71,14 @@ def replayed(connection: Connection, kind: str, ids: Iterable[int]) -> tuple[Ent
     return replay, live | family.keys(), holders
 
 
-def _tied_to(connection: Connection, decisions: Sequence[Decision], ids: set[int]) -> tuple[list[Decision], set[int]]:
-    """The decisions, and the live entities, that a chain of decisions leads to from these entities."""
-    pairs = [(decision.detail["ids"][0], other) for decision in decisions for other in decision.detail["ids"]]
-    named = ids.union(*pairs)
-    live = {i: i for i in named} | read.live_ids(connection, named)
-    place = {entity: place for place, entity in enumerate(set(live.values()))}
-    first, second = np.array([[place[live[i]] for i in pair] for pair in pairs], np.int64).reshape(-1, 2).T.copy()
-    component = connected(len(place), first, second).tolist()
-    wanted = {component[place[live[i]]] for i in ids}
-    tied = {entity for entity in place if component[place[entity]] in wanted}
-    return [decision for decision in decisions if live[decision.detail["ids"][0]] in tied], tied
+def tied_to(ids: set[int], decisions: Sequence[Decision], named: Sequence[set[int]]) -> tuple[list[Decision], set[int]]:
+    """The decisions that name these ids, directly or through each other, and all that those name."""
+    place = {i: number for number, i in enumerate(set().union(*named), len(named))}
+    ends = np.array([(number, place[i]) for number, own in enumerate(named) for i in own], np.int64)
+    component = connected(len(named) + len(place), *ends.reshape(-1, 2).T.copy()).tolist()
+    reached = {component[place[i]] for i in place.keys() & ids}
+    tied = [decision for number, decision in enumerate(decisions) if component[number] in reached]
+    return tied, {i for i, number in place.items() if component[number] in reached}
 
 
 def _with_keys(connection: Connection, decision: Decision) -> Decision:

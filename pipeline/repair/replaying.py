@@ -8,7 +8,7 @@ from citedb.records import State
 from citedb.settings.root import Settings
 from citedb.store.bulk import storable
 from citedb.store.read import damage
-from citedb.store.read.decisions import in_force
+from citedb.store.read.decisions import ids_named, in_force
 from citedb.store.read.documents import documents_by_id, removed_mentions
 from citedb.store.read.ids import current_id
 from citedb.store.schema.entities import KINDS
@@ -30,7 +30,7 @@ def against_decisions(connection: Connection, settings: Settings) -> dict[str, s
 
 
 def entities_decided_on(connection: Connection, kind: str) -> set[int]:
-    named = {i for decision in in_force(connection, kind) for i in decision.detail["ids"]}
+    named = ids_named(connection, kind)
     return named.union(damage.stored_standings(connection, kind, named))
 
 

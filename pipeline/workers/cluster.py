@@ -32,8 +32,8 @@ class ClusterWorkers:
         """Tasks are part of the graph, not scattered data, so the scheduler can run one again if its worker dies."""
         running: deque[Any] = deque()
         for task in tasks:
-            # Bound in a closure, since Dask would search a plain argument for keys and futures.
-            running.append(self._client.submit(_Call(function, task), pure=False))
+            # Bound beforehand, since Dask would search a plain argument for keys and futures.
+            running.append(self._client.submit(partial(function, task), pure=False))
             while len(running) > _TASKS_FOR_EACH_THREAD * max(1, sum(self._client.nthreads().values())):
                 yield self._result(running.popleft())
         while running:
@@ -72,14 +72,6 @@ class ClusterWorkers:
             return future.result()
         except (KilledWorker, FutureCancelledError) as error:
             raise CitedbError(f"the Dask cluster gave up a task: {error}") from None
-
-
-class _Call:
-    def __init__(self, function: Callable[[Any], Any], task: object) -> None:
-        self._function, self._task = function, task
-
-    def __call__(self) -> Any:
-        return self._function(self._task)
 
 
 def _extract_parcel(settings: Settings, parcel: _Parcel) -> list[Extraction]:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from citedb.extract.result import Extraction
 from citedb.settings.root import Settings
 
-from .sandbox import Failure, Limits, run_isolated
+from .confinement import Failure, Limits
+from .sandbox import run_isolated
 from .scratch import scratch_folder
 
 

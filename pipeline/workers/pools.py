@@ -8,8 +8,9 @@ from typing import Protocol, TypeVar
 from citedb.extract.result import Extraction
 from citedb.settings.root import Settings
 
+from .confinement import Failure, Limits
 from .extraction import Task, extract_documents
-from .sandbox import Failure, Limits, cores, run_isolated
+from .sandbox import cores, run_isolated
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")

@@ -15,8 +15,6 @@ from citedb.errors import CitedbError
 from . import confinement
 from .confinement import Failure, Limits
 
-__all__ = ["Failure", "Limits", "cores", "run_isolated"]
-
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
 

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 from citedb.pipeline.workers import sandbox
-from citedb.pipeline.workers.sandbox import Failure, Limits, run_isolated
+from citedb.pipeline.workers.confinement import Failure, Limits
+from citedb.pipeline.workers.sandbox import run_isolated
 
 from citedb.errors import CitedbError
 from tests.pipeline import misbehaving

@@ -33,6 +33,10 @@ def in_force(connection: Connection, *subjects: str) -> list[Decision]:
     return [found[decision_id] for decision_id in sorted(found)]
 
 
+def ids_named(connection: Connection, *subjects: str) -> set[int]:
+    return {i for decision in in_force(connection, *subjects) for i in decision.detail["ids"]}
+
+
 def undone_details(connection: Connection, action: str) -> list[Any]:
     query = select(_d.detail).where(_d.action == action, _d.undone_at.is_not(None))
     return list(map(orjson.loads, connection.scalars(query)))

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import orjson
 from sqlalchemy import Connection, Engine, Table, delete, func, insert, select, update
@@ -15,19 +15,12 @@ from citedb.store.files import keep, kept_path
 from citedb.store.schema.crawl import crawl_harvests, crawl_pages, crawl_records, crawl_replies
 
 
-class Fetched(NamedTuple):
-    uri: str
-    sha256: str
-
-
-def fetched_files(connection: Connection) -> list[Fetched]:
-    """The current content of every URL to ingest, by URL; then each endpoint's OAI-PMH replies, oldest first."""
+def fetched_files(connection: Connection) -> list[tuple[str, str]]:
+    """Address and hash of every URL to ingest, by URL; then each endpoint's OAI-PMH replies, oldest first."""
     # Sorted here, as the databases collate differently.
     pages = sorted(connection.execute(select(crawl_pages.c.url, crawl_pages.c.sha256).where(crawl_pages.c.ingest)))
     replies = sorted(connection.execute(select(crawl_replies)))
-    return [Fetched(*page) for page in pages] + [
-        Fetched(f"{endpoint}#reply-{position}", sha256) for endpoint, position, sha256 in replies
-    ]
+    return [*pages, *((f"{endpoint}#reply-{position}", sha256) for endpoint, position, sha256 in replies)]
 
 
 def withdrawn(connection: Connection) -> list[str]:
