@@ -7,7 +7,7 @@ _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
 
 def as_text_cell(text: str) -> str:
     """Puts an apostrophe before what could start a formula."""
-    return "'" + text if _FORMULA.match(text) else text
+    return "'" + text if text and _FORMULA.match(text) else text
 
 
 def from_text_cell(cell: str) -> str:

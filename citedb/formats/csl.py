@@ -58,7 +58,8 @@ def printable_text(text: str) -> str:
 
 
 def printable_line(value: object) -> str:
-    return clean(printable_text(str(value)))
+    text = str(value)
+    return text.strip() if text.isprintable() and "  " not in text else clean(printable_text(text))
 
 
 def text_of(value: object) -> str:

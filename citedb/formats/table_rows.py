@@ -31,7 +31,7 @@ def entry_of_cells(header: Header, cells: list[str]) -> Draft:
     cells = _fitted(header, cells)
     if cells[0].lower() in ("total", "sum") and not any(map(str.isalpha, "".join(cells[1:]))):
         raise ValueError("the row holds totals, not a publication")
-    row = {role: [_text(cells[place]) for place in places] for role, places in header.columns.items()}
+    row = {role: [cells[place] and _text(cells[place]) for place in places] for role, places in header.columns.items()}
     flaws = tuple(flaw for role in _RANGES if role in row for flaw in _restore_ranges(row[role]))
     entry = wos.entry_of_row({tag: texts[0] for tag, texts in row.items()}) if header.is_wos else entry_of(row)
     if entry.record is None:

@@ -66,7 +66,7 @@ def test_an_entry_comes_back_as_it_came(text):
         (RIS, {"type": "article-magazine"}, "JOUR", "MGZN"),
         (RIS, {"DOI": "10.1000/a"}, "ER  -", "DO  - 10.1000/a\nER  -"),
         (RIS, {"PMID": "123"}, "ER  -", "AN  - PMID:123\nER  -"),
-        (RIS, {"index-keywords": ["Naps", "Sleep"]}, "ER  -", "KW  - Sleep\nER  -"),
+        (RIS, {"index-keywords": ["Naps", "Article"]}, "ER  -", "KW  - Article\nER  -"),
         (BIBTEX, {"issued": [2002]}, "date = {2001-03}", "year = {2002}"),
         (BIBTEX, {"container-title": "Mind"}, "journaltitle = {Journal of Pets}", "journal = {Mind}"),
         (BIBTEX, {"volume": "3"}, "PDF},\n", "PDF},\n  volume = {3},\n"),
@@ -86,6 +86,16 @@ def test_a_note_keeps_its_references_when_another_is_added():
 def test_other_originals_add_their_own_fields_but_no_second_title_or_byline():
     other = "TY  - JOUR\nTI  - SLEEP IN CATS\nAU  - DOE, A\nC8  - Mine\nZZ  - Other\nER  - \n"
     assert exported(RIS, others=[other]) == RIS.replace("ER  -", "C8  - Mine\nER  -")
+
+
+def test_the_venue_follows_a_new_type():
+    expected = BIBTEX.replace("@article", "@inproceedings").replace("journaltitle", "booktitle")
+    assert exported(BIBTEX, {"type": "paper-conference"}) == expected
+
+
+def test_the_key_of_a_duplicate_can_still_be_cited():
+    text = exported(BIBTEX, others=["@article{naps, title={Sleep in cats}, year=2001, owner={me}}"])
+    assert text == BIBTEX.replace("PDF},\n", "PDF},\n  owner = {me},\n  ids = {naps},\n")
 
 
 def test_names_that_bibtex_would_refuse_are_written_anew():

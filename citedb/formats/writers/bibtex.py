@@ -47,13 +47,15 @@ def write(papers: Iterable[Paper], stream: TextIO) -> None:
     keys = UniqueKeys()
     for paper in papers:
         originals = [_kept(original) for original in paper.entries_in("bibtex")]
-        key = keys.take(_key(paper))
+        key, *other_keys = _keys(paper)
+        key = keys.take(key)
         syntax = Syntax(partial(_read, key), _CONTEXT, repeats=False)
         pairs, rest = entry_for(paper.record, originals, partial(_spelled, paper.record), syntax)
-        if paper.pdfs and all(name != "file" for name, _ in pairs):
-            pairs.append(("file", ";".join(map(_file_link, paper.pdfs))))
-        if rest:
-            pairs.append((bibtex.REMAINDER_FIELD, rest))
+        if originals and pairs[0] != originals[0][0]:
+            pairs = _for_new_type(pairs)
+        links = ";".join(map(_file_link, paper.pdfs))
+        more = {"ids": ", ".join(other_keys), "file": links, bibtex.REMAINDER_FIELD: rest}
+        pairs += [(name, value) for name, value in more.items() if value and name not in dict(pairs)]
         stream.write(_entry(key, pairs) + "\n\n")
 
 
@@ -63,16 +65,27 @@ def write_for_citing(papers: Iterable[Paper], stream: TextIO) -> None:
     for paper in papers:
         spelled = _spelled(paper.record, facets_of(paper.record))
         pairs = [(name, value) for _, name, value in spelled if value and name not in _NOT_FOR_CITING]
-        stream.write(_entry(keys.take(_key(paper)), pairs) + "\n\n")
+        stream.write(_entry(keys.take(_keys(paper)[0]), pairs) + "\n\n")
 
 
 def _read(key: str, pairs: Pairs) -> Draft:
     return bibtex.entry_of(raw_entry(0, pairs[0][1], key, pairs[1:]))
 
 
-def _key(paper: Paper) -> str:
-    own = (value for original in paper.entries_in("bibtex") for name, value in original if name == bibtex.KEY)
-    return _NOT_IN_KEYS.sub("", next(own, paper.record.get("citation-key", ""))) or key_of(paper)
+def _keys(paper: Paper) -> list[str]:
+    """Those that it was imported with, or else a new one."""
+    own = [value for original in paper.entries_in("bibtex") for name, value in original if name == bibtex.KEY]
+    usable = (_NOT_IN_KEYS.sub("", key) for key in own or [paper.record.get("citation-key", "")] if key)
+    return list(dict.fromkeys(filter(None, usable))) or [key_of(paper)]
+
+
+def _for_new_type(pairs: Pairs) -> Pairs:
+    """Styles print only the field for the venue that belongs to the type."""
+    wanted = _NAMES_BY_TYPE.get(pairs[0][1], {}).get("container-title", "journal")
+    venue = next((name for name, _ in pairs if name in bibtex.FIELDS["container-title"]), None)
+    if wanted in dict(pairs) or pairs[0][1] not in ("article", "inproceedings", "incollection"):
+        return pairs
+    return [(wanted if name == venue else name, value) for name, value in pairs]
 
 
 def _entry(key: str, pairs: Pairs) -> str:
@@ -99,7 +112,7 @@ def _file_link(path: Path) -> str:
 
 
 def _spelled(record: Record, facets: Fields) -> Spelled:
-    return [(facet, name, printable_text(value)) for facet, name, value in _fields(record, facets)]
+    return [(facet, name, value and printable_text(value)) for facet, name, value in _fields(record, facets)]
 
 
 def _entry_type(facets: Fields, genre: str) -> str:
@@ -120,7 +133,7 @@ def _fields(record: Record, facets: Fields) -> Iterator[tuple[str, str, str]]:
     has_room = entry_type == "article" or not (is_alone or "volume" in facets)
     numbers = {"issue": "number" if has_room else "issue"} | ({"number": "number"} if is_alone else {})
     for field, name in (_NAMES | _NAMES_BY_TYPE.get(entry_type, {}) | numbers).items():
-        if field in record or field in facets:
+        if field in facets:
             text = to_latex(record["note"] if field == "note" else facets.get(field, ""))
             # Styles lower the case of titles, except within braces.
             text = _CAPITALISED.sub(r"{\g<0>}", text) if field == "title" else text
@@ -135,7 +148,7 @@ def _fields(record: Record, facets: Fields) -> Iterator[tuple[str, str, str]]:
     yield "arxiv", "archiveprefix", "arXiv" if "arxiv" in facets else ""
     yield "accessed", "urldate", date_text(lists.date_parts(record, "accessed"))
     subtype = kind if kind and kind != bibtex.TYPES.get(entry_type) else ""
-    yield from ((facet, name, to_latex(text)) for facet, name, text in _descriptors(record, subtype, is_alone))
+    yield from ((facet, name, text and to_latex(text)) for facet, name, text in _descriptors(record, subtype, is_alone))
 
 
 def _descriptors(record: Record, subtype: str, has_genre: bool) -> Iterator[tuple[str, str, str]]:
@@ -185,8 +198,6 @@ def _with_safe_initials(names: str) -> str:
 
 
 def _commanded(given: str) -> str:
-    return (
-        given
-        if given.count("{") != given.count("}")
-        else _FOREIGN_INITIAL.sub(lambda found: letter_as_command(found[0]), given)
-    )
+    if given.count("{") != given.count("}"):
+        return given  # It is the end of a body's name.
+    return _FOREIGN_INITIAL.sub(lambda found: letter_as_command(found[0]), given)

@@ -69,9 +69,8 @@ def _mended(pairs: Pairs, wrong: set[str], given: Fields, spelled: Spelled, synt
         own = [(name, value) for each, name, value in spelled if each == facet]
         new = [pair for pair in own if pair[1]]
         if syntax.repeats and facet not in conflicts:
-            present = {part.strip().casefold() for _, value in pairs for part in value.split("\n")}
-            is_whole = not isinstance(given.get(facet), set)
-            pairs = pairs + [p for p in new if p not in pairs and (is_whole or p[1].casefold() not in present)]
+            present = {(name, line.strip().casefold()) for name, value in pairs for line in value.split("\n")}
+            pairs = pairs + [(name, value) for name, value in new if (name, value.casefold()) not in present]
             continue
         outdated = {name for name, _ in own}
         if facet in conflicts:

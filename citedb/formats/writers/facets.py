@@ -62,7 +62,7 @@ def _additions(record: Record) -> Fields:
     return {
         "arxiv": custom.get("arxiv"),
         "custom": {key: value for key, value in custom.items() if key not in _NOTED_BY_CITEDB},
-        "standard numbers": sorted({n for field in ("ISSN", "ISBN") for n in _members(loose(record).get(field, ""))}),
+        "standard numbers": sorted(_members(record.get("ISSN", "")) | _members(record.get("ISBN", ""))),
         "other-ids": set(record.get("other-ids", ())),
         # Databases count differently, so an entry that has a count keeps its own.
         "times-cited": {"is known"} if "times-cited" in record else None,

@@ -18,7 +18,7 @@ from citedb.formats.table_rows import entry_of_cells
 from citedb.formats.writers import Paper, lists
 from citedb.formats.writers.entries import Pairs
 from citedb.formats.writers.facets import facets_of, fields_for, missed
-from citedb.records import ROLES, Fields, Record, loose
+from citedb.records import ROLES, Fields, Record
 from citedb.records.descriptors import author_keywords
 from citedb.records.display import date_text
 
@@ -69,7 +69,8 @@ def _row(paper: Paper) -> tuple[dict[str, str], dict[_Column, str]]:
     texts = _texts(paper.record, wanted) | {"id": str(paper.id or ""), "n_citations": str(paper.n_citations)}
     own = {name: as_text_cell(texts.get(role or name, "")) for name, role in EXPORTED.items()}
     shown = _read(list(own.items()))
-    own["citedb"] = remainder_of(fields_for(missed(wanted, facets_of(shown)), paper.record), shown) or ""
+    if shown != paper.record:
+        own["citedb"] = remainder_of(fields_for(missed(wanted, facets_of(shown)), paper.record), shown) or ""
     imported: dict[_Column, str] = {}
     for original in paper.entries_in("csv"):
         for column, cell in _imported_cells(original, wanted, texts):
@@ -81,8 +82,9 @@ def _texts(record: Record, facets: Fields) -> dict[str, str]:
     """By the roles that columns have."""
     parts = lists.date_parts(record)
     first, _, last = facets.get("page", "").partition("-")
-    texts = loose(record) | {facet: value for facet, value in facets.items() if isinstance(value, str)}
-    texts = {field: value for field, value in texts.items() if isinstance(value, str | int)}
+    texts = {
+        field: value for fields in (record, facets) for field, value in fields.items() if type(value) in (str, int)
+    }
     texts |= {"year": date_text(parts[:1]), "date": date_text(parts) if parts[1:] else ""}
     texts |= {"first page": first, "last page": last}
     listed: dict[str, Iterable[str]] = {
@@ -100,7 +102,7 @@ def _texts(record: Record, facets: Fields) -> dict[str, str]:
 
 
 def _imported_cells(original: Pairs, wanted: Fields, texts: dict[str, str]) -> Iterator[tuple[_Column, str]]:
-    if any(name == "n_citations" for name, _ in original):  # It was written here.
+    if any(name == "citedb" for name, _ in original):  # It was written here.
         original = [(name.removesuffix(_IMPORTED), cell) for name, cell in original if name not in EXPORTED]
     seen: Counter[str] = Counter()
     for name, cell in _corrected(original, wanted, texts):
