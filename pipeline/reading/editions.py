@@ -138,6 +138,8 @@ class Edition:
         citing = set(read.citing_mention_id.tolist())
         previous = max((h.document_id for h in held.values() if h.source_id == self._source_id), default=0)
         counting = {old.cluster_id[row] for row in held if old.state[row] == State.CURRENT}
+        # If no other version has given an entry fields, those that it loses when it is read again were misread.
+        may_add = not self._is_reread or len(stored.versions(self._connection, self._source_id)) > 1
         citers = []
         for before, after in pairs:
             holding, mention = held.get(before.row), int(old.id[before.row])
@@ -157,7 +159,9 @@ class Edition:
                 if is_hidden and (is_harvest or old.cluster_id[before.row] in counting):
                     continue
             # Only a file that is alone in having an entry, and is no database's export, takes fields away from it.
-            adds = not is_harvest and (bool(after.accession) or mention in self._held_elsewhere)
+            adds = not is_harvest and (
+                bool(may_add and before.accession and after.accession) or mention in self._held_elsewhere
+            )
             if adds and before.record and after.record:
                 read.record[after.row] = as_read(completed(orjson.loads(before.record), orjson.loads(after.record)))
                 read.external_id[after.row] = after.key or before.key

@@ -119,6 +119,10 @@ class Intake:
             if document.is_bibliography and not source_id:
                 source_id = self._sources.source_of(document)
             self._save(document, row.id, source_id=source_id if document.is_bibliography else None)
+            if source_id and not row.source_id:
+                # What was taken for a paper turns out to be one of the versions at its path.
+                *earlier, last = sorted(version.id for version in stored.versions(self._connection, source_id))
+                set_documents(self._connection, earlier, status="superseded", superseded_by=last)
         else:
             set_documents(self._connection, [row.id], extractor=self._extractor(document))
         return "changed" if self._take_entries(document, row.id, source_id, is_reread=True) else "unchanged"
