@@ -144,7 +144,8 @@ def test_ids_make_the_same_citations_in_any_order_of_arrival(order):
     by_string = [{"unstructured": cite(1)}]
     works = work(1, 1, 99), work(2, 1, author=paper(1)["author"]), work(3, 1, 2, 98, reference=by_string)
     for night in order:
-        api.ingest(write_rows(f"{night}.jsonl", [works[night]]), "a.db")
+        Path(f"{night}.json").write_text(json.dumps([works[night]["record"] | {"id": works[night]["id"]}]))
+        api.ingest(f"{night}.json", "a.db")
     assert edges("a.db") == ["w2>w1*", "w3>w1", "w3>w2"]
     assert column("a.db", "SELECT paper_id FROM mentions WHERE kind = 'reference'") == [paper_of("a.db", "w1")]
     assert sorted(column("a.db", "SELECT n_citations FROM papers")) == [0, 1, 2]

@@ -8,7 +8,7 @@ from lxml import html
 from citedb.formats.readers import read
 from citedb.mining.catalogue import REPORTS
 from citedb.store.read import browsing, browsing_lists
-from tests.pipeline.library import FIXTURES, cite, column, contents, paper, paper_of
+from tests.pipeline.library import FIXTURES, cite, column, contents, paper, paper_of, write_rows
 from tests.web.serving import fill_with_fixtures, fill_with_lists, served
 
 
@@ -186,3 +186,13 @@ def test_a_wrong_address_is_explained(client, address, status):
 def test_openapi_describes_reading_and_curating(client):
     paths = client.get("/api/openapi.json").json()["paths"]
     assert {"/api/search", "/api/papers/{paper_id}", "/api/match", "/api/merge", "/api/undo"} <= paths.keys()
+
+
+def test_a_paper_s_page_names_what_its_records_add(library, site):
+    added = {"ISSN": "00280836", "other-ids": ["openalex:W1"], "index-keywords": ["<b>Soil"], "times-cited": 12}
+    api.ingest(write_rows("added.jsonl", [{"id": "added", "record": paper(0) | added}]), library)
+    record = page(site, f"/papers/{paper_of(library, 'added')}").xpath("//dl[@class='record']/dt")
+    shown = {name.text: name.getnext().text for name in record}
+    expected = {"ISSN": "0028-0836", "OpenAlex": "W1", "Index keywords": "<b>Soil", "Times cited": "12"}
+    assert shown.items() >= expected.items()
+    assert "Keywords" not in shown
