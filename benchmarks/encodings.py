@@ -18,7 +18,7 @@ from citedb.errors import InputError
 from citedb.records import Fields
 from citedb.records.encoding import decode
 from citedb.records.signatures import NOT_TEXT
-from training.letters import records
+from training.reference_corpus import rows
 
 _HAN = "[一-鿿]{2}"
 _TYPICAL = {
@@ -55,7 +55,7 @@ def _fields(record: Fields) -> dict[str, str]:
 def bibliographies(corpus: Path, seed: int) -> Iterator[tuple[str, str]]:
     """The encoding and the text of each."""
     chance = random.Random(seed)
-    entries = list(map(_fields, records(corpus, held_out=True)))
+    entries = [_fields(record) for path in sorted((corpus / "records").glob("*.jsonl.gz")) for record in rows(path)]
     texts = [(" ".join(entry.values()), entry) for entry in entries]
     plain = [entry for text, entry in texts if text.isascii()]
     for encoding, typical in _TYPICAL.items():

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 from pydantic import Field
 
 from citedb.errors import UsageError
-from citedb.records.code_pages import code_page
+from citedb.records.encoding import code_page
 from citedb.settings import loading
 from citedb.settings.root import Settings
 

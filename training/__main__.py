@@ -7,7 +7,6 @@ from pathlib import Path
 
 TRAINERS = (
     "hyphens",
-    "letters",
     "spans",
     "names",
     "references",

@@ -16,7 +16,7 @@ from citedb.formats import json_dialects, xml_dialects
 from citedb.formats.entry import Outcome, Problem
 from citedb.formats.json_records import is_record, streamed_records
 from citedb.formats.markup import Element, root_of
-from citedb.records.encoding import wide_codec
+from citedb.records.encoding import open_text
 
 _XML_ROOTS = {
     "OAI-PMH": "oai-pmh",
@@ -62,10 +62,8 @@ def _xml_format(root: str, head: str) -> str | None:
 def _json_format(path: Path, head: str, suffix: str) -> str:
     has_rows = _JSON_ROWS.match(head) or (suffix in (".jsonl", ".ndjson") and head.lstrip()[0] != "[")
     own, is_broken = "jsonl" if has_rows else "csl-json", False
-    with path.open("rb") as start:
-        codec = wide_codec(start.read(1 << 12)) or "utf-8"
     # Keys are ASCII, so a doubt about the code page can wait for the reader.
-    with path.open(encoding=codec, errors="replace") as stream:
+    with open_text(path, may_be_wrong=True) as stream:
         for found in islice(streamed_records(stream), _MOST_TRIED):
             if isinstance(found, Problem):
                 is_broken = True

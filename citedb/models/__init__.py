@@ -19,7 +19,7 @@ _READING = threading.Lock()
 
 MANIFEST = {
     "read": (
-        *("lines_wording", "lines_zones", "lines_starts", "labeller", "filter", "hyphens", "letters"),
+        *("lines_wording", "lines_zones", "lines_starts", "labeller", "filter", "hyphens"),
         *("header_lines", "header_spans", "bylines", "funding", "word_kinds", "references"),
     ),
     "segment": ("references", "hyphens"),

@@ -2,78 +2,63 @@
 
 import codecs
 import io
+import json
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache
-from itertools import filterfalse
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, TextIO
+from typing import BinaryIO, TextIO
 
 from citedb.errors import InputError
-from citedb.records.code_pages import WESTERN, code_page, doubt_about, is_single_byte, likely_pages
 
-_HEAD_BYTES, _CHUNK_BYTES, _SAMPLE_BYTES = 1 << 12, 1 << 16, 1 << 12
-_FEW_STRAYS = 100
-"""In bytes of their words. So few are more likely to be characters that a program cut in half."""
-_MIXED = "it mixes UTF-8 with {}; split it, or save it as UTF-8"
-_WIDE = {"utf-32-le": 4, "utf-32-be": 4, "utf-16-le": 2, "utf-16-be": 2}
-_PRINTABLE_ASCII = re.compile("[ -~]")
-# Programs declare Latin-1 or ASCII whatever they write.
-_DECLARED = re.compile(
-    rb"""(?:\A<\?xml[^>]*encoding|<meta\b[^>]*charset)=["']?(?!iso-8859-1\b|us-ascii)([\w-]+)""", re.IGNORECASE
+_WESTERN = "cp1252"
+_OTHER_LATIN = ("cp1250", "cp1254", "iso8859-2")
+_RARE_LATIN = ("cp1257", "cp1258", "iso8859-4", "iso8859-13")
+_COMMON_SIGNS = "\xa0\xad©®°±µ·×§«»‘’“”„–—…•™€".encode(_WESTERN)
+"""The Windows pages agree on these, and the detector takes them for letters of rarer pages."""
+_CHUNK_BYTES = 1 << 16
+_FEWEST_WORDS, _MOST_WORDS = 8, 500
+_GARBLED = re.compile(
+    r"""[\ufffd] | [ðþÐÞÝ] | ý[a-z]                       # no character at all; Turkish read as Western
+    | Ÿ | [a-z][ŠŽŒÐ-Õ€‚ƒ„†‡ˆ‰‹•˜›] | \w[¡-¬¯±³¶¹»-¿÷]\w   # capitals and signs within a word""",
+    re.VERBOSE,
 )
 
 
-class Decoding(NamedTuple):
-    codec: str
-    mark: int
-    """The length of the byte-order mark, which is no part of the text."""
-    errors: str = "replace"
-    doubt: str = ""
-    """Why the text may come out wrong."""
-
-    def trusted(self) -> "Decoding":
-        if self.doubt:
-            raise InputError(self.doubt)
-        return self
+def _as_western(error: UnicodeError) -> tuple[str, int]:
+    """Files that grew by pasting have such bytes among their UTF-8."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode(_WESTERN, "replace"), error.end
 
 
-def decoding_of(stream: BinaryIO, named: str | None = None) -> Decoding:
-    """For the rest of a seekable stream. `named` is for what is not Unicode and does not declare its encoding."""
-    start, head = stream.tell(), stream.read(_HEAD_BYTES)
-    codec = wide_codec(head) or "utf-8"
-    mark = len(bom) if head.startswith(bom := "\ufeff".encode(codec)) else 0
-    if codec != "utf-8" or _is_utf8(_chunks(stream, start)):
-        return Decoding(codec, mark)
-    strays, is_mostly_utf8 = _stray_words(_chunks(stream, start + mark))
-    given = _declared(head[mark:]) or (named and code_page(named))
-    pages = [given] if given else likely_pages(strays)
-    if is_mostly_utf8:
-        # Files that grew by pasting mix encodings. Only a page of one byte to a character can be told from UTF-8.
-        if is_single_byte(pages[0]):
-            return Decoding(codec, mark, _strays_as(pages[0] if len(pages) == 1 else WESTERN))
-        return Decoding(codec, mark, _strays_as(WESTERN), _MIXED.format(pages[0]) * (len(strays) > _FEW_STRAYS))
-    return Decoding(pages[0], mark, doubt=doubt_about(strays, pages))
+codecs.register_error("citedb.western", _as_western)
 
 
-def wide_codec(head: bytes) -> str | None:
-    """UTF-16 or UTF-32: by its mark, or as the reading in which its zero bytes belong to ASCII characters."""
-    marked = next((codec for codec in _WIDE if head.startswith("\ufeff".encode(codec))), None)
-    if marked or b"\0" not in head:
-        return marked
-    ascii_bytes = {
-        codec: width * len(_PRINTABLE_ASCII.findall(head.decode(codec, "replace"))) for codec, width in _WIDE.items()
-    }
-    best = max(ascii_bytes, key=ascii_bytes.__getitem__)
-    return best if ascii_bytes[best] > len(head) / 10 else None
+def text_stream(stream: BinaryIO, named: str | None = None, may_be_wrong: bool = False) -> TextIO:
+    """Wraps a seekable stream. `named` is for what is not Unicode and does not declare its encoding."""
+    start, head = stream.tell(), stream.read(1 << 12)
+    codec = json.detect_encoding(head)
+    stream.seek(start)
+    if codec == "utf-8" and (words := _words_in_a_code_page(stream)):
+        from chardetng_py import detect
+        from w3lib.encoding import html_body_declared_encoding
+
+        # Programs declare Latin-1 or UTF-8 whatever they write.
+        declared = html_body_declared_encoding(head)
+        given = named if declared in (None, _WESTERN, "utf-8") else declared
+        words = [word for word in words if not word.translate(None, _COMMON_SIGNS).isascii()]
+        codec = code_page(given or (detect(b" ".join([*words, b""])) if words else _WESTERN)) or _WESTERN
+        if not given and not may_be_wrong:
+            codec = _trusted(codec, words)
+    stream.seek(start)
+    return io.TextIOWrapper(stream, codec, "citedb.western" if codec.startswith("utf-8") else "replace")
 
 
-def open_text(path: Path, named: str | None = None) -> TextIO:
-    """Raises InputError if the encoding is in doubt."""
-    with path.open("rb") as stream:
-        decoding = decoding_of(stream, named).trusted()
-    return _text(path.open("rb"), decoding)
+def open_text(path: Path, named: str | None = None, may_be_wrong: bool = False) -> TextIO:
+    stream = path.open("rb")
+    try:
+        return text_stream(stream, named, may_be_wrong)
+    except BaseException:
+        stream.close()
+        raise
 
 
 def read_text(path: Path, named: str | None = None) -> str:
@@ -82,70 +67,53 @@ def read_text(path: Path, named: str | None = None) -> str:
 
 
 def decode(data: bytes, named: str | None = None) -> str:
-    return _text(io.BytesIO(data), decoding_of(io.BytesIO(data), named).trusted()).read()
+    return text_stream(io.BytesIO(data), named).read()
 
 
 def glimpse(start: bytes) -> str:
     """The likeliest reading of a file's first bytes, which is good enough to tell its kind."""
-    return _text(io.BytesIO(start), decoding_of(io.BytesIO(start))).read()
+    return text_stream(io.BytesIO(start), may_be_wrong=True).read()
 
 
-def _text(stream: BinaryIO, decoding: Decoding) -> TextIO:
-    stream.seek(decoding.mark)
-    return io.TextIOWrapper(stream, decoding.codec, decoding.errors)
+def code_page(name: str) -> str | None:
+    """The codec for what is commonly called so. None for Unicode, which is recognised without its name."""
+    from w3lib.encoding import resolve_encoding
 
-
-def _chunks(stream: BinaryIO, start: int) -> Iterator[bytes]:
-    """They end with a line, if lines are of any usual length."""
-    stream.seek(start)
-    while chunk := stream.read(_CHUNK_BYTES):
-        yield chunk + stream.readline(_CHUNK_BYTES)
-
-
-def _is_utf8(chunks: Iterator[bytes]) -> bool:
-    """A last character that is cut short counts against it only if it is the only one beyond ASCII."""
-    decoder = codecs.getincrementaldecoder("utf-8")()
     try:
-        are_ascii = [decoder.decode(chunk).isascii() for chunk in chunks]
-        decoder.decode(b"", final=all(are_ascii))
-    except UnicodeDecodeError:
-        return False
-    return True
+        codec = resolve_encoding(name.lower().replace("windows-", "cp")) or ""
+        if codec.startswith("utf"):
+            return None
+        if b"a\\n+".decode(codec, "replace") == "a\\n+":
+            return codec
+    except (LookupError, UnicodeError):
+        pass
+    raise ValueError(f"{name} is not a known encoding; write one such as windows-1250, macroman or gbk")
 
 
-def _stray_words(chunks: Iterator[bytes]) -> tuple[bytes, bool]:
-    """The first words that are not UTF-8, and whether the characters that are outnumber the stray bytes so far."""
+def _words_in_a_code_page(stream: BinaryIO) -> list[bytes]:
+    """The first words that are not UTF-8, however late they come. None if there is more UTF-8 before them."""
     words: dict[bytes, None] = {}
-    surplus = 0
-    for chunk in filterfalse(bytes.isascii, chunks):
-        text = chunk.decode("utf-8", "ignore")
-        stray_bytes = len(chunk) - len(text.encode())
-        surplus += len(text) - len(text.encode("ascii", "ignore")) - stray_bytes
-        for word in _beyond_ascii(b" ".join(_beyond_ascii(chunk.split(b"\n"))).split()) if stray_bytes else ():
-            if word not in words and word.decode("utf-8", "ignore").encode() != word:
-                words[word] = None
-        if sum(map(len, words)) > _SAMPLE_BYTES:
-            break
-    return b" ".join([*words, b""])[:_SAMPLE_BYTES], surplus > 0
+    surplus, decoder = 0, codecs.getincrementaldecoder("utf-8")("surrogateescape")
+    while len(words) < _MOST_WORDS and (chunk := stream.read(_CHUNK_BYTES) + stream.readline(_CHUNK_BYTES)):
+        if not chunk.isascii():
+            text = decoder.decode(chunk)
+            n_strays = len(text) - len(text.encode("utf-8", "ignore").decode())
+            surplus += len(text) - len(text.encode("ascii", "ignore")) - 2 * n_strays
+            if n_strays:
+                words |= dict.fromkeys(word for word in chunk.split() if not word.isascii())
+    return list(words)[:_MOST_WORDS] if surplus <= 0 else []
 
 
-def _beyond_ascii(pieces: list[bytes]) -> Iterator[bytes]:
-    return filterfalse(bytes.isascii, pieces)
-
-
-def _declared(head: bytes) -> str | None:
-    with suppress(ValueError):
-        return code_page(found[1].decode()) if (found := _DECLARED.search(head)) else None
-    return None
-
-
-@cache
-def _strays_as(page: str) -> str:
-    """Names an error handler that reads in `page` what is not UTF-8."""
-
-    def read(error: UnicodeError) -> tuple[str, int]:
-        assert isinstance(error, UnicodeDecodeError)
-        return error.object[error.start : error.end].decode(page, "replace"), error.end
-
-    codecs.register_error(f"citedb.{page}", read)
-    return f"citedb.{page}"
+def _trusted(codec: str, words: list[bytes]) -> str:
+    """The detector gives no confidence, knows no MacRoman, and cannot tell the Latin pages apart from a few names."""
+    telling = [text for word in words if (text := word.decode(codec, "replace")) != word.decode(_WESTERN, "replace")]
+    if codec in _RARE_LATIN and len(telling) < _FEWEST_WORDS:
+        return _trusted(_WESTERN, words)
+    garbled = [text for word in words if _GARBLED.search(text := word.decode(codec, "replace"))]
+    is_unproven = codec in _OTHER_LATIN and len(telling) < _FEWEST_WORDS
+    if doubtful := garbled if len(garbled) > len(words) / 10 else telling if is_unproven else []:
+        raise InputError(
+            f"it is not UTF-8, and its encoding is in doubt: as {codec}, a word reads {doubtful[0][:40]!r}. Name it,"
+            " such as windows-1250 or macroman, with --encoding or the setting extract.encoding"
+        )
+    return codec

@@ -3,7 +3,7 @@ from typing import Self
 
 from pydantic import PositiveFloat, PositiveInt, field_validator
 
-from citedb.records.code_pages import code_page
+from citedb.records.encoding import code_page
 from citedb.settings.section import Section
 
 

@@ -2,11 +2,11 @@
 
 import codecs
 import io
+import json
 import re
 import sys
-from collections import deque
 from collections.abc import Iterator
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any, cast
 
@@ -16,13 +16,12 @@ from citedb.errors import InputError
 from citedb.formats import jsonl, readers
 from citedb.formats.detect import detect
 from citedb.formats.entry import Outcome, Problem
-from citedb.records.encoding import decoding_of, wide_codec
+from citedb.records.encoding import decode, text_stream
 from citedb.records.signatures import NOT_TEXT, office_kind
 from citedb.settings.root import Settings
 
 _CHUNK_BYTES = 1 << 17
 _LONGEST_LINE = 1 << 20
-_TELLING_LINES = 100
 _HOLD_STRINGS = ("bbl", "csv", "csl-json", "unknown-json", "unknown-xml")
 _JSON_ROW = re.compile(r'\s*\{\s*"')
 
@@ -89,21 +88,16 @@ def _lines(stream: io.BufferedReader, encoding: str | None) -> Iterator[list[str
 
 
 def _texts(stream: io.BufferedReader, encoding: str | None) -> Iterator[str]:
-    """A file is judged as a whole. A pipe is judged anew as lines arrive, with the last that were beyond ASCII."""
+    """A file is judged as a whole, and a pipe as its lines arrive."""
     chunks = iter(lambda: stream.read1(_CHUNK_BYTES), b"")
     if stream.seekable():
-        start, decoding = stream.tell(), decoding_of(stream, encoding).trusted()
-        stream.seek(start + decoding.mark)
-        yield from codecs.iterdecode(chunks, decoding.codec, decoding.errors)
-    elif wide := wide_codec(stream.peek()):
-        yield from (text.removeprefix("\ufeff") for text in codecs.iterdecode(chunks, wide, "replace"))
+        text = text_stream(stream, encoding)
+        yield from iter(lambda: text.read(_CHUNK_BYTES), "")
+        text.detach()
+    elif (codec := json.detect_encoding(stream.peek())).startswith("utf-8"):
+        yield from (decode(lines, encoding) for lines in _whole_lines(chunks))
     else:
-        telling = b""
-        for lines in _whole_lines(chunks):
-            decoding = decoding_of(io.BytesIO(telling + lines), encoding).trusted()
-            yield lines.removeprefix(codecs.BOM_UTF8).decode(decoding.codec, decoding.errors)
-            earlier = deque(filterfalse(bytes.isascii, (telling + lines).splitlines(keepends=True)), _TELLING_LINES)
-            telling = b"".join(earlier)
+        yield from codecs.iterdecode(chunks, codec, "replace")
 
 
 def _whole_lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
