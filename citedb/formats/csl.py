@@ -38,7 +38,7 @@ _UNSTORABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\ud
 _ODD_SPACE = re.compile("[\x0b-\x0d\x1c-\x1f\u2028\u2029]")
 _STEERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _DOI = re.compile(rf"{DOI_PREFIX}[\w./()-]*\w")
-_FORMATTING = re.compile(r"</?(?:i|em|su[bp]|inf|scp?|span|jats:[\w-]+|mml:\w+)(?: [^<>]*)?>|(?<=&)amp;")
+_FORMATTING = re.compile(r"</?(?:[bi]|em|strong|su[bp]|inf|scp?|span|jats:[\w-]+|mml:\w+)(?: [^<>]*)?>|(?<=&)amp;")
 _COUNT = re.compile("[0-9]{1,9}")
 _COCHRANE_PAGE = "10.1002/central/"
 """Such a DOI is that of the Cochrane Library's page on a paper, and would keep the paper apart from itself."""

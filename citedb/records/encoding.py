@@ -32,10 +32,10 @@ def _as_western(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("citedb.western", _as_western)
 
 
-def text_stream(stream: BinaryIO, named: str | None = None, may_be_wrong: bool = False) -> TextIO:
+def text_stream(stream: BinaryIO, named: str | None = None, may_be_wrong: bool = False) -> io.TextIOWrapper:
     """Wraps a seekable stream. `named` is for what is not Unicode and does not declare its encoding."""
     start, head = stream.tell(), stream.read(1 << 12)
-    codec = json.detect_encoding(head)
+    codec: str = json.detect_encoding(head)
     stream.seek(start)
     if codec == "utf-8" and (words := _words_in_a_code_page(stream)):
         from chardetng_py import detect
