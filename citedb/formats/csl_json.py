@@ -95,7 +95,8 @@ def _fill(item: Fields, source: Fields, table: Table) -> None:
 def _reference(work: dict[str, Any]) -> Draft:
     record = {field: work[key] for key, field in _CROSSREF_REFERENCE.items() if key in work}
     if text := text_of(work.get("unstructured")):
-        if "author" not in work:
+        # Publishers often deposit the title only in the text.
+        if not work.keys() >= {"author", "article-title"}:
             doi = text_of(work.get("DOI"))
             return Entry(text if doi.lower() in text.lower() else f"{text} doi:{doi}")
     elif record.keys().isdisjoint(("title", "volume")) and "volume-title" in work:

@@ -211,3 +211,9 @@ def test_oai_deletions_and_errors():
 def test_references_under_an_empty_header_are_a_list():
     entry = only_entry("<TEI><teiHeader/><text><listBibl><bibl>Doe. Cats. 1990.</bibl></listBibl></text></TEI>")
     assert (entry.text, entry.source) == ("Doe. Cats. 1990.", "1")
+
+
+def test_a_crossref_reference_whose_title_is_only_in_its_text_is_left_to_the_parser():
+    cited = '{"author": "Doe", "journal-title": "Mind", "DOI": "10.1000/a", "unstructured": "Doe. On cats. Mind."}'
+    (reference,) = only_entry(f'{{"title": "Dogs", "DOI": "10.1000/b", "reference": [{cited}]}}').references
+    assert (reference.text, reference.record) == ("Doe. On cats. Mind. doi:10.1000/a", None)
