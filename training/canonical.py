@@ -2,11 +2,12 @@
 
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 from rapidfuzz import fuzz
@@ -18,7 +19,7 @@ from citedb.records.text import letters, words
 from citedb.refine.candidate_features import FORM_FEATURES, WORDING_FEATURES, Features
 from citedb.refine.canonical import DOUBTED_FIELDS, KIND_OF_FIELD, PRESENCE_FEATURES, Witness, canonical_record
 from citedb.refine.potentials import Potentials
-from citedb.refine.spelling import GIVEN_NAME, word_table
+from citedb.refine.spelling import FINGERPRINT_MASK, GIVEN_NAME, SLOT_BITS, SLOT_MASK, TOP_LEVEL
 from citedb.segment.parser import Parser, load_parser
 from training.choices import Choice, fit_choices
 from training.record_corpus import record_parts
@@ -101,6 +102,16 @@ def word_counts(corpus: Path, records: Iterable[Record]) -> Counter[str]:
     for journal in rows(corpus / "lexicons" / "journals.jsonl.gz"):
         counts.update(words(journal["name"]))
     return Counter({word: count for word, count in counts.items() if not word.isdigit()})
+
+
+def word_table(counts: Mapping[str, int]) -> bytes:
+    """As `citedb.refine.spelling` reads it. The commoner word keeps a contested slot."""
+    table = bytearray(1 << SLOT_BITS)
+    for word, count in sorted(counts.items(), key=lambda item: (item[1], item[0])):
+        code = crc32(word.encode())
+        level = min(count.bit_length() // 2 + 1, TOP_LEVEL)
+        table[code & SLOT_MASK] = (code >> SLOT_BITS) & FINGERPRINT_MASK | level
+    return bytes(table)
 
 
 def parser_in(out: Path) -> Parser:

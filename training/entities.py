@@ -16,7 +16,7 @@ from scipy.special import expit
 
 from citedb.coref.canopies import Indexes
 from citedb.coref.clustering import APART, Weights
-from citedb.entities.abbreviations import word_key
+from citedb.crf.features import key_of
 from citedb.entities.likeness import FREQUENCY_BITS, FREQUENCY_STEPS, PersonModel, evidence
 from citedb.entities.people import cluster_people
 from citedb.entities.person_names import PersonName, name_parts, person_name
@@ -167,7 +167,7 @@ def usual_lengths(journals: Sequence[Fields]) -> dict[int, int]:
                     kept[word][len(part)] += 1
                     cut[part] += word != part
     # Some names in the lists hold abbreviations themselves; those are no words.
-    return {word_key(word): kept[word].most_common(1)[0][0] for word in kept if kept[word].total() > cut[word]}
+    return {key_of(word): kept[word].most_common(1)[0][0] for word in kept if kept[word].total() > cut[word]}
 
 
 def train(corpus: Path, out: Path) -> None:

@@ -12,23 +12,12 @@ from numpy.typing import NDArray
 from citedb.coref.cues import CUE_WORDS, FILLER, NUMBER, PLAIN, SAME_NUMBER
 from citedb.crf.arrays import Ids, Keys
 from citedb.jit import kernel
-from citedb.records import Name, Record
+from citedb.records import Name, Record, tokens
 from citedb.records.names import divided
 from citedb.records.patterns import DOI_PREFIX
 from citedb.records.repair import repair
 from citedb.records.text import fold
-from citedb.records.tokens import (
-    DIGIT,
-    HYPHEN,
-    KIND,
-    KIND_BITS,
-    LOWER,
-    MARK,
-    SPACE,
-    CharacterTable,
-    code_points,
-    token_end,
-)
+from citedb.records.tokens import DIGIT, HYPHEN, KIND, KIND_BITS, LOWER, MARK, SPACE
 
 TITLE, FAMILY, GIVEN, VENUE, SOURCE, YEAR, VOLUME, ISSUE, PAGE, DOI, REST = range(11)
 FIELDS = REST + 1
@@ -48,7 +37,8 @@ _END = "\x1f"
 _FIELD_END, _ZERO = ord(_END) << KIND_BITS | MARK, ord("0") << KIND_BITS | DIGIT
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _MOJIBAKE = re.compile("[ÃÂÅÄÎÐâ´¨]")
-_INDEX_NOTES = re.compile(r"(?<=.{10})(?: \[(?:[A-Za-z]{4,12}|\d+ refs|in [A-Za-z]{4,12})\]\.?){1,4}$")
+_INDEX_NOTE = r" \[(?:[A-Za-z]{4,12}|\d+ refs|in [A-Za-z]{4,12})\]\.?"
+_INDEX_NOTES = re.compile(rf"(?<=.{{10}})(?:{_INDEX_NOTE}){{1,4}}$")
 _PREPRINT_SERVER = re.compile(r"arxiv|corr\b", re.IGNORECASE)
 _DOI_START = re.compile(DOI_PREFIX)
 _OTHER_FIELDS = ("publisher-place", "collection-title", "note", "container-title-short", "URL")
@@ -160,7 +150,7 @@ def _people(name: Name) -> Sequence[Name]:
 
 def _profiles(lines: Sequence[str], cues: Keys) -> Profiles:
     narrowed = "".join([line if line.isascii() else _narrow(line) for line in lines])
-    return _split_words(_TABLE.look_up(code_points(narrowed)), len(lines), cues)
+    return _split_words(_TABLE.look_up(tokens.code_points(narrowed)), len(lines), cues)
 
 
 def _narrow(line: str) -> str:
@@ -185,7 +175,7 @@ def _describe(byte: str) -> tuple[str, int]:
     return byte.lower(), DIGIT if byte.isdigit() else LOWER if byte.isalpha() else SPACE if byte in " \n" else MARK
 
 
-_TABLE = CharacterTable(_describe)
+_TABLE = tokens.CharacterTable(_describe)
 
 
 def _hash(word: str) -> int:
@@ -228,7 +218,7 @@ def _split_words(data: Ids, count: int, cues: Keys) -> Profiles:
                 # The text as printed is the one field whose line-end hyphens are not yet mended.
                 start, code, is_printed = used, 2166136261, kind == LOWER and field == REST
                 while data[at] & KIND == kind:
-                    end = token_end(data, at, len(data), mend=False)
+                    end = tokens.token_end(data, at, len(data), mend=False)
                     for place in range(at, end):
                         letters[used] = data[place] >> KIND_BITS
                         code, used = ((code ^ letters[used]) * 16777619) & 0xFFFFFFFF, used + 1

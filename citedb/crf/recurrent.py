@@ -56,7 +56,7 @@ def run(inputs: Floats, steps: Offsets, weights: Floats, *, keep: bool = False) 
     trace = Trace(*(np.empty((2, rows, size), np.float32) for size in (weights.shape[1], 3 * width, width)))
     outputs = np.empty((len(inputs), 2 * width), np.float32)
     if len(inputs):
-        _run(inputs, steps, weights, outputs, *trace, keep)
+        _run(inputs, steps, weights, outputs, trace, keep)
     return outputs, trace
 
 
@@ -86,16 +86,8 @@ def _copy(source: Floats, target: Floats) -> None:
 
 
 @float_kernel
-def _run(
-    inputs: Floats,
-    steps: Offsets,
-    weights: Floats,
-    outputs: Floats,
-    joined: Floats,
-    gates: Floats,
-    cells: Floats,
-    keep: bool,
-) -> None:
+def _run(inputs: Floats, steps: Offsets, weights: Floats, outputs: Floats, trace: Trace, keep: bool) -> None:
+    joined, gates, cells = trace
     size, width = inputs.shape[1], cells.shape[2]
     for side in range(2):
         output, cell = np.zeros((steps[1], width), np.float32), np.zeros((steps[1], width), np.float32)

@@ -2,21 +2,17 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import OSA
 
 from citedb import models
+from citedb.crf.features import key_of
 
 MISMATCH = 100.0
 
 _UNKNOWN_WORD, _UNUSUAL_LENGTH, _CONTRACTION, _ENDING, _WHOLE_WORD, _MISSPELT = 0.3, 0.8, 0.9, 1.2, 1.5, 2.6
-
-
-def word_key(word: str) -> int:
-    return crc32(word.encode(errors="replace"))
 
 
 def usual_lengths() -> dict[int, int]:
@@ -30,7 +26,7 @@ def _lengths(words: NDArray[np.uint32], lengths: NDArray[np.uint8]) -> dict[int,
 
 def is_word(text: str) -> bool:
     """Whether it is a whole word, not an abbreviation, as far as can be told."""
-    return word_key(text) in usual_lengths() or text.endswith(("a", "e", "i", "o", "u", "ies", "cs"))
+    return key_of(text) in usual_lengths() or text.endswith(("a", "e", "i", "o", "u", "ies", "cs"))
 
 
 def fits(short: str, full: str) -> bool:
@@ -51,7 +47,7 @@ def cost(a: Sequence[str], b: Sequence[str]) -> float:
 def _word_cost(short: str, full: str) -> float:
     if short[0] != full[0] or short.isdigit():
         return MISMATCH
-    usual, own = (usual_lengths().get(word_key(word)) for word in (full, short))
+    usual, own = (usual_lengths().get(key_of(word)) for word in (full, short))
     if full.startswith(short):
         if usual == len(short):
             return 0.0

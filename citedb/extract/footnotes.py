@@ -13,7 +13,8 @@ _SEE = r"[Ss]ee|[Cc]f\.|[Cc]ompare|[Vv]gl\.|[Ss]iehe|[Vv]oir|[Vv]éase"
 _QUOTED_IN = r"(?:[Qq]uoted|[Cc]ited) (?:in|from|by)|[Zz]it\. n(?:ach|\.)"
 _ALSO = r"also|generally|further|especially|esp\.|e\.g\.|for\s(?:example|instance)|auch|dazu|hierzu|etwa|aussi"
 _CUE = rf"(?:{_SEE}|{_QUOTED_IN})(?:,?\s+(?:{_ALSO}))*[,:]?\s+"
-BETWEEN_CITATIONS = re.compile(rf"(?:^|(?<=\W))(?:But\s+)?{_CUE}|(?<=[\d).]);\s+(?:and\s+|und\s+)?(?:{_CUE})?")
+_SIGNAL, _SEMICOLON = rf"(?:^|(?<=\W))(?:But\s+)?{_CUE}", r"(?<=[\d).]);\s+(?:and\s+|und\s+)?"
+BETWEEN_CITATIONS = re.compile(f"{_SIGNAL}|{_SEMICOLON}(?:{_CUE})?")
 _YEAR = re.compile(rf"(?<![\d/-]){YEAR}(?!\d)")
 _SENTENCE_AFTER = re.compile(r"(?<=[\d)])\.\s+(?=[A-Z][a-z]*\s[a-z]+\s)")
 _SENTENCE = r"[A-Z][a-z]*(?:\s[a-z]+){3}.{0,400}?[a-z)]{2}\."
@@ -63,7 +64,6 @@ def _dated_parts(note: str) -> Iterator[str]:
         if year := _YEAR.search(part, 0, _LONGEST):
             remark = _SENTENCE_AFTER.search(part, year.end())
             citation = part[: remark.start() + 1 if remark else _LONGEST].strip()
-            if len(_WORD.findall(citation)) >= _MIN_WORDS and not (
-                _SHORT_FORM.search(citation) or _NO_WORK.match(citation)
-            ):
+            names_a_work = not (_SHORT_FORM.search(citation) or _NO_WORK.match(citation))
+            if names_a_work and len(_WORD.findall(citation)) >= _MIN_WORDS:
                 yield citation

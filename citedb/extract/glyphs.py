@@ -7,7 +7,7 @@ page's characters is a kernel that is handed PDFium's functions.
 import ctypes
 import re
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pypdfium2.raw as pdfium
@@ -20,8 +20,11 @@ CODE, FONT, TURN, SPACED, START, END, BASELINE, SIZE, ACCENT = range(9)
 
 DIAGONAL = 4
 _MAX_FONTS_ON_PAGE = 256
-_BOLD_NAME = re.compile(rb"(?i:bold|black|heavy|demi|-medi\b|-mediital)|CMB|SFBX|[-.+](B|Bd|BI|BdIt)(\+\w+)?$|T[BZ]I?$")
-_ITALIC_NAME = re.compile(rb"(?i:ital|oblique)|CMTI|SFTI|[-.+](I|It|BI)(\+\w+)?$|It$")
+_BOLD_WORD, _BOLD_IN_TEX = rb"(?i:bold|black|heavy|demi|-medi\b|-mediital)", rb"CMB|SFBX"
+_BOLD_ENDING = rb"[-.+](B|Bd|BI|BdIt)(\+\w+)?$|T[BZ]I?$"
+_ITALIC_WORD, _ITALIC_IN_TEX, _ITALIC_ENDING = rb"(?i:ital|oblique)", rb"CMTI|SFTI", rb"[-.+](I|It|BI)(\+\w+)?$|It$"
+_BOLD_NAME = re.compile(b"|".join((_BOLD_WORD, _BOLD_IN_TEX, _BOLD_ENDING)))
+_ITALIC_NAME = re.compile(b"|".join((_ITALIC_WORD, _ITALIC_IN_TEX, _ITALIC_ENDING)))
 _ITALIC_FLAG = 64
 
 
@@ -66,7 +69,7 @@ class GlyphReader:
         frame = np.array([bounds.left, bounds.top, bounds.right, bounds.bottom], np.float32)
         count = max(pdfium.FPDFText_CountChars(text_page), 0)
         address = ctypes.cast(text_page, ctypes.c_void_p).value or 0  # type: ignore[arg-type]
-        table, font_examples, turn = _read_glyphs(address, count, frame, *_FUNCTIONS)
+        table, font_examples, turn = _read_glyphs(address, count, frame, _FUNCTIONS)
         fonts = np.array([self._font(text_page, index) for index in font_examples.tolist()], np.float32)
         table[:, FONT] = fonts[table[:, FONT].astype(np.int64)]
         width, height = max(bounds.right - bounds.left, 1.0), max(bounds.top - bounds.bottom, 1.0)
@@ -95,18 +98,9 @@ class GlyphReader:
 
 
 @kernel
-def _read_glyphs(
-    text_page: int,
-    count: int,
-    frame: Floats,
-    get_unicode: Callable[..., int],
-    get_object: Callable[..., int],
-    get_font: Callable[..., int],
-    get_size: Callable[..., float],
-    get_matrix: Callable[..., int],
-    get_box: Callable[..., int],
-) -> tuple[Floats, Indices, int]:
+def _read_glyphs(text_page: int, count: int, frame: Floats, functions: tuple[Any, ...]) -> tuple[Floats, Indices, int]:
     """The page's glyph table, the index of one character in each of its fonts, and the turn of most of its text."""
+    get_unicode, get_object, get_font, get_size, get_matrix, get_box = functions
     table = np.empty((count, 9), np.float32)
     fonts, examples = np.zeros(_MAX_FONTS_ON_PAGE, np.uint64), np.zeros(_MAX_FONTS_ON_PAGE, np.int64)
     turns, matrix, box = np.zeros(5, np.int64), np.zeros(6, np.float32), np.zeros(4, np.float32)
@@ -122,7 +116,7 @@ def _read_glyphs(
         if code == 10 or code == 13 or owner == 0 or 0x200B <= code <= 0x200F or code == 0xFEFF:
             continue
         if owner != current:
-            current = owner  # type: ignore[assignment]
+            current = owner
             get_matrix(text_page, index, matrix.ctypes.data)
             size, turn, baseline = _placement(matrix, get_size(text_page, index), frame)
             handle, font = get_font(owner), 0

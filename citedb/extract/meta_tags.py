@@ -105,11 +105,7 @@ def _printed(text: str) -> str:
     get = dict(tags).get
     authors = ", ".join(value for name, value in tags if name == "author")
     year = next((get(name, "")[:4] for name in _DATES if get(name)), "")
-    venue = (
-        get("journal_title")
-        or get("conference_title")
-        or next(filter(None, map(get, (*_CONTAINERS, "publisher"))), None)
-    )
+    venue = next(filter(None, map(get, ("journal_title", "conference_title", *_CONTAINERS, "publisher"))), None)
     pages = get("pages") or "-".join(filter(None, (get("firstpage"), get("lastpage"))))
     where = ", ".join(filter(None, (venue, get("volume"), pages)))
     parts = f"{authors} ({year})" if year else authors, get("title"), where, get("doi") and f"doi:{get('doi')}"

@@ -90,11 +90,10 @@ def joined(graphs: Sequence[FactorGraph]) -> FactorGraph:
 
 def propagate(graph: FactorGraph, sweeps: int = 10, tolerance: float = 0.01) -> Beliefs:
     """A variable speaks again only after a message to it has moved by more than `tolerance` nats."""
-    beliefs = Beliefs(
-        graph.scores.astype(np.float64), np.zeros((len(graph.edges.kinds), 2, graph.scores.shape[1]), np.float32)
-    )
+    messages = np.zeros((len(graph.edges.kinds), 2, graph.scores.shape[1]), np.float32)
+    beliefs = Beliefs(graph.scores.astype(np.float64), messages)
     potentials = np.exp(graph.tables, dtype=np.float64)
-    _propagate(*graph.edges, np.stack([potentials.transpose(0, 2, 1), potentials], axis=1), *beliefs, sweeps, tolerance)
+    _propagate(graph.edges, np.stack([potentials.transpose(0, 2, 1), potentials], axis=1), beliefs, sweeps, tolerance)
     return beliefs
 
 
@@ -137,17 +136,9 @@ def _forest(ends: Ids, preferred: NDArray[np.int64], variables: int) -> Ids:
 
 
 @float_kernel
-def _propagate(
-    ends: Ids,
-    kinds: Ids,
-    schedule: Ids,
-    potentials: Doubles,
-    totals: Doubles,
-    messages: Floats,
-    sweeps: int,
-    tolerance: float,
-) -> None:
+def _propagate(edges: Edges, potentials: Doubles, beliefs: Beliefs, sweeps: int, tolerance: float) -> None:
     """`potentials` is [kinds, receiving end, sender's state, receiver's state]."""
+    (ends, kinds, schedule), (totals, messages) = edges, beliefs
     states = totals.shape[1]
     sent, moved, clock = np.zeros(2 * len(ends), np.int64), np.zeros(len(totals), np.int64), 0
     sums = np.empty(states)

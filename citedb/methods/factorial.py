@@ -9,7 +9,7 @@ from citedb.crf.arrays import Floats, Ids, Mask, Offsets
 from citedb.crf.features import Features, concatenate
 from citedb.crf.labels import bio_transitions
 from citedb.methods.factor_graph import FactorGraph, connect, followed, propagate
-from citedb.methods.graph_training import Weights, fit, untied
+from citedb.methods.graph_training import GraphWeights, fit, untied
 from citedb.methods.material import Arrays, Material, window_features
 from citedb.records import Span, loose
 from citedb.records.names import split_names
@@ -29,8 +29,8 @@ _BIO = np.where(bio_transitions(STATES), 0, -np.inf).astype(np.float32)
 
 class FactorialParser(Parser):
     @cached_property
-    def weights(self) -> Weights:
-        return Weights.of(self.model.method)
+    def weights(self) -> GraphWeights:
+        return GraphWeights.of(self.model.method)
 
     def decode(
         self, tokens: ReferenceTokens, bias: Floats | None = None, nbest: int = 1, settled: Table | None = None

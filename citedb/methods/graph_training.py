@@ -20,7 +20,7 @@ _NONE, _NEVER = -4.0, -1e30
 """The log potential of "none of the above": as a piece is free to choose, and as the labels have it."""
 
 
-class Weights(NamedTuple):
+class GraphWeights(NamedTuple):
     known: KeyIndex
     rows: Floats
     """[features, states]"""
@@ -34,7 +34,7 @@ class Weights(NamedTuple):
         return {"keys": self.known.keys, "rows": self.rows, "tables": self.tables}
 
     @classmethod
-    def of(cls, arrays: Mapping[str, Any]) -> "Weights":
+    def of(cls, arrays: Mapping[str, Any]) -> "GraphWeights":
         return cls(KeyIndex(arrays["keys"]), arrays["rows"], arrays["tables"])
 
 
@@ -140,7 +140,7 @@ def fit(
     iterations: int,
     piecewise: bool = False,
     progress: Progress | None = None,
-) -> Weights:
+) -> GraphWeights:
     """`features` has a token for each variable, and `gold` [variables, states] marks the states that each may take.
 
     `ties` has the shape of the tables and numbers the weight of each cell, or is -1 where there is none.
@@ -149,15 +149,15 @@ def fit(
         features = Features(np.zeros(0, np.uint32), np.zeros(len(gold) + 1, np.int64), np.array([0, len(gold)]))
     objective = GraphObjective(graph, features, ties, gold, l2, piecewise)
     rows, edge_weights = objective.best_weights(iterations, progress, maxfun=2 * iterations, maxls=8)
-    weights = Weights(objective.known, rows, objective.tables(edge_weights))
+    weights = GraphWeights(objective.known, rows, objective.tables(edge_weights))
     return _damped(weights, graph, features, objective.outside) if piecewise else weights
 
 
-def _damped(weights: Weights, graph: FactorGraph, features: Features, outside: Floats) -> Weights:
+def _damped(weights: GraphWeights, graph: FactorGraph, features: Features, outside: Floats) -> GraphWeights:
     """Pieces that each explain the labels alone overshoot together, so the full likelihood chooses two factors."""
 
-    def scaled(rows: float, tables: float) -> Weights:
-        return Weights(weights.known, weights.rows * np.float32(rows), weights.tables * tables)
+    def scaled(rows: float, tables: float) -> GraphWeights:
+        return GraphWeights(weights.known, weights.rows * np.float32(rows), weights.tables * tables)
 
     @cache
     def misfit(rows: float, tables: float) -> float:

@@ -21,7 +21,7 @@ from citedb.extract.labelling import ZONES
 from citedb.extract.labels.geometry import gaps, measure, usual_pitch
 from citedb.extract.lines import BOLD, Indices, Lines
 from citedb.methods.factor_graph import FactorGraph, connect, joined, propagate, with_ends
-from citedb.methods.graph_training import Weights, fit, untied
+from citedb.methods.graph_training import GraphWeights, fit, untied
 
 _WITHIN, _ACROSS, _PARENT, _BLOCKS = range(_KINDS := 4)
 _LONGEST_BLOCK = 12
@@ -38,7 +38,7 @@ class Lesson(NamedTuple):
 
 class LineTree(NamedTuple):
     labels: tuple[str, ...]
-    weights: Weights
+    weights: GraphWeights
 
     def states(self, lines: Lines, features: Features, chain: Tagger) -> Ids:
         """The likeliest state of each line, among the chain's."""
@@ -50,7 +50,7 @@ class LineTree(NamedTuple):
 
     @classmethod
     def of(cls, line_labels: Any, **arrays: Any) -> "LineTree":
-        tree = cls(tuple(line_labels.tolist()), Weights.of(arrays))
+        tree = cls(tuple(line_labels.tolist()), GraphWeights.of(arrays))
         if tree.labels != tuple(label.name for label in ZONES) or len(tree.weights.tables) != _KINDS:
             raise ValueError("other labels")
         return tree

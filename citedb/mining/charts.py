@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from citedb.errors import CitedbError, UsageError
-from citedb.mining.question import Lines, NetworkChart
+from citedb.mining.question import NetworkChart, TrendChart
 
 FORMATS = (".png", ".svg", ".pdf")
 
 
-def save_chart(chart: Lines | NetworkChart, title: str, path: Path) -> None:
+def save_chart(chart: TrendChart | NetworkChart, title: str, path: Path) -> None:
     if path.suffix.lower() not in FORMATS:
         raise UsageError(f"{path}: a chart is written as {', '.join(FORMATS)}")
     try:
@@ -21,10 +21,10 @@ def save_chart(chart: Lines | NetworkChart, title: str, path: Path) -> None:
 
     # A dollar sign in a name is not mathematics.
     with rc_context({"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}):
-        figure = Figure(figsize=(10, 5.5 if isinstance(chart, Lines) else 8), layout="constrained")
+        figure = Figure(figsize=(10, 5.5 if isinstance(chart, TrendChart) else 8), layout="constrained")
         axes = figure.subplots()
         axes.set_title(title, loc="left")
-        if isinstance(chart, Lines):
+        if isinstance(chart, TrendChart):
             _draw_lines(axes, chart)
         else:
             _draw_network(axes, chart)
@@ -33,7 +33,7 @@ def save_chart(chart: Lines | NetworkChart, title: str, path: Path) -> None:
     path.write_bytes(picture.getvalue())
 
 
-def year_range(chart: Lines) -> range:
+def year_range(chart: TrendChart) -> range:
     """Leaves out a thin tail of early years, which would squeeze the rest."""
     weighted = sorted((year, value) for values in chart.series.values() for year, value in values.items())
     tail = sum(value for _, value in weighted) / 200
@@ -43,7 +43,7 @@ def year_range(chart: Lines) -> range:
     return range(0)
 
 
-def _draw_lines(axes: Any, chart: Lines) -> None:
+def _draw_lines(axes: Any, chart: TrendChart) -> None:
     years = year_range(chart)
     for label, values in chart.series.items():
         axes.plot(years, [values.get(year, 0) for year in years], marker="o", markersize=3, label=label)

@@ -1,6 +1,7 @@
 """Reports on the shape of the citation and coauthor graphs."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array, triu
@@ -40,15 +41,7 @@ def pagerank(connection: Connection, question: Question) -> Answer:
     return with_names(connection, ("id", "pagerank", "citations", "expected"), rows)
 
 
-def cocitation(connection: Connection, question: Question) -> Answer:
-    return _pairs(connection, question, graphs.cocitation, "together")
-
-
-def coupling(connection: Connection, question: Question) -> Answer:
-    return _pairs(connection, question, graphs.coupling, "shared")
-
-
-def _pairs(connection: Connection, question: Question, find: Callable[..., graphs.Pairs], unit: str) -> Answer:
+def _pairs(find: Callable[..., graphs.Pairs], unit: str, connection: Connection, question: Question) -> Answer:
     ids = _chosen_ids(connection, question) if question.is_narrowed else None
     found = find(graphs.load_graph(connection, question.without_self), ids, question.limit)
     pairs = list(zip(*(values.tolist() for values in found), strict=True))
@@ -56,6 +49,10 @@ def _pairs(connection: Connection, question: Question, find: Callable[..., graph
     rows = [(a, b, n, round(x, 1), *(f"{names[i].short}: {names[i].title}" for i in (a, b))) for a, b, n, x in pairs]
     chart = NetworkChart({paper: name.short for paper, name in names.items()}, [pair[:3] for pair in pairs])
     return Answer(("first_id", "second_id", unit, "expected", "first", "second"), list(rows), chart)
+
+
+cocitation = partial(_pairs, graphs.cocitation, "together")
+coupling = partial(_pairs, graphs.coupling, "shared")
 
 
 def suggestions(connection: Connection, question: Question) -> Answer:

@@ -15,7 +15,7 @@ from citedb.store.read.ids import find
 from citedb.store.schema.entities import authorships, paper_venues
 from citedb.store.schema.views import papers
 
-_YEARS = re.compile(r"([0-9]{4})?(?:(-|–|:|\.\.)([0-9]{4})?)?")
+_YEARS = re.compile(r"(?P<first>[0-9]{4})?(?:(?P<to>-|–|:|\.\.)(?P<last>[0-9]{4})?)?")
 
 
 @dataclass(frozen=True)
@@ -39,20 +39,14 @@ class Question:
 
     def chosen(self, rows: Any = papers) -> ColumnElement[bool]:
         """The condition on `papers`, or on another table with their id and year."""
-        conditions = []
-        if self.first_year is not None:
-            conditions.append(rows.c.year >= self.first_year)
-        if self.last_year is not None:
-            conditions.append(rows.c.year <= self.last_year)
-        if self.venue_id is not None:
-            conditions.append(
-                rows.c.id.in_(select(paper_venues.c.paper_id).where(paper_venues.c.venue_id == self.venue_id))
-            )
-        if self.person_id is not None:
-            conditions.append(
-                rows.c.id.in_(select(authorships.c.paper_id).where(authorships.c.person_id == self.person_id))
-            )
-        return and_(true(), *conditions)
+        in_venue = select(paper_venues.c.paper_id).where(paper_venues.c.venue_id == self.venue_id)
+        by_person = select(authorships.c.paper_id).where(authorships.c.person_id == self.person_id)
+        return and_(
+            true() if self.first_year is None else rows.c.year >= self.first_year,
+            true() if self.last_year is None else rows.c.year <= self.last_year,
+            true() if self.venue_id is None else rows.c.id.in_(in_venue),
+            true() if self.person_id is None else rows.c.id.in_(by_person),
+        )
 
     def covers(self, paper_id: ColumnElement[Any]) -> ColumnElement[bool]:
         return paper_id.in_(select(papers.c.id).where(self.chosen())) if self.is_narrowed else true()
@@ -70,7 +64,7 @@ def question_for(
     span = _YEARS.fullmatch(str(years or "-").replace(" ", ""))
     if span is None:
         raise UsageError(f"{years}: write years as 2015, 2010-2020, 2010- or -1999")
-    first, last = (int(year) if year else None for year in (span[1], span[3] if span[2] else span[1]))
+    first, last = (int(year) if year else None for year in span.group("first", "last" if span["to"] else "first"))
     if first and last and first > last:
         raise UsageError(f"{years}: the first year is after the last")
     paper_id = find(connection, paper).paper_id if paper else None
@@ -81,7 +75,7 @@ def question_for(
     return Question(first, last, venue_id, person_id, paper_id, **options)
 
 
-class Lines(NamedTuple):
+class TrendChart(NamedTuple):
     """A trend: for each label, its values by year."""
 
     unit: str
@@ -98,7 +92,7 @@ class NetworkChart(NamedTuple):
 class Answer:
     columns: Sequence[str]
     rows: list[Sequence[Any]] = field(default_factory=list)
-    chart: Lines | NetworkChart | None = None
+    chart: TrendChart | NetworkChart | None = None
 
     def dicts(self) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]

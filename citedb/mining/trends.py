@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select
 
-from citedb.mining.question import Answer, Lines, Question, names_of, with_names
+from citedb.mining.question import Answer, Question, TrendChart, names_of, with_names
 from citedb.store.bulk import Query, among
 from citedb.store.schema.core import citations
 from citedb.store.schema.views import papers
@@ -34,7 +34,7 @@ def by_year(connection: Connection, question: Question) -> Answer:
     cited = {year: (count, round(expected, 1)) for year, count, expected in connection.execute(counts)}
     rows = [(year, appeared.get(year, 0), *cited.get(year, (0, 0.0))) for year in sorted({*appeared, *cited})]
     series = {"papers published": appeared, "citations made": {year: count for year, (count, _) in cited.items()}}
-    chart = Lines("in each year", {label: dict(values) for label, values in series.items() if values})
+    chart = TrendChart("in each year", {label: dict(values) for label, values in series.items() if values})
     return Answer(("year", "papers", "citations", "expected"), list(rows[-question.limit :]), chart)
 
 
@@ -65,5 +65,5 @@ def rising(connection: Connection, question: Question) -> Answer:
     yearly = _dated(everything, _c.cited_id, _citing.c.year, func.count()).where(among(_c.cited_id, names))
     for paper, year, count in sorted(connection.execute(yearly.group_by(_c.cited_id, _citing.c.year)).all()):
         series.setdefault(f"{names[paper].short} ({paper})", {})[year] = count
-    answer.chart = Lines("citations", series)
+    answer.chart = TrendChart("citations", series)
     return answer

@@ -21,7 +21,8 @@ _CUE = r"https?:|www\.|doi\b|pmid|arxiv|accessed|retrieved"
 _LONE_YEAR = rf"\(?{MODERN_YEAR}[a-z]?\)?[.,;]?$"
 _PROSE = r"[^\W\d]\.$|p+\.|vol\.|(?:on|in|at|and|last)$"
 _NEW_FIELD = re.compile(rf"{_NEIGHBOUR}|[\[<]|\(\D|(?i:{_CUE}|{_LONE_YEAR})|{_PROSE}")
-_LOOKS_LIKE_PATH = re.compile(r"\w[/=_]|\w\.\w|\w-\w+-\w|^(?:html?|pdf|php|aspx?|org|com|edu|gov|x)\b")
+_JOINED_WORDS, _PATH_ENDING = r"\w[/=_]|\w\.\w|\w-\w+-\w", r"^(?:html?|pdf|php|aspx?|org|com|edu|gov|x)\b"
+_LOOKS_LIKE_PATH = re.compile(f"{_JOINED_WORDS}|{_PATH_ENDING}")
 _PAGE_OF_DOI = re.compile(r"(?:/(?:abstract|full|pdf|epdf|meta|html|fulltext)|\.pdf|\.full|\.abstract)+$")
 _RESOLVER = re.compile(r"(?:\w+://)?(?:dx\.|www\.)?doi\.org/", re.IGNORECASE)
 _HYPHENS = str.maketrans(

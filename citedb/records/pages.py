@@ -8,7 +8,8 @@ _DASH = r"(?:[-‐-―−~～〜_?=±\ufffd]+|to|à|bis|e)"
 _PAGE = r"([A-Za-z]{0,3})(\d{1,9})"
 _RANGE = re.compile(rf"{_PAGE}(?P<letter>[A-Za-z]??)(?P<dash> ?{_DASH} ?| ){_PAGE}(?!\d)(?P<rest>.*)")
 _CUE = re.compile(r"(?:pp?|pages?|pgs?|[Ss]|[Сс])\. ?|(?:pp|pages?) ?(?=\d)", re.IGNORECASE)
-_LENGTH = re.compile(r" ?\(\d+ ?pp?\.?\)?$|(?<=\d) ?(?:ff?\.?|\+)$")
+_PAGE_COUNT, _AND_FOLLOWING = r" ?\(\d+ ?pp?\.?\)?$", r"(?<=\d) ?(?:ff?\.?|\+)$"
+_LENGTH = re.compile(f"{_PAGE_COUNT}|{_AND_FOLLOWING}")
 _DASHES = re.compile(r" ?[-‐-―−]+ ?")
 
 

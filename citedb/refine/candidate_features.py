@@ -51,7 +51,8 @@ _LONGEST_COMPARED = 1000
 _RIVAL_LIKENESS = 0.7
 _SENTENCE_BREAK = re.compile(r"\. (?<=[^\W\d]{7}\. )")
 _ODD_MARK = re.compile(r'[(\[/"“”«「]')
-_DEBRIS = re.compile("\\w- |[ÃÂ][^ A-Za-z]|â€|[¨´`ˆ˜\\\\{}\ufb00-\ufb06\ufffd]| [,.:;]")
+_BROKEN_WORD, _MOJIBAKE, _STRAY_SIGN = r"\w- ", "[ÃÂ][^ A-Za-z]|â€", "[¨´`ˆ˜\\\\{}\ufb00-\ufb06\ufffd]"
+_DEBRIS = re.compile(f"{_BROKEN_WORD}|{_MOJIBAKE}|{_STRAY_SIGN}| [,.:;]")
 _JOINING_HYPHEN = re.compile(r"-[A-Z\d]")
 _NOT_CAPITALS = bytes(set(range(256)) - set(range(ord("A"), ord("Z") + 1)))
 

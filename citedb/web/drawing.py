@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from citedb.mining.charts import layout, year_range
-from citedb.mining.question import Lines, Named, NetworkChart, first_author
+from citedb.mining.question import Named, NetworkChart, TrendChart, first_author
 from citedb.store.read.details import Details
 
 _MOST_YEARS = 150
@@ -35,9 +35,9 @@ class Trend(NamedTuple):
     levels: list[tuple[float, int]]
 
 
-def trend(values: dict[int, float], beside: Lines | None = None) -> Trend | None:
+def trend(values: dict[int, float], beside: TrendChart | None = None) -> Trend | None:
     """`beside` holds all the series that share this one's axes."""
-    chart = beside or Lines("", {"": values})
+    chart = beside or TrendChart("", {"": values})
     years = year_range(chart)[-_MOST_YEARS:]
     if not years:
         return None

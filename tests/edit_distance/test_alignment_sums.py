@@ -77,7 +77,7 @@ def test_the_lattice_holds_every_alignment_once(pair):
     costs = [{name: rng.uniform(0.2, 1) for name in lattice.OPERATIONS} for _ in range(2)]
     _, features, ends = (np.ones_like(part) for part in weights_of(levenshtein_parameters()))
     moves = np.array([[[cost[name]] * lattice.STATES for name in lattice.OPERATIONS] for cost in costs])
-    model = EditModel(sums.Weights(moves, features, ends), LEXICON, 50)
+    model = EditModel(sums.EditWeights(moves, features, ends), LEXICON, 50)
     expected = math.log(obvious_total(*pair, costs[0]) / obvious_total(*pair, costs[1]))
     assert model.log_odds([pair[0]], [pair[1]])[0] == pytest.approx(expected)
 

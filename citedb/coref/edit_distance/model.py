@@ -11,7 +11,7 @@ from citedb import models
 from citedb.coref.edit_distance import sums
 from citedb.coref.edit_distance.lattice import BASE, LOW, OPERATION, OPERATIONS, TARGET, cell_count
 from citedb.coref.edit_distance.strings import Table, codes_of, normalise, partner_groups, word_index
-from citedb.coref.edit_distance.sums import Pairs, Weights
+from citedb.coref.edit_distance.sums import EditWeights, Pairs
 from citedb.crf.arrays import Doubles, Floats, distinct, offsets_of
 from citedb.records import Name, family_name
 
@@ -33,7 +33,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class EditModel:
-    weights: Weights
+    weights: EditWeights
     lexicon: Table
     """The hashes of the words that have a weight of their own for being skipped; see `word_index`."""
     width: int
@@ -93,4 +93,6 @@ def load_edit_model(field: Field) -> EditModel:
 
 
 def _edit_model(lexicon: Table, width: int, **weights: Floats) -> EditModel:
-    return EditModel(Weights(*(weights[name].astype(np.float64) for name in Weights._fields)), lexicon, int(width))
+    return EditModel(
+        EditWeights(*(weights[name].astype(np.float64) for name in EditWeights._fields)), lexicon, int(width)
+    )

@@ -29,7 +29,7 @@ from citedb.jit import float_kernel, kernel
 _TINY = 1e-300
 
 
-class Weights(NamedTuple):
+class EditWeights(NamedTuple):
     moves: Doubles
     features: Doubles
     ends: Doubles
@@ -57,7 +57,7 @@ def lattice_of(pairs: Pairs, pair: int) -> tuple[Table, Table]:
 
 
 @float_kernel
-def _forward(edges: Table, cells: int, weights: Weights) -> tuple[Doubles, float, float]:
+def _forward(edges: Table, cells: int, weights: EditWeights) -> tuple[Doubles, float, float]:
     """The weight of all ways to each (cell, half, state), and the two halves' totals."""
     moves, features, ends = weights
     reach = np.zeros((cells, 2, STATES))
@@ -80,7 +80,7 @@ def _forward(edges: Table, cells: int, weights: Weights) -> tuple[Doubles, float
 
 
 @kernel
-def log_odds(pairs: Pairs, weights: Weights, out: Doubles) -> None:
+def log_odds(pairs: Pairs, weights: EditWeights, out: Doubles) -> None:
     for pair in range(len(out)):
         bounds, edges = lattice_of(pairs, pair)
         _, match, other = _forward(edges, cell_count(bounds), weights)
@@ -88,7 +88,7 @@ def log_odds(pairs: Pairs, weights: Weights, out: Doubles) -> None:
 
 
 @float_kernel
-def add_gradient(pairs: Pairs, matches: Doubles, weights: Weights, gradient: Weights) -> float:
+def add_gradient(pairs: Pairs, matches: Doubles, weights: EditWeights, gradient: EditWeights) -> float:
     """Returns the labels' negative log-likelihood, and adds its gradient by the logarithms of the weights."""
     moves, features, ends = weights
     by_moves, by_features, by_ends = gradient
@@ -119,7 +119,7 @@ def add_gradient(pairs: Pairs, matches: Doubles, weights: Weights, gradient: Wei
     return loss
 
 
-def best_path(edges: Table, cells: int, weights: Weights, half: int) -> list[int]:
+def best_path(edges: Table, cells: int, weights: EditWeights, half: int) -> list[int]:
     """The edges of the heaviest alignment in one half. It serves one pair at a time, so it is not compiled."""
     with np.errstate(divide="ignore"):
         moves, features, ends = map(np.log, (weights.moves[half], weights.features[:, half], weights.ends[half]))

@@ -10,7 +10,7 @@ from citedb.coref.edit_distance import lattice
 from citedb.coref.edit_distance.lattice import FEATURES, LEXICON_SIZE, OPERATIONS, STATES
 from citedb.coref.edit_distance.model import LONGEST, EditModel, in_order
 from citedb.coref.edit_distance.strings import normalise, word_index
-from citedb.coref.edit_distance.sums import Weights, add_gradient
+from citedb.coref.edit_distance.sums import EditWeights, add_gradient
 from citedb.crf.adam import Adam
 from citedb.crf.arrays import Doubles
 from citedb.records.text import words
@@ -18,7 +18,7 @@ from citedb.records.text import words
 LabelledPair: TypeAlias = tuple[str, str, bool]
 
 _SHAPES = ((2, STATES), (2, STATES, STATES), (STATES * FEATURES, 2), (2, STATES))
-"""Of the parameters: a bias for each operation, then the logarithms of the `Weights`."""
+"""Of the parameters: a bias for each operation, then the logarithms of the `EditWeights`."""
 
 _ENDS = np.cumsum([np.prod(shape) for shape in _SHAPES])
 _BATCH = 32
@@ -61,7 +61,7 @@ def loss_and_gradient(
 ) -> tuple[float, Doubles]:
     gradient = np.zeros_like(parameters)
     bias, *parts = _split(gradient)
-    loss = add_gradient(model.encode(strings), matches, weights_of(parameters, without), Weights(*parts))
+    loss = add_gradient(model.encode(strings), matches, weights_of(parameters, without), EditWeights(*parts))
     bias[:] = parts[0].sum(axis=2)
     return loss, gradient
 
@@ -77,10 +77,10 @@ def levenshtein_parameters() -> Doubles:
     return parameters
 
 
-def weights_of(parameters: Doubles, without: Collection[str] = ()) -> Weights:
+def weights_of(parameters: Doubles, without: Collection[str] = ()) -> EditWeights:
     bias, moves, features, ends = _split(np.exp(parameters))
     bias[:, [name in without for name in OPERATIONS]] = 0.0
-    return Weights(moves * bias[:, :, None], features, ends)
+    return EditWeights(moves * bias[:, :, None], features, ends)
 
 
 def _split(parameters: Doubles) -> list[Doubles]:

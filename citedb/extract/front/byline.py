@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
@@ -35,32 +34,24 @@ _NOT_A_NAME = ("affiliation", "address", "date", "venue", "identifier")
 _NOT_A_PLACE = ("email", "date", "note", "venue", "identifier")
 
 
-class _Group(NamedTuple):
-    """Neighbouring lines of one role."""
-
-    role: Role
-    text: str
-
-
 def read_authors(lines: Lines, front: Front, fields: Fields, title: list[int]) -> list[Name]:
     authors: dict[str, tuple[Name, set[str], list[str]]] = {}
     waiting: list[list[str]] = []
     places: list[Affiliation] = []
     has_been_placed = False
-    groups = _groups(front, fields, title)
-    for group in groups:
-        if group.role == Role.AUTHOR:
+    for role, text in _groups(front, fields, title):
+        if role == Role.AUTHOR:
             if has_been_placed:
                 waiting, has_been_placed = [], False
             # A byline may be printed twice. Two authors of one name differ in their marks.
             first_marks: dict[str, set[str]] = {}
-            for name, marks in _marked_names(group.text):
+            for name, marks in _marked_names(text):
                 key = fold(full_name(name))
                 if marks and first_marks.setdefault(key, marks) != marks:
                     key += str(sorted(marks))
                 waiting.append(authors.setdefault(key, (name, marks, []))[2])
         else:
-            found = affiliations_in(group.text, {mark for _, marks, _ in authors.values() for mark in marks})
+            found = affiliations_in(text, {mark for _, marks, _ in authors.values() for mark in marks})
             places += found
             for below in waiting if not has_been_placed else ():
                 below += [place.name for place in found if not place.mark and not place.whose]
@@ -79,7 +70,8 @@ def _with_affiliations(name: Name, marks: set[str], below: list[str], places: li
     return name | {"affiliation": [{"name": place} for place in dict.fromkeys(names)]} if names else name
 
 
-def _groups(front: Front, fields: Fields, title: list[int]) -> list[_Group]:
+def _groups(front: Front, fields: Fields, title: list[int]) -> list[tuple[Role, str]]:
+    """The text of each run of neighbouring lines of one role."""
     authors = _byline_rows(front, title)
     pieces: list[tuple[Role, int, str]] = []
     for place, row in enumerate(fields.rows):
@@ -95,7 +87,7 @@ def _groups(front: Front, fields: Fields, title: list[int]) -> list[_Group]:
     runs = groupby(
         enumerate(pieces), lambda item: (item[1][0], item[1][0] == Role.AFFILIATION and item[1][1] - item[0])
     )
-    return [_Group(role, "\n".join(text for _, (*_, text) in run)) for (role, _), run in runs]
+    return [(role, "\n".join(text for _, (*_, text) in run)) for (role, _), run in runs]
 
 
 def _byline_rows(front: Front, title: list[int]) -> list[int]:

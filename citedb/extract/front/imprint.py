@@ -25,7 +25,8 @@ _OF_ANOTHER_WORK = re.compile(
     r"|original article|data ?sets?|data|code|software|zenodo|dryad|figshare|supplementa\w+|earlier|previous|extended"
     r"|preliminary|version of)\b"
 )
-_CITES = re.compile(r"\bet al\b|\b[A-Z][a-z]+,? [A-Z]\.?[A-Z]?\.?[,(]|\b[A-Z]\. [A-Z][a-z]+,")
+_INITIALS_LAST, _INITIAL_FIRST = r"\b[A-Z][a-z]+,? [A-Z]\.?[A-Z]?\.?[,(]", r"\b[A-Z]\. [A-Z][a-z]+,"
+_CITES = re.compile(rf"\bet al\b|{_INITIALS_LAST}|{_INITIAL_FIRST}")
 _ARXIV_STAMP = re.compile(r"arXiv:\S+v\d+\s+(?:\[[\w.-]+\]\s+)?(\d\d? \w{3} \d{4})")
 _DATE_CUE = r"published(?: online)?|available online|publication date|dated?"
 _PUBLISHED = re.compile(rf"(?i)\b(?:{_DATE_CUE})\W{{1,3}}(?:on )?(?P<date>[^;|\n]{{0,20}}?\d{{4}}[^;|/\n]{{0,12}})")
@@ -97,12 +98,9 @@ def _identifying_notes(front: Front, header: Record) -> Iterator[tuple[str, bool
         before = " ".join(map(lines.line, range(first, row + 1)))
         cites_itself = (title and title in " ".join(words(before))) or author in fold(before)
         is_a_note = lines.opens_raised(first) and lines.line(first)[0].isdigit()
-        near = fold(
-            " ".join(map(lines.line, range(row if is_bare and text[:3] == "DOI" else max(first, row - 1), row + 1)))
-        )
-        is_foreign = _OF_ANOTHER_WORK.search(near.partition("10.")[0].replace(title, "")) and not (
-            cites_itself and is_bare
-        )
+        nearest = row if is_bare and text[:3] == "DOI" else max(first, row - 1)
+        lead_in = fold(" ".join(map(lines.line, range(nearest, row + 1)))).partition("10.")[0].replace(title, "")
+        is_foreign = _OF_ANOTHER_WORK.search(lead_in) and not (cites_itself and is_bare)
         is_own = not is_foreign and (cites_itself or not (is_a_note or _CITES.search(before)))
         is_broken = text.endswith(("/", "-", ".")) and row + 1 < len(lines) and _goes_on(lines, row + 1)
         yield f"{text}\n{lines.line(row + 1)}" if is_broken else text, bool(is_own)
@@ -155,13 +153,8 @@ def _as_cited(venue: Record) -> Record:
 def _date(text: str, fields: Fields, venue: Record, stamped: str) -> tuple[int, ...]:
     """The year of the issue where one is printed, made more exact by a date of publication in that year."""
     tagged = [fields.lines.text[start:end] for start, end, label in fields.spans if label == "date"]
-    printed = [
-        *_PUBLISHED.findall(text),
-        *tagged,
-        *_COPYRIGHT.findall(text),
-        stamped,
-        *sorted(_HISTORY.findall(text))[-1:],
-    ]
+    last_step = sorted(_HISTORY.findall(text))[-1:]
+    printed = [*_PUBLISHED.findall(text), *tagged, *_COPYRIGHT.findall(text), stamped, *last_step]
     dates = [date.parts for date in map(read_date, printed) if date and date.parts[0] > 1800]
     if "issued" in venue:
         issue = tuple(venue["issued"]["date-parts"][0])

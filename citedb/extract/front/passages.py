@@ -19,13 +19,15 @@ _ABSTRACT = (
     r"(?:extended |executive |structured )?(?:a ?b ?s ?t ?r ?a ?[ck] ?t[os]?|s ?u ?m ?m ?a ?r ?y|zusammenfassung"
     r"|kurzfassung|r[eé]sum[eéo]n?|riassunto|sommario|samenvatting|streszczenie|аннотация)"
 )
-_ABSTRACT_HEADING = re.compile(rf"(?:[^\t]{{0,30}}\t)?\W{{0,3}}(?i:{_ABSTRACT})(?:\s*$|\s*[-.:|–—]+\s*|\s+(?=[^a-z]))")
+_SIDE_NOTE, _END_OF_A_HEADING = r"(?:[^\t]{0,30}\t)?", r"(?:\s*$|\s*[-.:|–—]+\s*|\s+(?=[^a-z]))"
+_ABSTRACT_HEADING = re.compile(rf"{_SIDE_NOTE}\W{{0,3}}(?i:{_ABSTRACT}){_END_OF_A_HEADING}")
 _KEYWORDS = (
     r"(?i:k ?e ?y[- ]*w ?o ?r ?d ?s?(?: and phrases)?|index terms|schl\w+w[oö]rte\w?|stichw[oö]rte\w?|mots[- ]cl[eé]f?s"
     r"|palabras claves?|palavras[- ]chave|parole chiave|ключевые слова)"
 )
 _KEYWORDS_HEADING = re.compile(rf"{_KEYWORDS}[\s.:|–—-]*")
-_AFTER_THE_ABSTRACT = re.compile(rf"(?<=[.)] )(?:{_KEYWORDS} ?[:.–—]|(?:Copyright )?[©Ⓒ] ?(?:\d{{4}}|The|by)).*")
+_COPYRIGHT = r"(?:Copyright )?[©Ⓒ] ?(?:\d{4}|The|by)"
+_AFTER_THE_ABSTRACT = re.compile(rf"(?<=[.)] )(?:{_KEYWORDS} ?[:.–—]|{_COPYRIGHT}).*")
 _CODES = re.compile(r"\b(?:JEL|PACS|MSC|AMS|\d{4} Math|Mathematics Subject|Abbreviations|Categories and|General Terms)")
 _ENDS_OPEN = re.compile(r"(?i)\b(?:of|and|the|in|for|with|on|to|from|und|der|de)$|[-:]$")
 _LONGEST_TITLE, _LONGEST_BARE_ABSTRACT = 8, 30

@@ -15,6 +15,7 @@ _YEAR = re.compile(rf"(?P<year>[12][0789]\d\d)(?!\d)(?P<suffixes>(?:{_SUFFIXES})
 _BROKEN_WORD = re.compile(r"-\n(?=[a-zß-ÿ])")
 _LEADING_LABEL = re.compile(r"\s*(?:\[[^\]]*\]|\d{1,3}\.?)?\s*")
 _END_OF_FIRST_NAME = re.compile(r"[,;:/&(\d]|\s(?:and|und|et)\s|(?<=[a-z]{3})\.")
+_ACRONYM = re.compile(r"\(([A-Z]{2,})\)")
 _END_OF_NAMES = re.compile(r"\d{4}|[“\"„]|(?<=[a-z]{3})\.\s")
 _COMMA_AFTER_A_WORD, _COMMA_AFTER_INITIALS = r"(?<=[a-z]{2}),\s(?=[^,]*[a-z]{2})", r"(?<=[A-Z.]),\s(?!&|and|und)(?=\w)"
 _NAME_JOINT = re.compile(rf"[;/&]|\b(?:and|und)\b|{_COMMA_AFTER_A_WORD}|{_COMMA_AFTER_INITIALS}")
@@ -55,9 +56,7 @@ def _works_by_year(entries: Sequence[str]) -> dict[str, list[_Work]]:
         byline = _END_OF_NAMES.split(text[:300], 1)[0]
         # An entry that opens with a dash or "ders." keeps the authors of the one before.
         if text[:1].isalpha() and not text.lower().startswith(("ders.", "dies.", "idem")):
-            first = _name_words(_END_OF_FIRST_NAME.split(byline, 1)[0]) | _name_words(
-                " ".join(re.findall(r"\(([A-Z]{2,})\)", byline))
-            )
+            first = _name_words(" ".join([_END_OF_FIRST_NAME.split(byline, 1)[0], *_ACRONYM.findall(byline)]))
             names = _name_words(byline)
             authors = 3 if "et al" in byline else 1 + len(_NAME_JOINT.findall(byline.strip(" \n,.(")))
         years = dict(_YEAR.findall(text)[::-1])

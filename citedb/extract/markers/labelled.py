@@ -21,9 +21,11 @@ EntriesByLabel: TypeAlias = dict[str, list[int]]
 _LABEL = re.compile(r"\s*(?:\[(?P<bracketed>[^\]]{1,24})\]|\(?(?P<number>\d{1,4})(?:[.)]|\s|(?=[^\W\d])))")
 _DASH = r"[-‐‑–—−~e]"
 _ITEM = re.compile(rf"(\d{{1,4}})[a-d]?(?:\s*{_DASH}{{1,2}}\s*(\d{{1,4}}))?")
-_BRACKETS = re.compile(r"\[([^\[\]]{1,150})\](?:\s?[-–—]{1,2}\s?\[(\d{1,4})\])?")
-_PARENTHESES = re.compile(r"\((?:(?:see |e\.g\.,? )?refs?\.?\s)?(\d[-‐–—−\d,;\s]{0,80})\)")
-_SPELT_OUT = re.compile(r"[Rr]ef(?:s?\.|erences?)\s?(\d{1,3}(?:(?:\s?[-–,]\s?|\sand\s)\d{1,3})*)\b")
+_UP_TO, _SEE_REFS = r"(?:\s?[-–—]{1,2}\s?\[(?P<last>\d{1,4})\])?", r"(?:(?:see |e\.g\.,? )?refs?\.?\s)?"
+_BRACKETS = re.compile(rf"\[(?P<marker>[^\[\]]{{1,150}})\]{_UP_TO}")
+_PARENTHESES = re.compile(rf"\({_SEE_REFS}(\d[-‐–—−\d,;\s]{{0,80}})\)")
+_NUMBERS = r"\d{1,3}(?:(?:\s?[-–,]\s?|\sand\s)\d{1,3})*"
+_SPELT_OUT = re.compile(rf"[Rr]ef(?:s?\.|erences?)\s?({_NUMBERS})\b")
 _SEPARATOR = re.compile(r"[,;·]|\band\b")
 _LEAD_IN = re.compile(r"^\s*(?:see|cf\.|e\.g\.|refs?\.)\s*(?:also)?", re.IGNORECASE)
 _BEFORE_AN_EQUATION = re.compile(r"(?:\b(?:[Ee]qs?\.|[Ee]quations?|[Ff]ormula|[Cc]ompounds?)\s?|\t|\d|\b[^\W\d])$")
@@ -76,7 +78,7 @@ def _bracketed(text: str, labels: EntriesByLabel) -> Iterator[Citation]:
     for found in _BRACKETS.finditer(text):
         is_index = text[max(found.start() - 2, 0) : found.start()].strip() in ("∈", "=", "×")
         if not is_index:
-            yield Citation(*found.span(), _entries(f"{found[1]}-{found[2]}" if found[2] else found[1], labels))
+            yield Citation(*found.span(), _entries("-".join(filter(None, found.group("marker", "last"))), labels))
 
 
 def _parenthesised(text: str, labels: EntriesByLabel) -> Iterator[Citation]:
@@ -96,9 +98,8 @@ def _entries(marker: str, labels: EntriesByLabel, strict: bool = False) -> list[
             entries += known
         elif item := _ITEM.fullmatch(part):
             first, last = int(item[1]), int(item[2] or item[1])
-            found = [
-                entry for number in range(first, last + 1)[:_LONGEST_RANGE] for entry in labels.get(str(number), ())
-            ]
+            numbers = range(first, last + 1)[:_LONGEST_RANGE]
+            found = [entry for number in numbers for entry in labels.get(str(number), ())]
             if not found or item[1][0] == "0" or last - first >= _LONGEST_RANGE or last > len(labels) * 1.2 + 3:
                 return []
             entries += found
