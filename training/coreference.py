@@ -12,14 +12,13 @@ import orjson
 from numpy.typing import NDArray
 
 from citedb.coref.blocking import Blocked
-from citedb.coref.canopies import Indexes
 from citedb.coref.cascade import EDITED_FIELDS, UNDECIDED, edit_evidence
 from citedb.coref.features import COUNT, NAMES, SIGNS, Features
 from citedb.coref.learning import Examples, cluster_scores, examples_of
 from citedb.coref.model import PairModel
 from citedb.coref.network import fitted, probability
 from citedb.coref.profiles import profiles_of
-from citedb.crf.arrays import distinct
+from citedb.crf.arrays import Doubles, Indexes, Mask, distinct
 from citedb.models import MODELS
 from citedb.records import Record, as_record
 from citedb.records.mentions import MentionTable
@@ -103,10 +102,10 @@ def set_examples(labelled: LabelledSet, model: PairModel) -> Examples:
     return Examples._make(column[kept] for column in examples)
 
 
-def _real_share(features: Features) -> NDArray[np.float64]:
+def _real_share(features: Features) -> Doubles:
     """Look-alikes are rarer in real lists than in generated ones, and the more so the less their mentions differ."""
 
-    def has(*endings: str) -> NDArray[np.bool_]:
+    def has(*endings: str) -> Mask:
         return np.asarray(features[:, [name.endswith(endings) for name in NAMES]].any(axis=1))
 
     is_other_text = has("title.numeral+", "title.notice", "title.lost_words-")

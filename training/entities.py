@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from citedb.coref.canopies import Indexes
 from citedb.coref.clustering import APART, Weights
+from citedb.crf.arrays import Indexes
 from citedb.crf.features import key_of
 from citedb.entities.likeness import FREQUENCY_BITS, FREQUENCY_STEPS, PersonModel, evidence
 from citedb.entities.people import cluster_people

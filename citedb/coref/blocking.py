@@ -8,9 +8,9 @@ import numpy as np
 import orjson
 
 from citedb.coref.accessions import accession_of
-from citedb.coref.canopies import Indexes
 from citedb.coref.keys import keys_of
 from citedb.coref.profiles import Profiles, joined, profiles_of
+from citedb.crf.arrays import Indexes
 from citedb.records import Mapper, Span
 from citedb.records.descriptors import POOLED_FIELDS, without
 from citedb.records.mentions import MentionTable, as_read

@@ -3,23 +3,21 @@
 Items are numbered from the most to the least fit to stand for others; every tie goes to the lower number.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from citedb.crf.arrays import Ids, Indexes
 from citedb.jit import kernel
-
-Indexes: TypeAlias = NDArray[np.int64]
 
 
 class Canopies(NamedTuple):
     """The items that share each key, and the reverse. Keys of a single item are left out."""
 
-    members: NDArray[np.int32]
+    members: Ids
     """Canopy c is members[member_start[c] : member_start[c + 1]], ascending."""
     member_start: Indexes
-    places: NDArray[np.int32]
+    places: Ids
     """(entries, 2): item i's canopies, and its place in `members`, are places[place_start[i] : place_start[i + 1]]."""
     place_start: Indexes
 

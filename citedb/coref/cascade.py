@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 import orjson
-from numpy.typing import NDArray
 
 from citedb.coref.blocking import without_marker
-from citedb.coref.canopies import Indexes, pair_codes
+from citedb.coref.canopies import pair_codes
 from citedb.coref.clustering import APART, Weights
 from citedb.coref.confidence import paper_links
 from citedb.coref.edit_distance.model import Field, load_edit_model, names_as_text
@@ -17,7 +16,7 @@ from citedb.coref.graph import PairGraph
 from citedb.coref.model import LIMIT, PairModel, load_pair_model
 from citedb.coref.network import probability
 from citedb.coref.profiles import profiles_of
-from citedb.crf.arrays import offsets_of, owners_of, places_within, ranges
+from citedb.crf.arrays import Doubles, Indexes, offsets_of, owners_of, places_within, ranges
 from citedb.records import Record
 from citedb.records.mentions import MentionTable
 from citedb.segment.mentions import record_of
@@ -94,7 +93,7 @@ def integrated_weights(model: PairModel, task: Task, records: Sequence[Record]) 
     return np.where(weights[offsets[:-1]] <= APART, APART, np.log(odds.clip(np.exp(-LIMIT), np.exp(LIMIT))))
 
 
-def edit_evidence(records: Sequence[Record], first: Indexes, second: Indexes) -> NDArray[np.float64]:
+def edit_evidence(records: Sequence[Record], first: Indexes, second: Indexes) -> Doubles:
     """(pairs, fields): the CRF's verdict, from -1 to 1, or 0 where a value is missing or the two are equal."""
     evidence = np.zeros((len(first), len(EDITED_FIELDS)))
     for column, name in enumerate(EDITED_FIELDS):

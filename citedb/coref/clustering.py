@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from citedb.coref.canopies import Indexes
+from citedb.crf.arrays import Indexes
 from citedb.jit import kernel
 
 APART = -1e15

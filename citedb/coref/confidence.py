@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from citedb.coref.canopies import Indexes, pair_codes
+from citedb.coref.canopies import pair_codes
 from citedb.coref.clustering import Weights
 from citedb.coref.graph import PairGraph
 from citedb.coref.model import LIMIT
 from citedb.coref.network import probability
+from citedb.crf.arrays import Indexes
 
 _SLOPE = 0.75
 """Weights are a little too sure of themselves on sources that the model was not trained on."""

@@ -3,10 +3,9 @@
 import numpy as np
 
 from citedb.coref.blocking import Blocked
-from citedb.coref.canopies import Indexes
 from citedb.coref.nodes import Nodes
 from citedb.coref.profiles import DOI, FAMILY, PAGE, SOURCE, TITLE, VENUE, VOLUME, YEAR, has_field
-from citedb.crf.arrays import places_within
+from citedb.crf.arrays import Indexes, places_within
 from citedb.records import State
 from citedb.records.mentions import Marks
 

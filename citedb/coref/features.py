@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.coref import agreement
-from citedb.coref.canopies import Indexes
 from citedb.coref.matching import INDEX, LONGEST_TITLE, mark_exact, mark_near
 from citedb.coref.overlap import IMPRINT, TALLIES, field_overlap, kinds, overall, share_found, tally, title_changes
 from citedb.coref.profiles import FAMILY, FIELDS, MOST_WORDS, SLOTS, TITLE, VENUE, Profiles, int64
+from citedb.crf.arrays import Indexes
 from citedb.jit import kernel
 
 Features: TypeAlias = NDArray[np.float32]

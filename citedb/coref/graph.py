@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
 from citedb.coref.blocking import Blocked
-from citedb.coref.canopies import Canopies, Indexes, candidate_pairs, canopies_of, distinct_pairs, leaders, pair_codes
+from citedb.coref.canopies import Canopies, candidate_pairs, canopies_of, distinct_pairs, leaders, pair_codes
 from citedb.coref.clustering import Weights, connected, correlation_clusters
 from citedb.coref.nodes import Nodes
-from citedb.crf.arrays import owners_of, places_within, ranges
+from citedb.crf.arrays import Indexes, Mask, owners_of, places_within, ranges
 
 Scorer = Callable[[Indexes, Indexes], Weights]
 """Pairs of nodes to their weights."""
@@ -87,7 +86,7 @@ class PairGraph:
         return self.add(np.concatenate([np.repeat(members, counts), holders]), np.concatenate([landmarks, longest]))
 
 
-def regrouped_nodes(before: Indexes, after: Indexes) -> NDArray[np.bool_]:
+def regrouped_nodes(before: Indexes, after: Indexes) -> Mask:
     """The nodes whose cluster has other members than before. Each label is its cluster's lowest node."""
     changed = np.zeros(len(before), np.bool_)
     changed[before[before != after]] = changed[after[before != after]] = True
@@ -118,7 +117,7 @@ def _regrouped(canopies: Canopies, group: Indexes) -> Canopies:
     return canopies_of(group[canopies.members], owners_of(canopies.member_start), len(group))
 
 
-def _follow_hubs(graph: PairGraph, canopies: Canopies, free: NDArray[np.bool_]) -> Canopies:
+def _follow_hubs(graph: PairGraph, canopies: Canopies, free: Mask) -> Canopies:
     """Hubs keep their first followers as nodes of their own, so a paper with few mentions has all its pairs scored."""
     leader = leaders(canopies)
     led = np.flatnonzero(free & (leader != np.arange(len(leader))))

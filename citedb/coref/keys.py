@@ -1,12 +1,12 @@
 """Canopy keys. Each depends on its mention alone, and databases store them, so a change here needs a reprocess."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from citedb.coref import profiles
 from citedb.coref.cues import FILLER, NUMBER, PLAIN
 from citedb.coref.matching import extent
 from citedb.coref.profiles import DOI, FAMILY, FIELDS, PAGE, REST, SOURCE, TITLE, VENUE, VOLUME, YEAR, Words, int64
+from citedb.crf.arrays import Hashes, Ids, Indexes
 from citedb.jit import kernel
 
 KEYS = 13
@@ -18,7 +18,7 @@ _SERIAL_DIGITS = 5
 _ODD = np.uint64(0x2545F4914F6CDD1D)
 
 
-def keys_of(mentions: profiles.Profiles, rows: NDArray[np.int64]) -> NDArray[np.int64]:
+def keys_of(mentions: profiles.Profiles, rows: Indexes) -> Hashes:
     """(rows, KEYS), with 0 where a mention lacks what a key is made of."""
     keys = _keys(mentions.letters, mentions.words, mentions.bounds[rows])
     keys[profiles.names_nothing(mentions)[rows]] = 0
@@ -36,7 +36,7 @@ def _mix(first: int, second: int) -> int:
 
 
 @kernel
-def _hash_letters(letters: NDArray[np.uint8], start: int, end: int) -> int:
+def _hash_letters(letters: profiles.Letters, start: int, end: int) -> int:
     code = 1
     for at in range(start, end):
         code = _mix(code, int64(letters[at]))
@@ -44,7 +44,7 @@ def _hash_letters(letters: NDArray[np.uint8], start: int, end: int) -> int:
 
 
 @kernel
-def _opening(letters: NDArray[np.uint8], start: int, length: int) -> int:
+def _opening(letters: profiles.Letters, start: int, length: int) -> int:
     return _hash_letters(letters, start, start + min(length, _TITLE_END))
 
 
@@ -75,7 +75,7 @@ def _locator(words: Words, start: int, end: int) -> int:
 
 
 @kernel
-def _least_phrases(words: Words, start: int, end: int, least: NDArray[np.int64]) -> None:
+def _least_phrases(words: Words, start: int, end: int, least: Hashes) -> None:
     """Min-hash: keeps in `least` the smallest hashes of two long words in a row, whatever their fields."""
     previous = 0
     for at in range(start, end):
@@ -91,7 +91,7 @@ def _least_phrases(words: Words, start: int, end: int, least: NDArray[np.int64])
 
 
 @kernel
-def _keys(letters: NDArray[np.uint8], words: Words, bounds: NDArray[np.int32]) -> NDArray[np.int64]:
+def _keys(letters: profiles.Letters, words: Words, bounds: Ids) -> Hashes:
     keys = np.zeros((len(bounds), KEYS), np.int64)
     for mention in range(len(bounds)):
         at, key = bounds[mention].astype(np.int64), keys[mention]

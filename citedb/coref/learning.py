@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from citedb.coref.blocking import Blocked
-from citedb.coref.canopies import Indexes, candidate_pairs, canopies_of, distinct_pairs
+from citedb.coref.canopies import candidate_pairs, canopies_of, distinct_pairs
 from citedb.coref.clustering import Weights
 from citedb.coref.features import GROUP_OF, GROUPS, SIGNS, Features, pair_features
 from citedb.coref.graph import node_canopies
 from citedb.coref.model import OTHER_DOI, PairModel
 from citedb.coref.network import fitted, probability
 from citedb.coref.nodes import nodes_of
-from citedb.crf.arrays import Floats, distinct
+from citedb.crf.arrays import Floats, Indexes, distinct
 from citedb.errors import InputError
 
 _FULL_SIZE = 6

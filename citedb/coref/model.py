@@ -10,12 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb import models
-from citedb.coref.canopies import Indexes
 from citedb.coref.clustering import APART, Weights
 from citedb.coref.features import NAMES, Features, pair_features
 from citedb.coref.network import PairNetwork
 from citedb.coref.profiles import Profiles
-from citedb.crf.arrays import Floats
+from citedb.crf.arrays import Floats, Indexes
 
 LIMIT = 12.0
 """Weights are clipped to this. A pair with hardly a word in common gets -LIMIT without reaching the network."""

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from citedb.coref.blocking import Blocked
-from citedb.coref.canopies import Indexes
 from citedb.coref.clustering import Weights
 from citedb.coref.profiles import DOI, FAMILY, PAGE, SOURCE, TITLE, VENUE, VOLUME, YEAR, has_field, names_nothing
+from citedb.crf.arrays import Indexes
 
 _SPARSE_MASS = 0.1
 

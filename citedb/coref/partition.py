@@ -8,12 +8,12 @@ import numpy as np
 
 from citedb.coref.accessions import are_listed_apart
 from citedb.coref.blocking import Blocked
-from citedb.coref.canopies import Indexes
 from citedb.coref.cascade import close_calls, second_look, tasks_for
 from citedb.coref.clustering import APART, Weights
 from citedb.coref.graph import SURE, PairGraph, bare_graph, graph_of, node_canopies
 from citedb.coref.model import load_pair_model
 from citedb.coref.nodes import Nodes, nodes_of
+from citedb.crf.arrays import Indexes
 from citedb.records import Mapper
 from citedb.records.mentions import MentionTable
 from citedb.settings.root import Settings

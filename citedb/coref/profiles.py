@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.coref.cues import CUE_WORDS, FILLER, NUMBER, PLAIN, SAME_NUMBER
-from citedb.crf.arrays import Ids, Keys
+from citedb.crf.arrays import Ids, Keys, Mask
 from citedb.jit import kernel
 from citedb.records import Name, Record, tokens
 from citedb.records.names import divided
@@ -73,19 +73,19 @@ def joined(parts: Sequence[Profiles]) -> Profiles:
     return Profiles(letters, words, bounds)
 
 
-def has_field(profiles: Profiles) -> NDArray[np.bool_]:
+def has_field(profiles: Profiles) -> Mask:
     """(mentions, FIELDS)"""
     return profiles.bounds[:, 1:] > profiles.bounds[:, :-1]
 
 
-def names_nothing(profiles: Profiles) -> NDArray[np.bool_]:
+def names_nothing(profiles: Profiles) -> Mask:
     """True for a scrap such as "Ibid., p. 4", which is no more like its twin than like anything else."""
     if not len(profiles.words):
         return np.ones(len(profiles.bounds), np.bool_)
     edges = profiles.bounds[:, [0, FIELDS]]
     starts = profiles.words["start"][np.minimum(edges, len(profiles.words) - 1)].astype(np.int64)
     starts[edges == len(profiles.words)] = len(profiles.letters)
-    is_short: NDArray[np.bool_] = starts[:, 1] - starts[:, 0] < _FEWEST_LETTERS
+    is_short: Mask = starts[:, 1] - starts[:, 0] < _FEWEST_LETTERS
     return is_short & ~has_field(profiles)[:, VOLUME]
 
 

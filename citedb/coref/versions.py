@@ -1,12 +1,12 @@
 """Versions of one work: a report, its conference paper and its journal article."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from citedb.coref.features import NAMES, Features
+from citedb.crf.arrays import Mask
 
 
-def are_versions(features: Features) -> NDArray[np.bool_]:
+def are_versions(features: Features) -> Mask:
     """For mentions of different papers: whether they have one title and the same authors, and differ only in outlet."""
     of: dict[str, Features] = dict(zip(NAMES, features.T, strict=True))
 

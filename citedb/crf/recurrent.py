@@ -7,9 +7,8 @@ order (see `Packing`), so that each step is one matrix product over every sequen
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from citedb.crf.arrays import Floats, Offsets, offsets_of, ranges
+from citedb.crf.arrays import Floats, Indexes, Offsets, offsets_of, ranges
 from citedb.crf.products import multiply
 from citedb.jit import float_kernel
 
@@ -21,9 +20,9 @@ _P0, _P1, _P2, _Q1, _Q2, _Q3 = np.array([135135, 17325, 378, 62370, 3150, 28], n
 class Packing(NamedTuple):
     """All first tokens, then all second tokens, and so on, each time from the longest sequence down."""
 
-    tokens: NDArray[np.int64]
+    tokens: Indexes
     """The token in each row."""
-    rows: NDArray[np.int64]
+    rows: Indexes
     """The row of each token."""
     steps: Offsets
 

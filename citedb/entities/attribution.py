@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from citedb.coref.canopies import Indexes
+from citedb.crf.arrays import Indexes
 from citedb.entities import profiles
 from citedb.entities.bylines import Author, names_in
 from citedb.entities.likeness import log_odds, person_model

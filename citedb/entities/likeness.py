@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb import models
-from citedb.coref.canopies import Indexes
 from citedb.coref.clustering import APART, Weights
-from citedb.crf.arrays import Floats, Offsets, distinct
+from citedb.crf.arrays import Floats, Indexes, Mask, Offsets, distinct
 from citedb.entities.person_names import Agreement, agreement
 from citedb.entities.profiles import COUNT_BITS, HASH_BITS, MOST_COUNT, Clue, Profiles, given_clue
 from citedb.jit import kernel
@@ -80,7 +79,7 @@ def _overlaps(
     frequencies: NDArray[np.uint8],
     first: Indexes,
     second: Indexes,
-    wanted: NDArray[np.bool_],
+    wanted: Mask,
 ) -> Floats:
     """(pairs, 4, kinds of clue): the rarity of the shared clues, and the product and both squared norms of vectors
     whose parts are rarity times the root of the count."""

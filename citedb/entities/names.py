@@ -8,9 +8,9 @@ from zlib import crc32
 
 import numpy as np
 
-from citedb.coref.canopies import Indexes, candidate_pairs, canopies_of
+from citedb.coref.canopies import candidate_pairs, canopies_of
 from citedb.coref.clustering import Weights, connected, correlation_clusters
-from citedb.crf.arrays import places_within
+from citedb.crf.arrays import Indexes, places_within
 from citedb.entities.abbreviations import cost
 from citedb.entities.people import pairs_within
 from citedb.entities.title_likeness import title_keys, title_weight

@@ -9,11 +9,10 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from citedb.coref.canopies import Indexes, candidate_pairs, canopies_of, distinct_pairs, pair_codes
+from citedb.coref.canopies import candidate_pairs, canopies_of, distinct_pairs, pair_codes
 from citedb.coref.clustering import Weights, connected, correlation_clusters
-from citedb.crf.arrays import owners_of, places_within, ranges
+from citedb.crf.arrays import Indexes, Mask, owners_of, places_within, ranges
 from citedb.entities.profiles import COUNT_BITS, HASH_BITS, Clue, Profiles, chosen_of, given_clue, merged
 
 Scorer: TypeAlias = Callable[[Profiles, Indexes, Indexes], Weights]
@@ -43,11 +42,11 @@ def cluster_people(profiles: Profiles, cites: Indexes, score: Scorer, settled: i
     return label
 
 
-def _within_reach(profiles: Profiles, settled: int) -> NDArray[np.bool_]:
+def _within_reach(profiles: Profiles, settled: int) -> Mask:
     """Among many namesakes, one who shares no coauthor, venue or affiliation word with a newcomer is no match."""
     owners, keys = _clue_keys(profiles, but=Clue.TOPIC)
     _, block_of, sizes = np.unique(profiles.blocks, return_inverse=True, return_counts=True)
-    reached: NDArray[np.bool_] = (sizes[block_of] <= _FEW_NAMESAKES) | (np.arange(len(profiles)) >= settled)
+    reached: Mask = (sizes[block_of] <= _FEW_NAMESAKES) | (np.arange(len(profiles)) >= settled)
     reached[owners[np.isin(keys, keys[owners >= settled])]] = True
     names = list(zip(profiles.blocks.tolist(), profiles.givens, strict=True))
     full = {name for name in names[settled:] if name[1] and (len(name[1]) > 1 or len(name[1][0]) > 1)}

@@ -11,8 +11,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from citedb.coref.canopies import Indexes
-from citedb.crf.arrays import Offsets, offsets_of, select
+from citedb.crf.arrays import Indexes, Offsets, offsets_of, select
 from citedb.entities.person_names import Given, PersonName, united
 from citedb.records import Name, Record, year_of
 from citedb.records.text import words

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from citedb.coref.canopies import Indexes
-from citedb.crf.arrays import distinct
+from citedb.crf.arrays import Indexes, distinct
 from citedb.entities.names import NAMINGS, Used, cluster_names, name_keys
 from citedb.entities.stored import Description, Grouping, Link, Stored, Written, by_seniority
 from citedb.entities.titles import without_edition

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from citedb.crf.arrays import Doubles, Floats, Ids, Mask, Offsets, offsets_of
+from citedb.crf.arrays import Doubles, Floats, Ids, Indexes, Mask, Offsets, offsets_of
 from citedb.jit import float_kernel, kernel
 
 # Keeps every message finite, so that it can be taken out of a belief again.
@@ -65,7 +65,7 @@ def connect(*groups: tuple[NDArray[np.integer], NDArray[np.integer], NDArray[np.
     return Edges(ends, columns[2].copy(), np.concatenate(passes))
 
 
-def followed(offsets: Offsets) -> NDArray[np.int64]:
+def followed(offsets: Offsets) -> Indexes:
     """The tokens that are not the last of their sequence: the first ends of a chain's edges."""
     return np.setdiff1d(np.arange(offsets[-1]), offsets[1:] - 1)
 
@@ -106,7 +106,7 @@ def normalised(logs: Doubles) -> tuple[Doubles, Doubles]:
 
 
 @kernel
-def _forest(ends: Ids, preferred: NDArray[np.int64], variables: int) -> Ids:
+def _forest(ends: Ids, preferred: Indexes, variables: int) -> Ids:
     """Kruskal's forest, as the messages from its leaves inward."""
     parent = np.arange(variables)
     # The exclusive or of a leaf's messages is the only one that it has left to send.

@@ -8,9 +8,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from citedb.crf.arrays import Doubles, Floats, Ids, Mask
+from citedb.crf.arrays import Doubles, Floats, Ids, Indexes, Mask
 from citedb.crf.features import Features, KeyIndex, spread_rows, sum_rows
 from citedb.crf.training import Objective, Progress
 from citedb.methods.factor_graph import FactorGraph, connect, normalised, propagate
@@ -68,7 +67,7 @@ def piecewise_sums(graph: FactorGraph, context: Floats, none: float) -> Sums:
 
 
 def _pairs(
-    graph: FactorGraph, logs_at: Callable[[NDArray[np.int64], int], Doubles], none: float
+    graph: FactorGraph, logs_at: Callable[[Indexes, int], Doubles], none: float
 ) -> tuple[float, Doubles, Doubles]:
     """Sums over the edges, each taken alone: log partition functions, the ends' marginals (only with `none`), uses."""
     total, marginals, uses = 0.0, np.zeros(graph.scores.shape, np.float32), np.zeros(graph.tables.shape)

@@ -12,9 +12,9 @@ import numpy as np
 import orjson
 
 from citedb.coref.blocking import Blocked
-from citedb.coref.canopies import Indexes
 from citedb.coref.exemplars import node_ranks
 from citedb.coref.nodes import Nodes
+from citedb.crf.arrays import Indexes
 from citedb.records import Mapper
 from citedb.records.descriptors import pooled
 from citedb.records.mentions import MentionTable, as_read, compact_json

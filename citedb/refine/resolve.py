@@ -4,10 +4,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from citedb.coref.blocking import Blocked, block
-from citedb.coref.canopies import Indexes
 from citedb.coref.cascade import close_calls
 from citedb.coref.confidence import calibrated, confidence_of, paper_links
 from citedb.coref.exemplars import exemplars_of
@@ -15,6 +13,7 @@ from citedb.coref.graph import regrouped_nodes
 from citedb.coref.model import load_pair_model
 from citedb.coref.partition import Partition, cluster, given_partition, look_again
 from citedb.coref.versions import are_versions
+from citedb.crf.arrays import Doubles, Indexes
 from citedb.records import Mapper, State
 from citedb.records.mentions import MentionTable
 from citedb.refine.papers import Papers
@@ -29,7 +28,7 @@ class Resolution(NamedTuple):
     """With their refined parses, their confidence, and the exemplars marked."""
     paper_of: Indexes
     paper_records: list[bytes]
-    paper_confidence: NDArray[np.float64]
+    paper_confidence: Doubles
     versions: list[tuple[int, int]]
     """Pairs of papers that are versions of one work."""
     doubtful: list[tuple[int, int, float]]

@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from citedb.crf.arrays import Doubles, Floats, Ids, Offsets, select
+from citedb.crf.arrays import Doubles, Floats, Ids, Mask, Offsets, select
 from citedb.crf.paths import nbest
 from citedb.crf.sums import expectations
 from citedb.jit import kernel
@@ -40,7 +39,7 @@ class Decoded(NamedTuple):
 
 
 def decode(
-    scores: Floats, offsets: Offsets, transitions: Floats, is_year: NDArray[np.bool_], n: int, outer: Ids | None = None
+    scores: Floats, offsets: Offsets, transitions: Floats, is_year: Mask, n: int, outer: Ids | None = None
 ) -> Decoded:
     """At least n ranks. If n is 1, the list holds only what is likely enough to bear on the confidence.
 
@@ -90,7 +89,7 @@ def _keep_titles_whole(states: Ids, weights: Doubles, offsets: Offsets) -> None:
 
 
 @kernel
-def _agreement(states: Ids, probabilities: Doubles, offsets: Offsets, is_year: NDArray[np.bool_]) -> Doubles:
+def _agreement(states: Ids, probabilities: Doubles, offsets: Offsets, is_year: Mask) -> Doubles:
     """Journal and book title count as one field, and a date counts by its first year."""
     agreement = np.zeros((len(offsets) - 1, WHOLE + 1))
     for text in range(len(agreement)):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from citedb.crf.arrays import Ids, Keys, Offsets
+from citedb.crf.arrays import Hashes, Ids, Keys, Offsets
 from citedb.jit import kernel
 from citedb.records.tokens import CASELESS, DIGIT, KIND, KIND_BITS, MARK, NEWLINE, SPACE, UPPER
 from citedb.segment.lexicon import MARK_BITS, ROLE_BITS, ROLES, Table, key_of, name_marks
@@ -51,7 +51,7 @@ def encode(tokens: ReferenceTokens, roles: Table, names: Sequence[Table]) -> Enc
 
 
 @kernel
-def _identify(tokens: ReferenceTokens, marks: Ids) -> tuple[NDArray[np.int64], Offsets]:
+def _identify(tokens: ReferenceTokens, marks: Ids) -> tuple[Hashes, Offsets]:
     """A hash of each part (a setting is its own), and the four edges of each token's gaps and word."""
     characters, text_offsets, offsets, starts, ends, words = tokens
     identities, bounds = np.empty((len(words), PARTS), np.int64), np.empty((len(words), 4), np.int64)
@@ -88,7 +88,7 @@ def _identify(tokens: ReferenceTokens, marks: Ids) -> tuple[NDArray[np.int64], O
 
 
 @kernel
-def _distinct(values: NDArray[np.int64]) -> tuple[Ids, Offsets]:
+def _distinct(values: Hashes) -> tuple[Ids, Offsets]:
     """Numbers the distinct values in the order met. Returns each value's number and each number's first place."""
     size = 8
     while size <= len(values) + len(values) // 4:
@@ -110,8 +110,8 @@ def _distinct(values: NDArray[np.int64]) -> tuple[Ids, Offsets]:
 
 @kernel
 def _describe(
-    tokens: ReferenceTokens, identities: NDArray[np.int64], bounds: Offsets, firsts: Offsets, known: Ids
-) -> tuple[NDArray[np.int64], NDArray[np.uint8], Offsets]:
+    tokens: ReferenceTokens, identities: Hashes, bounds: Offsets, firsts: Offsets, known: Ids
+) -> tuple[Hashes, NDArray[np.uint8], Offsets]:
     characters, words = tokens.characters, tokens.words
     found = np.empty((len(firsts) * _MOST_KEYS, 2), np.int64)
     starts = np.zeros(len(firsts) + 1, np.int64)
@@ -139,7 +139,7 @@ def _describe(
 
 
 @kernel
-def _word_keys(letters: NDArray[np.int64], word: int, roles: int, found: NDArray[np.int64], count: int) -> int:
+def _word_keys(letters: NDArray[np.int64], word: int, roles: int, found: Hashes, count: int) -> int:
     """Appends (hash, family) rows to `found`, and returns their new count. The small constants tell features apart."""
     length = len(letters)
     kind = MARK
@@ -183,7 +183,7 @@ def _word_keys(letters: NDArray[np.int64], word: int, roles: int, found: NDArray
 
 
 @kernel
-def _gap_keys(gap: Ids, side: int, found: NDArray[np.int64], count: int) -> int:
+def _gap_keys(gap: Ids, side: int, found: Hashes, count: int) -> int:
     """The gap with its spaces, the gap without them, each mark, and whether it holds a space or a line break."""
     spaced, bare = mix(side, 20 << 8), mix(side, 21 << 8)
     marks, blank, broken, after_space = 0, False, False, False

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from citedb.crf import recurrent
 from citedb.crf.adam import Adam
-from citedb.crf.arrays import Doubles, Floats, Ids, Keys, Offsets, ranges, select
+from citedb.crf.arrays import Doubles, Floats, Ids, Indexes, Keys, Offsets, ranges, select
 from citedb.crf.features import spread_rows, sum_rows
 from citedb.crf.sums import loss
 from citedb.jit import float_kernel
@@ -69,7 +68,7 @@ def key_counts(encoded: Encoded, weights: Doubles) -> tuple[Keys, Doubles]:
     return keys, np.bincount(places, np.repeat(uses, np.diff(encoded.starts))).astype(np.float64)
 
 
-def batches(references: NDArray[np.int64], offsets: Offsets, size: int, rng: np.random.Generator) -> Iterator[Offsets]:
+def batches(references: Indexes, offsets: Offsets, size: int, rng: np.random.Generator) -> Iterator[Offsets]:
     """In about the order given, with references of about one length together, which keeps the matrix products full."""
     for start in range(0, len(references), 8 * size):
         near = references[start : start + 8 * size]

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from citedb.crf.arrays import Ids, Keys
+from citedb.crf.arrays import Hashes, Ids, Keys
 from citedb.crf.features import KeyIndex
 from citedb.jit import kernel
 from citedb.segment.tokens import ReferenceTokens, mix, tokenise
@@ -39,17 +38,17 @@ class Table:
         self.values = np.append(values, 0).astype(np.int32)
 
     @classmethod
-    def merging(cls, hashes: Sequence[NDArray[np.int64]], flags: Sequence[Ids]) -> "Table":
+    def merging(cls, hashes: Sequence[Hashes], flags: Sequence[Ids]) -> "Table":
         keys, places = np.unique(key_of(np.concatenate(hashes)), return_inverse=True)
         values = np.zeros(len(keys), np.int32)
         np.bitwise_or.at(values, places, np.concatenate(flags))
         return cls(keys, values)
 
-    def get(self, hashes: NDArray[np.int64]) -> Ids:
+    def get(self, hashes: Hashes) -> Ids:
         return self.values.take(self.index.find(key_of(hashes)))
 
 
-def key_of(hashes: NDArray[np.int64]) -> Keys:
+def key_of(hashes: Hashes) -> Keys:
     return (hashes >> 32).astype(np.uint32)
 
 
@@ -93,7 +92,7 @@ def name_marks(tokens: ReferenceTokens, tables: Sequence[Table]) -> Ids:
 
 
 @kernel
-def _extend(phrases: NDArray[np.int64], words: NDArray[np.int64]) -> NDArray[np.int64]:
+def _extend(phrases: Hashes, words: Hashes) -> Hashes:
     longer = np.empty_like(phrases)
     for index in range(len(words)):
         longer[index] = mix(phrases[index], words[index])

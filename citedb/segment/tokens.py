@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from citedb.crf.arrays import Ids, Offsets, offsets_of
+from citedb.crf.arrays import Hashes, Ids, Mask, Offsets, offsets_of
 from citedb.jit import kernel
 from citedb.records import tokens as core
 from citedb.records.accents import SPACING_ACCENTS
@@ -27,12 +26,12 @@ class ReferenceTokens(NamedTuple):
     """Where each text starts among the tokens."""
     starts: Offsets
     ends: Offsets
-    words: NDArray[np.int64]
+    words: Hashes
     """A hash of each token without its case, its accents and a hyphen that broke it."""
 
-    def are_years(self) -> NDArray[np.bool_]:
+    def are_years(self) -> Mask:
         first = self.characters[self.starts]
-        years: NDArray[np.bool_] = (self.ends - self.starts == 4) & ((first == _ONE) | (first == _TWO))
+        years: Mask = (self.ends - self.starts == 4) & ((first == _ONE) | (first == _TWO))
         return years
 
 
@@ -68,7 +67,7 @@ def mix(state: int, value: Any) -> int:
 
 
 @kernel
-def _tokenise(characters: Ids, text_offsets: Offsets) -> tuple[Offsets, Offsets, Offsets, NDArray[np.int64]]:
+def _tokenise(characters: Ids, text_offsets: Offsets) -> tuple[Offsets, Offsets, Offsets, Hashes]:
     offsets = np.zeros(len(text_offsets), np.int64)
     starts, ends, words = np.empty((3, len(characters)), np.int64)
     count = 0

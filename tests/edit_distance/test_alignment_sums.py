@@ -94,8 +94,7 @@ def all_paths(edges, last, weights, half, cell=0, state=lattice.COPY):
 
 def test_sums_and_maxima_agree_with_listing_the_paths():
     model = EditModel(weights_of(random_parameters(1)), LEXICON, 50)
-    bounds, edges = sums.lattice_of(model.encode([("ba", "ab 1")]), 0)
-    cells = lattice.cell_count(bounds)
+    _, cells, edges = lattice.lattice_of(model.encode([("ba", "ab 1")]), 0)
     match, other = (list(all_paths(edges, cells - 1, model.weights, half)) for half in range(2))
     expected = math.log(sum(weight for weight, _ in match) / sum(weight for weight, _ in other))
     assert model.log_odds(["ab 1"], ["BA"])[0] == pytest.approx(expected)

@@ -1,5 +1,7 @@
 """The alignments of two strings as a graph. A cell is a place in each string, and an edge is an edit operation."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from citedb.coref.edit_distance.strings import (
@@ -13,7 +15,9 @@ from citedb.coref.edit_distance.strings import (
     WORD_END,
     WORD_KIND,
     Table,
+    describe,
 )
+from citedb.crf.arrays import Offsets
 from citedb.jit import kernel
 
 _SKIPS = ("skip word", "skip lexicon word", "skip shared word", "skip brackets", "skip rest of word")
@@ -34,7 +38,7 @@ FEATURES = PLACE_FEATURES + LEXICON_SIZE + 1
 SOURCE, TARGET, OPERATION, WHERE, WHAT = range(5)
 """Columns of the edges."""
 
-MOST_EDGES_OF_A_CELL = 11
+_MOST_EDGES_OF_A_CELL = 11
 _MOST_SKIPS = 3
 _SKIP, _END, _WHAT, _EXTENT, _NEEDS_A_BREAK, _STANCE = range(6)
 _IN_A_WORD = 0
@@ -43,8 +47,30 @@ LOW, HIGH, BASE = range(3)
 """Columns of the band: row i holds the cells (i, LOW) to (i, HIGH), and cell (i, j) has the number BASE + j."""
 
 
+class Pairs(NamedTuple):
+    """Pair p is strings 2p and 2p + 1, the shorter first."""
+
+    codes: Table
+    offsets: Offsets
+    lexicon: Table
+    partners: Table
+    width: int
+
+
 @kernel
-def band(first: Table, second: Table, width: int) -> Table:
+def lattice_of(pairs: Pairs, pair: int) -> tuple[Table, int, Table]:
+    """The band, the number of its cells, and the edges."""
+    start, middle, end = pairs.offsets[2 * pair], pairs.offsets[2 * pair + 1], pairs.offsets[2 * pair + 2]
+    first = describe(pairs.codes[start:middle], pairs.lexicon, pairs.partners)
+    second = describe(pairs.codes[middle:end], pairs.lexicon, pairs.partners)
+    bounds = _band(first, second, pairs.width)
+    cells = int(bounds[-1, BASE] + bounds[-1, HIGH] + 1)
+    edges = np.empty((_MOST_EDGES_OF_A_CELL * cells, 5), np.int32)
+    return bounds, cells, edges[: _lay_edges(first, second, bounds, edges)]
+
+
+@kernel
+def _band(first: Table, second: Table, width: int) -> Table:
     """The cells within `width` of the diagonals through the two corners. The first string is not the longer.
 
     Whole words with which both strings begin or end can only be copied, so near-identical strings cost little.
@@ -77,12 +103,7 @@ def band(first: Table, second: Table, width: int) -> Table:
 
 
 @kernel
-def cell_count(bounds: Table) -> int:
-    return int(bounds[-1, BASE] + bounds[-1, HIGH] + 1)
-
-
-@kernel
-def lay_edges(first: Table, second: Table, bounds: Table, edges: Table) -> int:
+def _lay_edges(first: Table, second: Table, bounds: Table, edges: Table) -> int:
     """Writes the edges in the order of their sources, and returns how many there are."""
     rows = len(bounds) - 1
     skips = np.zeros((2, len(second), _MOST_SKIPS, 6), np.int32)

@@ -9,9 +9,9 @@ import numpy as np
 
 from citedb import models
 from citedb.coref.edit_distance import sums
-from citedb.coref.edit_distance.lattice import BASE, LOW, OPERATION, OPERATIONS, TARGET, cell_count
+from citedb.coref.edit_distance.lattice import BASE, LOW, OPERATION, OPERATIONS, TARGET, Pairs, lattice_of
 from citedb.coref.edit_distance.strings import Table, codes_of, normalise, partner_groups, word_index
-from citedb.coref.edit_distance.sums import EditWeights, Pairs
+from citedb.coref.edit_distance.sums import EditWeights
 from citedb.crf.arrays import Doubles, Floats, distinct, offsets_of
 from citedb.records import Name, family_name
 
@@ -51,10 +51,10 @@ class EditModel:
         """The best alignment of the folded strings as a match. A run of one operation on characters is one step."""
         given = normalise(first, LONGEST), normalise(second, LONGEST)
         short, long = in_order(*given)
-        bounds, edges = sums.lattice_of(self.encode([(short, long)]), 0)
+        bounds, cells, edges = lattice_of(self.encode([(short, long)]), 0)
         steps: list[Step] = []
         i = j = 0
-        for edge in edges[sums.best_path(edges, cell_count(bounds), self.weights, half=0)]:
+        for edge in edges[sums.best_path(edges, cells, self.weights, half=0)]:
             next_i = int(np.searchsorted(bounds[:, BASE] + bounds[:, LOW], edge[TARGET], side="right")) - 1
             next_j = int(edge[TARGET] - bounds[next_i, BASE])
             step = Step(OPERATIONS[edge[OPERATION]], short[i:next_i], long[j:next_j])

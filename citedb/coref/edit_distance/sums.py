@@ -9,21 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from citedb.coref.edit_distance.lattice import (
-    COPY,
-    MOST_EDGES_OF_A_CELL,
-    OPERATION,
-    SOURCE,
-    STATES,
-    TARGET,
-    WHAT,
-    WHERE,
-    band,
-    cell_count,
-    lay_edges,
-)
-from citedb.coref.edit_distance.strings import Table, describe
-from citedb.crf.arrays import Doubles, Offsets
+from citedb.coref.edit_distance.lattice import COPY, OPERATION, SOURCE, STATES, TARGET, WHAT, WHERE, Pairs, lattice_of
+from citedb.coref.edit_distance.strings import Table
+from citedb.crf.arrays import Doubles
 from citedb.jit import float_kernel, kernel
 
 _TINY = 1e-300
@@ -33,27 +21,6 @@ class EditWeights(NamedTuple):
     moves: Doubles
     features: Doubles
     ends: Doubles
-
-
-class Pairs(NamedTuple):
-    """Pair p is strings 2p and 2p + 1, the shorter first."""
-
-    codes: Table
-    offsets: Offsets
-    lexicon: Table
-    partners: Table
-    width: int
-
-
-@kernel
-def lattice_of(pairs: Pairs, pair: int) -> tuple[Table, Table]:
-    """The band and the edges."""
-    start, middle, end = pairs.offsets[2 * pair], pairs.offsets[2 * pair + 1], pairs.offsets[2 * pair + 2]
-    first = describe(pairs.codes[start:middle], pairs.lexicon, pairs.partners)
-    second = describe(pairs.codes[middle:end], pairs.lexicon, pairs.partners)
-    bounds = band(first, second, pairs.width)
-    edges = np.empty((MOST_EDGES_OF_A_CELL * cell_count(bounds), 5), np.int32)
-    return bounds, edges[: lay_edges(first, second, bounds, edges)]
 
 
 @float_kernel
@@ -82,8 +49,8 @@ def _forward(edges: Table, cells: int, weights: EditWeights) -> tuple[Doubles, f
 @kernel
 def log_odds(pairs: Pairs, weights: EditWeights, out: Doubles) -> None:
     for pair in range(len(out)):
-        bounds, edges = lattice_of(pairs, pair)
-        _, match, other = _forward(edges, cell_count(bounds), weights)
+        _, cells, edges = lattice_of(pairs, pair)
+        _, match, other = _forward(edges, cells, weights)
         out[pair] = np.log(match) - np.log(other)
 
 
@@ -94,8 +61,8 @@ def add_gradient(pairs: Pairs, matches: Doubles, weights: EditWeights, gradient:
     by_moves, by_features, by_ends = gradient
     loss = 0.0
     for pair in range(len(matches)):
-        bounds, edges = lattice_of(pairs, pair)
-        reach, match, other = _forward(edges, cell_count(bounds), weights)
+        _, cells, edges = lattice_of(pairs, pair)
+        reach, match, other = _forward(edges, cells, weights)
         loss += np.log(match + other) - np.log(match if matches[pair] else other)
         error = match / (match + other) - matches[pair]
         onward = np.zeros(reach.shape)
