@@ -5,10 +5,10 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from citedb.coref.canopies import Indexes
 from citedb.coref.features import NAMES, Features
 from citedb.coref.model import PairModel
 from citedb.coref.profiles import Profiles
+from citedb.crf.arrays import Indexes
 from citedb.records import Record
 
 _NO_ACCESSION = ("trial:", "mag:")

@@ -10,14 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.coref.cues import CUE_WORDS, FILLER, NUMBER, PLAIN, SAME_NUMBER
+from citedb.crf import tokens
 from citedb.crf.arrays import Ids, Keys, Mask
+from citedb.crf.tokens import DIGIT, HYPHEN, KIND, KIND_BITS, LOWER, MARK, SPACE
 from citedb.jit import kernel
-from citedb.records import Name, Record, tokens
+from citedb.records import Name, Record
 from citedb.records.names import divided
 from citedb.records.patterns import DOI_PREFIX
 from citedb.records.repair import repair
 from citedb.records.text import fold
-from citedb.records.tokens import DIGIT, HYPHEN, KIND, KIND_BITS, LOWER, MARK, SPACE
 
 TITLE, FAMILY, GIVEN, VENUE, SOURCE, YEAR, VOLUME, ISSUE, PAGE, DOI, REST = range(11)
 FIELDS = REST + 1

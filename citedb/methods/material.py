@@ -10,11 +10,11 @@ import orjson
 from citedb.crf.arrays import Mask, Offsets, offsets_of, select
 from citedb.crf.features import Features
 from citedb.crf.tagger import Tagger
+from citedb.crf.tokens import KIND, MARK
 from citedb.crf.training import Progress
 from citedb.errors import InputError
 from citedb.records import Span
 from citedb.records.encoding import read_text
-from citedb.records.tokens import KIND, MARK
 from citedb.segment.features import AFTER, BEFORE, SETTING, WORD
 from citedb.segment.labels import STATES, Example
 from citedb.segment.learning import gold_states

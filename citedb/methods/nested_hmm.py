@@ -11,8 +11,8 @@ import numpy as np
 from citedb.crf.arrays import Doubles, Floats, Ids, Keys, Mask, Offsets
 from citedb.crf.features import Features
 from citedb.crf.tagger import Tagger
+from citedb.crf.tokens import DIGIT, KIND, UPPER
 from citedb.methods.material import Arrays, Material, marks_before, mixed, tagger_arrays, tagger_of
-from citedb.records.tokens import DIGIT, KIND, UPPER
 from citedb.segment.decoding import Decoded, decode
 from citedb.segment.labels import LABEL_IDS, LABELS, OUTSIDE
 from citedb.segment.lexicon import ROLE_BITS, ROLES, Table, key_of

@@ -9,11 +9,11 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from citedb.crf.arrays import Doubles, Floats, Ids, Mask, Offsets, owners_of, select
+from citedb.crf.tokens import DIGIT, KIND
 from citedb.errors import UsageError
 from citedb.methods.factor_graph import FactorGraph, connect, followed, propagate, with_ends
 from citedb.methods.graph_training import fit
 from citedb.methods.material import Arrays, Material, marks_before, mixed
-from citedb.records.tokens import DIGIT, KIND
 from citedb.segment.decoding import Decoded, decode
 from citedb.segment.labels import STATES
 from citedb.segment.model import Model

@@ -3,8 +3,8 @@
 import numpy as np
 
 from citedb.crf.arrays import Ids, Offsets
+from citedb.crf.tokens import ACCENT, DIGIT, KIND, KIND_BITS, MARK, NEWLINE, UPPER
 from citedb.jit import kernel
-from citedb.records.tokens import ACCENT, DIGIT, KIND, KIND_BITS, MARK, NEWLINE, UPPER
 from citedb.segment.labels import LABEL_IDS, OUTSIDE
 from citedb.segment.tokens import ReferenceTokens
 

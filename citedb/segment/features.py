@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citedb.crf.arrays import Hashes, Ids, Keys, Offsets
+from citedb.crf.tokens import CASELESS, DIGIT, KIND, KIND_BITS, MARK, NEWLINE, SPACE, UPPER
 from citedb.jit import kernel
-from citedb.records.tokens import CASELESS, DIGIT, KIND, KIND_BITS, MARK, NEWLINE, SPACE, UPPER
 from citedb.segment.lexicon import MARK_BITS, ROLE_BITS, ROLES, Table, key_of, name_marks
 from citedb.segment.tokens import ReferenceTokens, mix
 

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from citedb.crf import tokens as core
 from citedb.crf.arrays import Hashes, Ids, Mask, Offsets, offsets_of
+from citedb.crf.tokens import DIGIT, KIND, KIND_BITS, MARK
 from citedb.jit import kernel
-from citedb.records import tokens as core
 from citedb.records.accents import SPACING_ACCENTS
 from citedb.records.text import fold
-from citedb.records.tokens import DIGIT, KIND, KIND_BITS, MARK
 
 _PLAIN_MARKS = {"―": "—", "—": "—", "−": "-", "。": ".", "、": ",", "…": "…"}
 _HYPHEN, _EM_DASH, _UNDERSCORE = (ord(mark) << KIND_BITS | MARK for mark in "-—_")

@@ -6,9 +6,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from citedb.crf.tokens import code_points
 from citedb.jit import kernel
 from citedb.records.text import fold
-from citedb.records.tokens import code_points
 
 Table: TypeAlias = NDArray[np.int32]
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from citedb.crf.arrays import Ids
+from citedb.crf.tokens import ACCENT, DIGIT, KIND, KIND_BITS, LOWER, MARK, SPACE, UPPER, CharacterTable, token_end
 from citedb.extract.lines import Codes, Indices, Lines, codes_of
 from citedb.jit import kernel
-from citedb.records.tokens import ACCENT, DIGIT, KIND, KIND_BITS, LOWER, MARK, SPACE, UPPER, CharacterTable, token_end
 
 _FIRST_PICTURE, _FIRST_KANA, _FIRST_SURROGATE = "\u2400", "\u3040", "\ud800"
 _ALIKE = {"Pd": "-", "Pi": '"', "Pf": '"'}

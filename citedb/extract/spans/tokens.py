@@ -1,6 +1,6 @@
 """Text -> tokens, with what can be said of each token out of context.
 
-Words and numbers end as in `records.tokens`, but a web or mail address is one token, which takes a pattern to find.
+Words and numbers end as in `crf.tokens`, but a web or mail address is one token, which takes a pattern to find.
 """
 
 import re
