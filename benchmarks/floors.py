@@ -37,6 +37,7 @@ FLOORS: dict[str, tuple[str, dict[str, dict[str, float]]]] = {
     ),
     "people": ("people/dev/*.jsonl*", {"arnetminer": {"b3_f1": 88}}),
     "formats": ("formats/expected.jsonl", {"expected": {"passed": 100}}),
+    "exports": ("exports/expected.jsonl", {"expected": {"passed": 100}}),
     "cases": ("cases/cases.jsonl", {"cases": {"passed": 100}}),
 }
 CITATIONS_WITHIN_THE_COLLECTION = 65

@@ -6,7 +6,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, cast
 
@@ -77,8 +77,6 @@ def _line_rows(stream: io.BufferedReader, encoding: str | None, is_json: bool) -
 
 def _lines(stream: io.BufferedReader, encoding: str | None) -> Iterator[list[str]]:
     """Whole lines, of which an endless one is cut. Unlike a file object, this never waits with lines in hand."""
-    if stream.peek().startswith(NOT_TEXT):
-        raise InputError("not a text file; `citedb extract` finds the references of a document")
     newlines, pending = io.IncrementalNewlineDecoder(None, translate=True), ""
     for text in _texts(stream, encoding):
         *lines, pending = (pending + newlines.decode(text)).split("\n")
@@ -89,12 +87,16 @@ def _lines(stream: io.BufferedReader, encoding: str | None) -> Iterator[list[str
 
 def _texts(stream: io.BufferedReader, encoding: str | None) -> Iterator[str]:
     """A file is judged as a whole, and a pipe as its lines arrive."""
-    chunks = iter(lambda: stream.read1(_CHUNK_BYTES), b"")
+    head = stream.read1(_CHUNK_BYTES)
+    chunks = chain([head], iter(lambda: stream.read1(_CHUNK_BYTES), b""))
+    if head.startswith(NOT_TEXT):
+        raise InputError("not a text file; `citedb extract` finds the references of a document")
     if stream.seekable():
+        stream.seek(-len(head), io.SEEK_CUR)
         text = text_stream(stream, encoding)
         yield from iter(lambda: text.read(_CHUNK_BYTES), "")
         text.detach()
-    elif (codec := json.detect_encoding(stream.peek())).startswith("utf-8"):
+    elif (codec := json.detect_encoding(head)).startswith("utf-8"):
         yield from (decode(lines, encoding) for lines in _whole_lines(chunks))
     else:
         yield from codecs.iterdecode(chunks, codec, "replace")
