@@ -91,6 +91,8 @@ def _mend_records(session: Session, connection: Connection) -> None:
     unparsed = [row for row in damage.places_of_mentions(connection, "id", parses) if row.cluster not in unread]
     rows = (
         *unparsed,
+        # Today's readers may have given more than what their papers were made from.
+        *damage.places_of_mentions(connection, "id", readings),
         *(row for by in ("paper_id", "cluster_id") for row in damage.places_of_mentions(connection, by, papers)),
     )
     repairs.forget_parses(connection, (row.id for row in unparsed))

@@ -97,6 +97,8 @@ DAMAGE = {
 def curated(db):
     """With decisions of every kind, old and new."""
     old = Old(FORMATS[-1], db)
+    # A damaged record is read again, and today's reader gives more of this file than the release's did.
+    api.reprocess("extract", ["inbox/savedrecs.txt"], settings=old.settings)
     cited = [{"DOI": f"10.1000/{i}", "article-title": paper(i)["title"]} for i in (301, 302)]
     write_rows("works.json", [paper(300) | {"reference": cited}])
     api.ingest("works.json", settings=old.settings)
