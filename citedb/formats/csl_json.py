@@ -48,9 +48,9 @@ def entry_of(row: object) -> Draft:
     if "text" not in row and "record" not in row:
         return _item(row)
     text, record = row.get("text"), row.get("record")
-    if not isinstance(text, str | None):
+    if not (text is None or isinstance(text, str)):
         raise ValueError('"text" is not a string')
-    if not isinstance(record, dict | None):
+    if not (record is None or isinstance(record, dict)):
         raise ValueError('"record" is not a JSON object')
     if text and not text.isprintable():
         text = _UNSTORABLE.sub("\ufffd", text)

@@ -50,7 +50,8 @@ def read(path: Path, format: str, encoding: str | None = None) -> Iterator[Outco
             elif item.text or item.record:
                 sparseness.add(item)
                 yield item
-                yield from (Problem(item.line, flaw) for flaw in item.flaws)
+                for flaw in item.flaws:
+                    yield Problem(item.line, flaw)
             else:
                 # References under a header that says nothing are a bare list.
                 yield from (replace(cited, source=item.external_id or str(count)) for cited in item.references)
