@@ -34,6 +34,8 @@ KIND_OF_FIELD = {
 DOUBTED_FIELDS = (NAME_FIELDS | KIND_OF_FIELD.keys()) - {"DOI", "URL", "edition", "translator"}
 """A wrong parse can invent these, so one that few references give may be left out."""
 
+_IN_WORDS = ("title", "container-title", "publisher")
+
 _STRAY = 0.03
 """What less than this share of the references give is debris, even in a field that no potential doubts."""
 _STRAY_IDENTIFIER = 0.002
@@ -51,6 +53,13 @@ class Witness(NamedTuple):
     """The lower-ranked parses, each with its probability."""
     copies: int = 1
     """How many identical mentions this one stands for."""
+    is_parsed: bool = True
+
+    @property
+    def is_stub(self) -> bool:
+        """As the Web of Science gives a reference: with one author, and a title or venue that is cut off."""
+        is_untyped = self.record.get("type", "thesis") == "thesis"
+        return self.kind == "reference" and not self.is_parsed and is_untyped and len(self.record.get("author", ())) < 2
 
 
 _Ballot: TypeAlias = tuple[int, bool, Any, Record]
@@ -66,11 +75,11 @@ def canonical_record(witnesses: Sequence[Witness], potentials: Potentials | None
     potentials = potentials or load_potentials()
     imported = [witness for witness in witnesses if witness.kind == "record"]
     if not imported:
-        return _elect(witnesses, potentials)
+        return _elect_among_citations(witnesses, potentials)
     trusted = _elect(imported, potentials) if len(imported) > 1 else imported[0].record
     if len(imported) == len(witnesses):
         return trusted
-    rest = _elect([witness for witness in witnesses if witness.kind != "record"], potentials)
+    rest = _elect_among_citations([witness for witness in witnesses if witness.kind != "record"], potentials)
     rest.pop("status", None)
     if "author" in trusted:
         _drop_et_al(rest)
@@ -89,6 +98,21 @@ def _complete(trusted: Record, rest: Record) -> Record:
         elif field == "custom" and isinstance(value, dict) and isinstance(record[field], dict):
             record[field] = value | record[field]
     return as_record(record)
+
+
+def _elect_among_citations(witnesses: Sequence[Witness], potentials: Potentials) -> Record:
+    """Stubs vote on numbers and initials. However many they are, they never shorten a title or a list of authors."""
+    record, full = _elect(witnesses, potentials), [witness for witness in witnesses if not witness.is_stub]
+    if 0 < len(full) < len(witnesses):
+        described = _elect(full, potentials)
+        if "title" in described or "container-title" in described:
+            record.pop("title", None)
+        if len(described.get("author", ())) > len(record.get("author", ())):
+            record["author"] = described["author"]
+            if not _has_et_al(described):
+                _drop_et_al(record)
+        loose(record).update({field: value for field, value in described.items() if field in _IN_WORDS})
+    return record
 
 
 def _elect(witnesses: Sequence[Witness], potentials: Potentials) -> Record:
@@ -130,7 +154,7 @@ def _drop_et_al(record: Record) -> None:
 
 
 def _weighted(witnesses: Sequence[Witness]) -> Iterator[tuple[int, bool, Record]]:
-    for kind, record, confidence, alternatives, copies in witnesses:
+    for kind, record, confidence, alternatives, copies, _ in witnesses:
         yield copies * round(VOTE * (1 + 3 * confidence) / 4), kind == "header", record
         for probability, alternative in alternatives:
             if weight := round(VOTE * probability * 3 / 4):
@@ -203,7 +227,7 @@ def _date(ballots: list[_Ballot], potentials: Potentials) -> Any:
 def _type(witnesses: Sequence[Witness], record: Record) -> str:
     """A reference shows its type by where it appeared, so those that say where decide."""
     votes: Votes = {}
-    for _, seen, _, _, copies in witnesses:
+    for _, seen, _, _, copies, _ in witnesses:
         if "type" in seen:
             informed = ("container-title" in seen) == ("container-title" in record) and seen["type"] != "document"
             votes[seen["type"]] = votes.get(seen["type"], 0) + copies * (

@@ -114,6 +114,9 @@ def _refine(parser: Path | None, decode: bool, task: _Task) -> tuple[list[bytes]
     canonical = []
     for start, end in pairwise(task.starts):
         places = range(start, min(end, start + _MOST_WITNESSES))
-        witnesses = [Witness(members.kind[at], records[at], confidence[at], copies=task.copies[at]) for at in places]
+        witnesses = [
+            Witness(members.kind[at], records[at], confidence[at], (), task.copies[at], members.spans[at] is not None)
+            for at in places
+        ]
         canonical.append(compact_json(canonical_record(witnesses)))
     return canonical, changes

@@ -150,3 +150,11 @@ def test_supporters_include_shorter_forms_but_not_misspellings():
 def test_supporters_load_without_numpy():
     code = "import sys, citedb.refine.support; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_stubs_vote_on_numbers_but_never_outvote_a_full_title_or_list_of_authors():
+    authors = [{"family": "Landell", "given": "N."}, {"family": "Porras", "given": "I."}]
+    full = {"title": "Silver bullet or fools' gold?", "author": authors, "volume": "13"}
+    stub = {"title": "SILVER BULLET FOOLS", "author": authors[:1], "volume": "31", "custom": {"et-al": True}}
+    record = canonical_record([Witness("reference", stub, copies=40, is_parsed=False), Witness("reference", full)])
+    assert record == full | {"volume": "31"}
