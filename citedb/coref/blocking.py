@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import orjson
 
-from citedb.coref.accessions import accession_of
+from citedb.coref.designations import designations_of
 from citedb.coref.keys import keys_of
 from citedb.coref.profiles import Profiles, joined, profiles_of
-from citedb.crf.arrays import Indexes
+from citedb.crf.arrays import Ids, Indexes
 from citedb.records import Mapper, Span
 from citedb.records.descriptors import POOLED_FIELDS, without
 from citedb.records.mentions import MentionTable, as_read
@@ -26,7 +26,7 @@ class Blocked(NamedTuple):
     profiles: Profiles
     digests: Indexes
     """A hash of the mention as it was read, less the pooled fields. It orders mentions whatever order they came in."""
-    accessions: Indexes
+    designations: Ids
 
     def keys(self, rows: Indexes) -> tuple[Indexes, Indexes]:
         """Places in `rows` and their canopy keys, side by side."""
@@ -37,15 +37,16 @@ class Blocked(NamedTuple):
 
     def beside(self, other: "Blocked") -> "Blocked":
         mentions = MentionTable.joined([self.mentions, other.mentions])
-        digests, accessions = np.append(self.digests, other.digests), np.append(self.accessions, other.accessions)
-        return Blocked(mentions, joined([self.profiles, other.profiles]), digests, accessions)
+        digests = np.append(self.digests, other.digests)
+        designations = np.vstack([self.designations, other.designations])
+        return Blocked(mentions, joined([self.profiles, other.profiles]), digests, designations)
 
 
 def block(mentions: MentionTable, mapper: Mapper = map) -> Blocked:
     starts = range(0, max(len(mentions), 1), _CHUNK)
     chunks = (list(mentions[start : start + _CHUNK].rows(*_DESCRIBED)) for start in starts)
-    profiles, digests, accessions = zip(*mapper(_describe, chunks), strict=True)
-    return Blocked(mentions, joined(profiles), np.concatenate(digests), np.concatenate(accessions))
+    profiles, digests, designations = zip(*mapper(_describe, chunks), strict=True)
+    return Blocked(mentions, joined(profiles), np.concatenate(digests), np.concatenate(designations))
 
 
 def without_marker(text: str | None, spans: Sequence[Span] | None) -> str | None:
@@ -55,7 +56,7 @@ def without_marker(text: str | None, spans: Sequence[Span] | None) -> str | None
 
 def _describe(
     rows: Sequence[tuple[str, str | None, bytes, bytes | None, bytes | None]],
-) -> tuple[Profiles, Indexes, Indexes]:
+) -> tuple[Profiles, Indexes, Ids]:
     records, texts, digests = [], [], []
     for kind, text, record, spans, inherited in rows:
         records.append(orjson.loads(record))
@@ -67,5 +68,5 @@ def _describe(
         content = as_read(without(records[-1], POOLED_FIELDS)) if is_pooled else record
         read = kind, text, None if spans else orjson.Fragment(content), inherited and orjson.Fragment(inherited)
         digests.append(blake2b(orjson.dumps(read), digest_size=8).digest())
-    accessions = [accession_of(record) if row[0] == "record" else 0 for row, record in zip(rows, records, strict=True)]
-    return profiles_of(records, texts), np.frombuffer(b"".join(digests), "<i8"), np.array(accessions, np.int64)
+    designations = designations_of(records, [kind for kind, *_ in rows])
+    return profiles_of(records, texts), np.frombuffer(b"".join(digests), "<i8"), designations

@@ -8,6 +8,7 @@ from citedb.jit import kernel
 
 APART = -1e15
 """The weight of a pair that no amount of other evidence may join."""
+SURE = 5.0
 
 _GAIN = 1e-9
 _MOST_SWEEPS = 20

@@ -50,6 +50,11 @@ SIGNS = np.array([_SIGNS.get(name.partition(".")[2].rstrip("+-"), 0) for name in
 _LEAST_OVERLAP = 0.3
 
 
+def count_of(feature: Features) -> Features:
+    """Undoes `overlap.damped`."""
+    return np.expm1(2 * feature).round()
+
+
 @kernel
 def pair_features(
     profiles: Profiles, rarity: NDArray[np.uint8], first: Indexes, second: Indexes

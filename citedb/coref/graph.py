@@ -7,14 +7,13 @@ import numpy as np
 
 from citedb.coref.blocking import Blocked
 from citedb.coref.canopies import Canopies, candidate_pairs, canopies_of, distinct_pairs, leaders, pair_codes
-from citedb.coref.clustering import Weights, connected, correlation_clusters
+from citedb.coref.clustering import SURE, Weights, connected, correlation_clusters
 from citedb.coref.nodes import Nodes
 from citedb.crf.arrays import Indexes, Mask, owners_of, places_within, ranges
 
 Scorer = Callable[[Indexes, Indexes], Weights]
 """Pairs of nodes to their weights."""
 
-SURE = 5.0
 _KEPT_FOLLOWERS = 2
 _HUB_PASSES = 3
 _CANDIDATES = 6
@@ -73,17 +72,20 @@ class PairGraph:
         return label
 
     def complete(self, label: Indexes, among: Indexes | None = None) -> bool:
-        """Scores each member of a cluster against its weightiest few, and each DOI against its longest."""
+        """Scores each member of a cluster against its weightiest few, and each DOI or designation against one."""
         members = np.arange(len(label)) if among is None else among
         members = members[self.hub[members] == members]
         members = members[np.lexsort((-self.mass[members], label[members]))]
         places = places_within(label[members])
         counts = np.minimum(places, _LANDMARKS)
         landmarks = members[ranges(np.arange(len(members)) - places, counts)]
-        holders = members[self.nodes.doi_length[members] > 0]
-        holders = holders[np.lexsort((-self.nodes.doi_length[holders], label[holders]))]
-        longest = holders[np.arange(len(holders)) - places_within(label[holders])]
-        return self.add(np.concatenate([np.repeat(members, counts), holders]), np.concatenate([landmarks, longest]))
+        first, second = [np.repeat(members, counts)], [landmarks]
+        for stated in self.nodes.doi_length, self.nodes.n_designations:
+            holders = members[stated[members] > 0]
+            holders = holders[np.lexsort((-stated[holders], label[holders]))]
+            first.append(holders)
+            second.append(holders[np.arange(len(holders)) - places_within(label[holders])])
+        return self.add(np.concatenate(first), np.concatenate(second))
 
 
 def regrouped_nodes(before: Indexes, after: Indexes) -> Mask:
@@ -121,8 +123,9 @@ def _follow_hubs(graph: PairGraph, canopies: Canopies, free: Mask) -> Canopies:
     """Hubs keep their first followers as nodes of their own, so a paper with few mentions has all its pairs scored."""
     leader = leaders(canopies)
     led = np.flatnonzero(free & (leader != np.arange(len(leader))))
-    # A follower's DOI is out of sight, so it may say no more than its hub's.
-    led = led[graph.nodes.doi_length[led] <= graph.nodes.doi_length[leader[led]]]
+    # A follower's DOI and designations are out of sight, so they may say no more than its hub's.
+    for stated in graph.nodes.doi_length, graph.nodes.n_designations:
+        led = led[stated[led] <= stated[leader[led]]]
     led = led[np.bincount(leader[led], minlength=len(leader))[leader[led]] > _KEPT_FOLLOWERS]
     weights = graph.score(leader[led], led)
     sure = np.flatnonzero(weights >= SURE)

@@ -6,6 +6,7 @@ import numpy as np
 
 from citedb.coref.blocking import Blocked
 from citedb.coref.clustering import Weights
+from citedb.coref.designations import ARXIV
 from citedb.coref.profiles import DOI, FAMILY, PAGE, SOURCE, TITLE, VENUE, VOLUME, YEAR, has_field, names_nothing
 from citedb.crf.arrays import Indexes
 
@@ -23,6 +24,8 @@ class Nodes(NamedTuple):
     mass: Weights
     """How much a node's edges count. A sparse mention has little say, so that many of them cannot join two papers."""
     doi_length: Indexes
+    n_designations: Indexes
+    """Of those that part two mentions by themselves, as an edition does."""
 
 
 def nodes_of(blocked: Blocked, tags: Indexes | None = None) -> Nodes:
@@ -43,4 +46,5 @@ def nodes_of(blocked: Blocked, tags: Indexes | None = None) -> Nodes:
     is_full = placed & (has[:, TITLE] | has[:, PAGE] | has[:, DOI])
     doi_length = np.zeros(len(has), np.int64)
     doi_length[has[:, DOI]] = blocked.profiles.words["length"][blocked.profiles.bounds[has[:, DOI], DOI]]
-    return Nodes(node_of, rows, np.bincount(node_of), np.where(is_full[rows], 1.0, _SPARSE_MASS), doi_length[rows])
+    mass, n_designations = np.where(is_full[rows], 1.0, _SPARSE_MASS), (blocked.designations[rows, :ARXIV] > 0).sum(1)
+    return Nodes(node_of, rows, np.bincount(node_of), mass, doi_length[rows], n_designations)

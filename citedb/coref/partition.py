@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from citedb.coref.accessions import are_listed_apart
 from citedb.coref.blocking import Blocked
 from citedb.coref.cascade import close_calls, second_look, tasks_for
-from citedb.coref.clustering import APART, Weights
-from citedb.coref.graph import SURE, PairGraph, bare_graph, graph_of, node_canopies
+from citedb.coref.clustering import APART, SURE, Weights
+from citedb.coref.designations import constrained
+from citedb.coref.graph import PairGraph, bare_graph, graph_of, node_canopies
 from citedb.coref.model import load_pair_model
 from citedb.coref.nodes import Nodes, nodes_of
 from citedb.crf.arrays import Indexes
@@ -65,7 +65,7 @@ def look_again(
 def _score(blocked: Blocked, nodes: Nodes, settings: Settings, first: Indexes, second: Indexes) -> Weights:
     model, threads = load_pair_model(settings.coref.model), settings.workers or os.cpu_count() or 1
     pairs = blocked.profiles, nodes.rows[first], nodes.rows[second]
-    return np.where(are_listed_apart(blocked.accessions, model, *pairs), APART, model.weights(*pairs, threads))
+    return constrained(model.weights(*pairs, threads), blocked.designations, model, *pairs)
 
 
 def _labels(graph: PairGraph, settings: Settings) -> Indexes:

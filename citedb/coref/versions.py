@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from citedb.coref.features import NAMES, Features
+from citedb.coref.features import NAMES, Features, count_of
 from citedb.crf.arrays import Mask
 
 
@@ -11,7 +11,7 @@ def are_versions(features: Features) -> Mask:
     of: dict[str, Features] = dict(zip(NAMES, features.T, strict=True))
 
     def count(name: str) -> Features:
-        return np.expm1(2 * of[name]).round()
+        return count_of(of[name])
 
     is_long = count("title.words-") >= 5
     same_title = (of["title.found-"] >= 0.95) | (is_long & (of["title.found-"] >= 0.75) & (of["title.found+"] >= 0.85))
@@ -20,6 +20,7 @@ def are_versions(features: Features) -> Mask:
     same_authors = (of["authors.both"] > 0) & (of["authors.found+"] >= 0.6) & (of["authors.first_found+"] > 0)
     same_outlet = (of["venue.both"] > 0) & (of["venue.placed-"] >= 0.8)
     is_column = same_outlet & ((of["volume.differs"] + of["pages.differs"] + of["year.differs"] > 0) & ~is_long)
+    sequel |= (of["volume.differs"] > 0) & (of["venue.both"] + of["venue.one"] == 0)
     is_distinct = (count("title.words-") >= 2) & (count("year.gap") <= 12)
     is_alike = (of["title.both"] > 0) & (same_title | subtitled) & is_distinct & same_authors
     return np.asarray(is_alike & ~sequel & ~is_column)

@@ -6,11 +6,11 @@ from typing import Literal, TypedDict
 import numpy as np
 import orjson
 
-from citedb.coref.accessions import are_listed_apart
 from citedb.coref.blocking import Blocked
 from citedb.coref.cascade import EDITED_FIELDS, UNDECIDED, edited_value, integrated_weights, second_look, tasks_for
-from citedb.coref.clustering import APART
+from citedb.coref.clustering import APART, SURE
 from citedb.coref.confidence import calibrated
+from citedb.coref.designations import verdicts
 from citedb.coref.edit_distance.model import load_edit_model
 from citedb.coref.features import GROUP_OF, GROUPS, Features, pair_features
 from citedb.coref.model import LIMIT, PairModel, load_pair_model
@@ -92,8 +92,9 @@ def _contributions(blocked: Blocked, settings: Settings) -> tuple[dict[str, floa
     weight = float(model.feature_weights(features)[0])
     if weight <= APART:
         return {"DOI": -LIMIT}, "they have different identifiers"
-    if are_listed_apart(blocked.accessions, model, blocked.profiles, *rows)[0]:
-        return {"title": -LIMIT}, "one database lists them under two numbers, with different titles"
+    for reason, is_same, holds in verdicts(blocked.designations, model, blocked.profiles, *rows):
+        if holds[0] and not (is_same and weight >= SURE):
+            return {"numbers": SURE if is_same else -LIMIT}, reason
     contributions = _shapley_values(model, features)
     if abs(weight) < UNDECIDED:
         (task,) = tasks_for(blocked.mentions, *rows, settings)

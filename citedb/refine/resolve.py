@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from citedb.coref.blocking import Blocked, block
+from citedb.coref.canopies import distinct_pairs
 from citedb.coref.cascade import close_calls
+from citedb.coref.clustering import APART
 from citedb.coref.confidence import calibrated, confidence_of, paper_links
 from citedb.coref.exemplars import exemplars_of
 from citedb.coref.graph import regrouped_nodes
@@ -90,7 +92,9 @@ def _resolution(partition: Partition, papers: Papers, settings: Settings) -> Res
     confidence = confidence_of(graph, label, between)
     model = load_pair_model(settings.coref.model)
     # The fullest mention stands for its paper, so that a sparse one cannot tie two works together.
-    first, second = label[between.first], label[between.second]
+    is_parted = graph.weights <= APART
+    ends = (np.append(near, end[is_parted]) for near, end in zip(between[:2], graph.ends, strict=True))
+    first, second = distinct_pairs(*(label[end] for end in ends))
     versions = model.judge(are_versions, False, blocked.profiles, nodes.rows[first], nodes.rows[second])
     first_row = np.unique(nodes.node_of, return_index=True)[1]
     doubts, rows = confidence.doubtful, nodes.rows[nodes.node_of]

@@ -228,3 +228,45 @@ def test_two_numbers_of_one_database_with_two_titles_are_two_papers(other, is_sa
     assert len(set(resolved(records).paper_of.tolist())) == 2 - is_same
     explanation = explain(*(MentionTable.of([record]) for record in records), SETTINGS)
     assert ("two numbers" in (explanation["reason"] or "")) != is_same
+
+
+BOOK = "Ferrand, M. ({}). Salt marshes of the north{}. Leeds: Tidewater Press."
+PATENT = "Ferrand, M. (2009). Tidal salt pump. U.S. Patent No. {}."
+REVIEW = "Ferrand M. Warm salt baths for treating eczema. Cochrane Database Syst Rev. {};(4):CD0012. doi:10.1000/CD12{}"
+EARLY = "Ferrand, M., & Osei, K. (2003). Salt transport in tidal marshes. Journal of Coastal Physics, {}."
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "decision"),
+    [
+        (BOOK.format(1990, " (2nd ed.)"), BOOK.format(1999, " (3rd ed.)"), "versions of one work"),
+        (BOOK.format(1990, ""), BOOK.format(1999, " (3rd ed.)"), "versions of one work"),
+        (BOOK.format(1999, ""), BOOK.format(1999, " (3rd ed.)"), "same paper"),
+        (BOOK.format(1999, " (Third edition)"), BOOK.format(1999, " (3rd ed.)"), "same paper"),
+        (BOOK.format(1990, ", Vol. 1"), BOOK.format(1990, ", Vol. 2"), "different papers"),
+        (BOOK.format(1990, ", Vol. II"), BOOK.format(1990, ", Vol. 2"), "same paper"),
+        (PATENT.format("7,100,200"), PATENT.format("7,300,400"), "versions of one work"),
+        (PATENT.format("7,100,200"), PATENT.format("7100200"), "same paper"),
+        (REVIEW.format(2010, ""), REVIEW.format(2015, ".pub2"), "versions of one work"),
+        (REVIEW.format(2015, ""), REVIEW.format(2015, ".pub2"), "same paper"),
+        ("M. Ferrand, JHEP 01 (2011) 033.", "M. Ferrand, JHEP 07 (2011) 033.", "different papers"),
+        ("M. Ferrand, JHEP 01 (2011) 033.", "M. Ferrand, JHEP 01 (2014) 033.", "different papers"),
+        ("M. Ferrand, JHEP 01 (2011) 033.", "M. Ferrand, JHEP 1101 (2011) 033.", "same paper"),
+        (
+            "M. Ferrand. Salt maps. arXiv:2001.01234v1.",
+            "M. Ferrand. Charting the tides. arXiv:2001.01234v2.",
+            "same paper",
+        ),
+        (EARLY.format("0(0), 1-20"), FULL, "same paper"),
+        (EARLY.format("1-20"), FULL, "same paper"),
+        (f"{REPORT} doi:10.1000/report", f"{FULL} doi:10.1000/article", "versions of one work"),
+    ],
+)
+def test_numbers_settle_what_words_cannot(first, second, decision):
+    assert explain(MentionTable.of([first]), MentionTable.of([second]), SETTINGS)["decision"] == decision
+
+
+def test_editions_stay_apart_among_many_citations_that_name_none():
+    plain = [BOOK.format(1999, "").replace("Leeds", f"Leeds {'x' * n}") for n in range(12)]
+    editions = [BOOK.format(1999, f" ({edition} ed.)") for edition in ("2nd", "3rd", "4th")]
+    assert len(set(resolved([*plain, *editions]).paper_of[-3:].tolist())) == 3
