@@ -21,9 +21,8 @@ def node_ranks(blocked: Blocked, nodes: Nodes, label: Indexes) -> Indexes:
     proportion to the root of how common they are, each with its most surely parsed mention first.
     """
     fields = np.packbits(has_field(blocked.profiles)[:, _TELLING], axis=1)[nodes.rows, 0]
-    _, style, sizes = np.unique(
-        label << 9 | (nodes.n_designations > 0) << 8 | fields, return_inverse=True, return_counts=True
-    )
+    styles = label << 9 | (nodes.n_designations > 0) << 8 | fields
+    _, style, sizes = np.unique(styles, return_inverse=True, return_counts=True)
     turn = (places_within(style) + 0.5) / np.sqrt(sizes[style])
     turn[label == np.arange(len(label))] = 0
     is_cited = blocked.mentions.kind[nodes.rows] == "reference"
