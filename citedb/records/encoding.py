@@ -36,6 +36,8 @@ def text_stream(stream: BinaryIO, named: str | None = None, may_be_wrong: bool =
     """Wraps a seekable stream. `named` is for what is not Unicode and does not declare its encoding."""
     start, head = stream.tell(), stream.read(1 << 12)
     codec: str = json.detect_encoding(head)
+    if codec.endswith(("-le", "-be")) and head.count(0) < len(head) / 10:
+        codec = "utf-8"  # With no mark, a zero byte at the start is not enough.
     stream.seek(start)
     if codec == "utf-8" and (words := _words_in_a_code_page(stream)):
         from chardetng_py import detect
