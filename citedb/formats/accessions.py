@@ -2,6 +2,7 @@
 
 import re
 
+from citedb.formats.fields import whole_number
 from citedb.records import Fields
 
 _TRIAL = (
@@ -10,7 +11,7 @@ _TRIAL = (
 )
 _AFTER_SCHEME = "|".join(f"{scheme}:(?P<{scheme}>[^ ;]+)" for scheme in ("dblp", "mag", "oai", "proquest", "s2"))
 _NUMBER = re.compile(
-    rf"""\b(?: (?:WOS|ISI):(?P<wos>\w{{15}})
+    rf"""\b(?=\w)(?: (?:WOS|ISI):(?P<wos>\w{{15}})
     | (?P<scopus>2-s2\.0-\d+)
     | (?:L|EMBASE\ )(?P<embase>\d{{7,10}})
     | (?P<cochrane>CN-\d{{8}})
@@ -22,12 +23,17 @@ _NUMBER = re.compile(
     | {_AFTER_SCHEME}
     | arXiv:(?P<arxiv>[\w./-]+)
     | (?P<trial>{_TRIAL})
-    | (?:PUBMED\ |PMID:\ ?|MEDLINE:|nih\.gov/(?:pubmed/)?|(?=\d+\ \[PMID\]))(?P<PMID>\d{{1,9}})
+    | (?:PUBMED\ |PMID:\ ?|MEDLINE:|mdl-|nih\.gov/(?:pubmed/)?|(?=\d+\ \[PMID\]))(?P<PMID>\d{{1,9}})
     | (?P<PMCID>PMC\d{{4,9}})
     )\b""",
     re.VERBOSE,
 )
+_BEFORE_PMID = re.compile(r"(?i)^(?:pubmed|pmid):? ?|^http.*nih\.gov/(?:pubmed/)?")
 _PREFIXES = {"embase": "L"}
+
+
+def pmid_of(text: str) -> str:
+    return whole_number(_BEFORE_PMID.sub("", text).rstrip("/")).lstrip("0")
 
 
 def numbers_in(text: str) -> list[str]:

@@ -23,6 +23,7 @@ _MORE = re.compile(_PART)
 _CLOSING = re.compile(rf"{_GAP}([}})])?")
 _GROUP = re.compile(BALANCED)
 _TOO_DEEP = re.compile(rf"(?:[^{{}}]{{0,200}}+\{{){{{DEEPEST_BRACES + 2}}}")
+_FIELD_ON_A_LINE = re.compile(r"(?m)^(?P<name>[ \t]*[\w-]+ *= *\{)(?P<value>.*)(?=\}, *\n\s*+(?:[\w-]+ *=|\}))")
 _LONGEST_MACRO = 10_000
 
 
@@ -45,10 +46,18 @@ def raw_entries(stream: TextIO) -> Iterator[RawEntry | Problem]:
 
 
 def _without_lone_braces(text: str) -> str:
-    """BibTeX counts escaped braces too, but some programs write them as if it did not."""
-    if text.count("\\{") == text.count("\\}") or text.count("{") == text.count("}"):
+    """BibTeX counts escaped braces too, but some programs write them as if it did not, and databases escape none."""
+    if text.count("{") == text.count("}"):
         return text
-    return text.replace("\\{", "{\\textbraceleft}").replace("\\}", "{\\textbraceright}")
+    if text.count("\\{") != text.count("\\}"):
+        return text.replace("\\{", "{\\textbraceleft}").replace("\\}", "{\\textbraceright}")
+    mended = _FIELD_ON_A_LINE.sub(_balanced_field, text)
+    return mended if mended.count("{") == mended.count("}") else text
+
+
+def _balanced_field(field: re.Match[str]) -> str:
+    value = field["value"]
+    return field[0] if value.count("{") == value.count("}") else field["name"] + re.sub("[{}]", "", value)
 
 
 def _entries(line: int, text: str, macros: dict[str, str]) -> Iterator[RawEntry | Problem]:

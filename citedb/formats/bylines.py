@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
+from citedb.formats.csl import unescaped
 from citedb.formats.fields import items_of
 from citedb.records import Fields, Name, family_name, loose
 from citedb.records.name_fields import name_of, names_of
@@ -12,20 +13,21 @@ from citedb.records.text import filled_lines, words
 
 _OTHERS = r"\b(?:et\.? al|and others)\.?,?"
 _NO_NAME = re.compile(rf"{_OTHERS}|\[?anon(?:ymous)?\]?\.?,?", re.IGNORECASE)
-_APPENDAGE = re.compile(r"(?:(?P<name>,[^,;]+), (?:Ed|Comp)\.?|, ?null|, \S+@\S+)(?=;|$)| \(\d[\d, ]*\)")
+_APPENDAGE = re.compile(r"(?:(?P<name>,[^,;]+), (?:Ed|Comp)\.?|, ?null|, \S+@\S+)(?=;|$)| \(\d[\d, ]*\)| \[Ed\]")
 _ENDS_IN_INITIALS = r"\S.{1,40} (?:[A-Z]\.?-?){1,3}"
 _SEVERAL = re.compile(rf"[^,]+(?:,[^,]+){{2}}|{_ENDS_IN_INITIALS}, {_ENDS_IN_INITIALS}$|.*(?:;| and | & )")
 _PARTICLE = re.compile(r"\b(?:Ma?c|D[aeiu]|De[ls]|L[aeo]|V[ao]n|Vander|[AE]l|Fitz|St)$")
 _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 """An item of a list as Python prints it, which is how pandas saves one."""
 _OWNERS = re.compile(r"\[(?P<names>[^\[\]]*)\]|\((?P<embase>[^()]*)\)(?= \S)")
+_END_OF_NAME = re.compile("[.,:]|$")
 _EMAIL = re.compile(r",? ?\b[\w.+-]+@[\w.-]+")
 _ORCID = re.compile(r"\d{4}-\d{4}-\d{4}-\d{3}[\dX]")
 
 
 def one_to_a_line(values: list[str]) -> list[Name]:
     """Some programs put all the names on the one line."""
-    lines = [_APPENDAGE.sub(r"\g<name>", line) for value in values for line in filled_lines(value)]
+    lines = list(map(_bare, filled_lines("\n".join(values))))
     if len(lines) == 1 and _SEVERAL.match(lines[0]) and not lines[0].endswith(","):
         names, whole = listed(lines), name_of(lines[0])
         if len(names) > 1 and "suffix" not in whole and (";" in lines[0] or all("given" in name for name in names)):
@@ -35,7 +37,7 @@ def one_to_a_line(values: list[str]) -> list[Name]:
 
 def listed(values: list[str]) -> list[Name]:
     """From the first of the cells that each hold all the names."""
-    text = _APPENDAGE.sub(r"\g<name>", values[0])
+    text = _bare(values[0])
     if text.startswith(("['", '["')):
         return one_to_a_line([a or b for a, b in _QUOTED.findall(text)])
     if "\n" in text and ";" not in text and not re.search(r"[,&]\s*\n|\sand\s", text):
@@ -45,6 +47,15 @@ def listed(values: list[str]) -> list[Name]:
     if groups and "," not in groups and _SEVERAL.match(first) and "," in first:
         return split_names(first) + names_of(f"{groups};")
     return [] if _NO_NAME.fullmatch(text) else names_of(text)
+
+
+def _bare(names: str) -> str:
+    """Also puts semicolons where EndNote's tables have two slashes, and Ovid has two spaces after initials."""
+    if "//" in names and "://" not in names:
+        names = names.replace("//", "; ")
+    elif ".  " in names and names.endswith(".") and "," not in names:
+        names = names.replace(".  ", ".; ")
+    return _APPENDAGE.sub(lambda found: found["name"] or "", unescaped(names))
 
 
 def ends_in_others(text: str) -> bool:
@@ -117,6 +128,7 @@ class _Roster:
         self._authors = authors
         self._by_key: dict[tuple[str, ...], list[Name]] = {}
         self._written: dict[str, list[Name]] = {}
+        self._families = {family_name(author).partition(",")[0] for author in authors}
 
     def named(self, text: str) -> list[Name]:
         if not self._by_key:
@@ -132,7 +144,7 @@ class _Roster:
     def owners_of(self, text: str) -> tuple[list[Name] | None, str]:
         """None if it begins with no names. The address comes second."""
         if found := _OWNERS.match(text):
-            names = _EMAIL.sub("", found["names"] or found["embase"] or "")
+            names = _without_emails(found["names"] or found["embase"] or "")
             parts = names.split("," if found["embase"] and ";" not in names else ";")
             owners = [author for name in parts for author in self.named(name)]
             return (owners, text[found.end() :]) if owners or found["embase"] is None else (None, text)
@@ -140,10 +152,16 @@ class _Roster:
             for author in self._authors:
                 written = f"{family_name(author)}, {author.get('given', '')}".rstrip(".")
                 self._written.setdefault(written, []).append(author)
-        for end in reversed(list(re.finditer("[.,:]|$", text[:80]))):
+        if text.partition(",")[0] not in self._families:
+            return None, text
+        for end in reversed(list(_END_OF_NAME.finditer(text, 0, 80))):
             if owners := self._written.get(text[: end.start()], []):
-                return owners, _EMAIL.sub("", text[end.start() :]).lstrip(".,: ")
+                return owners, _without_emails(text[end.start() :]).lstrip(".,: ")
         return None, text
+
+
+def _without_emails(text: str) -> str:
+    return _EMAIL.sub("", text) if "@" in text else text
 
 
 def _keys(name: Name) -> list[tuple[str, ...]]:

@@ -17,16 +17,17 @@ _NAMES = {
     "title": "title, article title, document title, item title, paper title, titles, display name, primary title,"
     " title primary, study title, public title, titel, titre, titulo, titolo, 题名, 篇名, 标题, ti, t1",
     "original-title": "original title, original foreign title",
-    "author": "author full names, author, authors, author(s), author names, author name, authors primary, creator,"
-    " creators, autor, autoren, auteur, auteurs, autores, autori, authorships author display name, first author,"
-    " 作者, contributors, first authors, author editor or organization, au, a1",
+    "author": "author full names, authors full name, fa, author, authors, author(s), author names, author name,"
+    " authors primary, creator, creators,"
+    " autor, autoren, auteur, auteurs, autores, autori, authorships author display name, first author,"
+    " 作者, contributors, first authors, author editor or organization, autor herausgeber oder institution, au, a1",
     "glued authors": "glued authors",
     "groups": "corporate authors, group authors",
     "editor": "editor, editors, authors secondary, book editors",
     "translator": "translator",
     "collection-editor": "series editor",
     "year": "year, publication year, pubyear, pub year, year published, published year, publication date year, jahr,"
-    " annee, ano, anno, 年, py, yr",
+    " jahr ermittelt, annee, ano, anno, 年, year of publication, py, yr",
     "date": "date, publication date, date published, issued, published, pubdate, cover date, date of publication,"
     " first posted, date registration, datum, month, published month, 发表时间, issue date, start date",
     "container-title": "container title, source title, journal, journal title, journal name, publication title,"
@@ -34,11 +35,12 @@ _NAMES = {
     " title secondary, anthology title, zeitschrift, revue, revista, 文献来源, source title/anthology title,"
     " periodical, secondary title, jf, t2, jo, source",
     "source line": "source line, so",
+    "source line or venue": "source",
     "container-title-short": "abbreviated source title, journal abbreviation, periodical abbrev",
     "collection-title": "collection title, series, book series title, title tertiary",
     "event-title": "conference name",
     "event-place": "conference location",
-    "volume": "volume, vol, journal volume, biblio volume, 卷, vl",
+    "volume": "volume, vol, journal volume, volume number, biblio volume, 卷, vl",
     "issue": "issue, issue number, journal issue, number, biblio issue, 期, issue no",
     "page": "page, pages, pagination, page range, 页码, page info",
     "first page": "page start, start page, first page, biblio first page, art no, article number, other pages",
@@ -53,6 +55,7 @@ _NAMES = {
     "abstract": "abstract, abstract note, brief summary, 摘要, notes abstract, ab",
     "author-keywords": "keyword, keywords, author keywords, manual tags, identifier keywords, 关键词, kw",
     "index-keywords": "index keywords, indexed keywords, mesh terms, ieee terms, subjects, subject terms,"
+    " mesh subject headings, subject headings,"
     " descriptors, inspec controlled terms, automatic tags, keywords display name, conditions,"
     " emtree drug index terms, emtree medical index terms, emtree drug index terms (major focus),"
     " emtree medical index terms (major focus), controlled/subject terms",
@@ -70,6 +73,7 @@ _NAMES = {
     "ORCIDs": "orcids, authorships author orcid",
     "addressed authors": "authors with affiliations, authors (raw affiliation), authors affiliations",
     "addresses": "affiliations, author affiliations, affiliation, author addresses, author/address,"
+    " author address, institution,"
     " authorships raw affiliation strings, authorships institutions display name, 单位, author affiliation",
     "funder": "funding details, funder, funders, funding, funding information, grants funder display name,"
     " funders display name",
@@ -79,6 +83,7 @@ _NAMES = {
 _DIALECTS = {
     "itemdoi": {"authors": "gluedauthors"},  # SpringerLink
     "journalbook": {"citation": "sourceline"},  # PubMed
+    "uniqueidentifier": {"source": "sourceline"},  # Ovid
     "entrezuid": {"description": "authors", "details": "sourceline", "entrezuid": "pmid"},  # PubMed until 2020
 }
 """A column that tells a database, and the names that mean something else there."""

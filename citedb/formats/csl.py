@@ -1,6 +1,8 @@
 """Makes any object a well-formed CSL-JSON record, so that later stages need not check."""
 
+import html
 import re
+from html.entities import html5
 from typing import Any
 
 from citedb.formats.dates import date_of
@@ -38,7 +40,8 @@ _UNSTORABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\ud
 _ODD_SPACE = re.compile("[\x0b-\x0d\x1c-\x1f\u2028\u2029]")
 _STEERING = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _DOI = re.compile(rf"{DOI_PREFIX}[\w./()-]*\w")
-_FORMATTING = re.compile(r"</?(?:[bi]|em|strong|su[bp]|inf|scp?|span|jats:[\w-]+|mml:\w+)(?: [^<>]*)?>|(?<=&)amp;")
+_FORMATTING = re.compile(r"</?(?:[bi]|em|strong|su[bp]|inf|scp?|span|jats:[\w-]+|mml:\w+)(?: [^<>]*)?>")
+_ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#x[\dA-Fa-f]{1,6}|[A-Za-z]\w{1,30});")
 _COUNT = re.compile("[0-9]{1,9}")
 _COCHRANE_PAGE = "10.1002/central/"
 """Such a DOI is that of the Cochrane Library's page on a paper, and would keep the paper apart from itself."""
@@ -50,6 +53,16 @@ def clean(text: str) -> str:
     if text.isprintable() and "  " not in text:
         return text.strip()
     return " ".join(_UNSTORABLE.sub("", text).split())
+
+
+def unescaped(text: str) -> str:
+    """Without HTML's entities. Only whole ones count, so that `R&D` and `this&notes` stay."""
+    return _ENTITY.sub(_character, text) if "&" in text else text
+
+
+def _character(entity: re.Match[str]) -> str:
+    name = f"{entity[1]};"
+    return html.unescape(f"&{name}") if name[0] == "#" else html5.get(name, entity[0])
 
 
 def printable_text(text: str) -> str:
@@ -83,13 +96,13 @@ def well_formed(fields: Fields) -> Record:
             continue
         if key in TEXT_FIELDS:
             many = key in _LISTS and isinstance(value, list)
-            value = ", ".join(dict.fromkeys(filter(None, map(text_of, value)))) if many else text_of(value)
+            value = ", ".join(_texts(value)) if many else text_of(value)
         elif key in NAME_FIELDS:
             value = _names(value)
         elif key in DATE_FIELDS:
             value = date_of(value)
         elif key in LIST_FIELDS:
-            value = list(dict.fromkeys(filter(None, map(text_of, as_list(value)))))
+            value = _texts(value)
         elif key == "times-cited":
             value = int(count) if _COUNT.fullmatch(count := text_of(value)) else None
         elif key == "custom" and not isinstance(value, dict):
@@ -115,8 +128,8 @@ def well_formed(fields: Fields) -> Record:
 def _normalise(record: Fields) -> None:
     """Brings what coreference compares into the form that parsed references have."""
     for key in ("title", "container-title", "abstract"):
-        if "<" in record.get(key, "") or "&amp;" in record.get(key, ""):
-            record[key] = clean(_FORMATTING.sub("", record[key])) or record[key]
+        if "<" in record.get(key, "") or "&" in record.get(key, ""):
+            record[key] = clean(_FORMATTING.sub("", unescaped(record[key]))) or record[key]
     if "page" in record:
         record["page"] = plain_dashes(clean_pages(record["page"][:500])) or record["page"]
     if _COCHRANE_PAGE in record.get("DOI", ""):
@@ -136,6 +149,10 @@ def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
+def _texts(value: object) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(text_of, as_list(value)))))
+
+
 def _names(value: object) -> list[Fields]:
     if isinstance(value, str):
         value = names_of(clean(value))
@@ -150,7 +167,7 @@ def _name(value: object) -> Fields:
     name: Fields = {}
     for key, part in value.items():
         if key == "affiliation":
-            part = [{"name": place} for place in dict.fromkeys(map(text_of, as_list(part))) if place]
+            part = [{"name": place} for place in _texts(part)]
         else:
             part = text_of(part) if key in NAME_PARTS else _storable(part, _DEEPEST)
         if part:
@@ -164,8 +181,7 @@ def _name(value: object) -> Fields:
 def _funder(value: object) -> Fields:
     fields = _storable(value, _DEEPEST) if isinstance(value, dict) else {"name": value}
     name = text_of(fields.get("name"))
-    awards = [award for award in dict.fromkeys(map(text_of, as_list(fields.get("award")))) if award]
-    return {**fields, "name": name, "award": awards} if name else {}
+    return {**fields, "name": name, "award": _texts(fields.get("award"))} if name else {}
 
 
 def _storable(value: Any, depth: int) -> Any:

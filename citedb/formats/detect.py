@@ -14,7 +14,7 @@ OPENINGS = {
     "medline": r"PMID- *\d+ *\n+[A-Z ]{4}- |OWN - ERIC",
     "endnote": r"%0 \w.{0,40}\n+%\S ",
     "refworks": r"RT [A-Z].{0,40}\n+(?:SR|ID|A1|T1) ",
-    "ovid": r"<\d+\.? ?> *\n+(?:VN|UI|DB|AN) {1,2}- |ID: CN-\d+ *\n",
+    "ovid": r"<\d+\.? ?> *\n+(?:VN|UI|DB|AN) {1,2}- |ID: C(?:N-|D)\d+ *\n",
     "bibtex": r"[ \t]*@\w+\s*[{(]\s*(?:[^\n,{}]*,\s*)?[\w-]+\s*=",
 }
 """How an entry begins, at the start of a line."""
@@ -60,7 +60,7 @@ def detect(path: Path, suffix: str | None = None) -> str | None:
     except OSError as error:
         raise InputError(cause_of(error)) from error
     suffix = (suffix or path.suffix).lower()
-    if head.lstrip().startswith(("<", "{", "[", "```", "//", "#")):
+    if head.lstrip().startswith(("<", "{", "[", "```", "//", "#")) and not head.lstrip().startswith("<RECORD 1>"):
         from citedb.formats import trees
 
         if trees.is_tree(head):
@@ -70,6 +70,7 @@ def detect(path: Path, suffix: str | None = None) -> str | None:
 
 def _text_format(head: str, suffix: str) -> str | None:
     from citedb.formats.columns import find_header
+    from citedb.formats.labelled import layout_of
     from citedb.formats.unknown_tags import unknown_tags
 
     header = find_header(head.split("\n"))
@@ -88,4 +89,4 @@ def _text_format(head: str, suffix: str) -> str | None:
             f"(?m)^{lines[0]}", head[: _PROSE * 4]
         ):
             return name
-    return "unknown-tags" if unknown_tags(head) else None
+    return "labelled" if layout_of(head) else "unknown-tags" if unknown_tags(head) else None

@@ -1,4 +1,4 @@
-"""Fields that several formats write alike: pages, standard numbers, keywords and funding."""
+"""Fields that several formats write alike: titles, pages, standard numbers, keywords and funding."""
 
 import re
 import unicodedata
@@ -22,10 +22,19 @@ _AWARDS = re.compile(
     ) \.? $""",
     re.VERBOSE,
 )
+_NO_PAGE = ("N.PAG", "N.PAG-N.PAG", "no pagination", "No Pagination Specified")
 _ACRONYM = re.compile(r", [A-Z][A-Za-z&-]?[A-Z&-]{1,10}$")
 
 
+def plain_title(title: str) -> str:
+    """MEDLINE ends each title with a full stop, and puts translated ones in brackets."""
+    title = title.removesuffix(".")
+    return title[1:-1] if title.startswith("[") and title.find("]") == len(title) - 1 else title
+
+
 def pages(first: str | None, last: str | None) -> str | None:
+    if first in _NO_PAGE:
+        return None
     return f"{first}-{last}" if first and last and first != last and "-" not in first else first
 
 
@@ -50,7 +59,7 @@ def items_of(text: str) -> list[str]:
 
 
 def keywords_of(lists: Iterable[str | None]) -> list[str]:
-    return [keyword for text in lists if text for keyword in re.split("[;|\n]", text) if keyword.strip()]
+    return list(filter(str.strip, ";".join(filter(None, lists)).replace("|", ";").replace("\n", ";").split(";")))
 
 
 def funders_of(text: str | None) -> list[dict[str, Any]]:

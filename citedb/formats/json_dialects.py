@@ -1,7 +1,7 @@
 """The JSON of databases. A path is keys parted by `/`; `a[b='c']` and `a[b]` pick from a list, and `|` unites paths."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -41,6 +41,10 @@ def _find(root: object, path: str) -> list[Any]:
 
 
 JSON = Tree(_find, text_of)
+
+
+def _unless_zero(key: str) -> Callable[[Fields], str]:
+    return lambda work: text_of(work.get(key) or None)
 
 
 def _uninverted(work: Fields) -> list[str]:
@@ -309,7 +313,21 @@ _PUBMED_SUMMARY: Table = {
     "PMCID": "articleids[idtype='pmc']/value",
     "language": "lang",
 }
+_PUBLISH_OR_PERISH: Table = {
+    **{field: field.lower() for field in ("title", "type", "publisher", "abstract", "DOI", "ISSN")},
+    "issued": _unless_zero("year"),
+    "volume": _unless_zero("volume"),
+    "issue": _unless_zero("issue"),
+    "page": _unless_zero("startpage"),
+    "last-page": _unless_zero("endpage"),
+    "key": "uid",
+    "author": Each("authors", {"name": "."}),
+    "container-title": "source",
+    "URL": "article_url",
+    "times-cited": "cites",
+}
 _DIALECTS = (
+    Dialect("ecc+cites", _PUBLISH_OR_PERISH),
     Dialect("authorships primary_location abstract_inverted_index referenced_works display_name+doi", _OPENALEX),
     Dialect("paperId corpusid", _SEMANTIC_SCHOLAR),
     Dialect("protocolSection", _CLINICAL_TRIALS),

@@ -7,6 +7,7 @@ from typing import Any, TextIO
 from citedb.formats import roles
 from citedb.formats.bylines import ends_in_others, one_to_a_line
 from citedb.formats.entry import Draft, Outcome
+from citedb.formats.fields import plain_title
 from citedb.formats.tagged import Layout, Tags, read_tagged
 from citedb.records import Fields, loose
 
@@ -43,12 +44,6 @@ _ERIC = _ROLES | roles.roles(
 
 def read(stream: TextIO) -> Iterator[Outcome]:
     return read_tagged(stream, _LAYOUT, _entry)
-
-
-def plain_title(title: str) -> str:
-    """MEDLINE ends each title with a full stop, and puts translated ones in brackets."""
-    title = title.removesuffix(".")
-    return title[1:-1] if title.startswith("[") and title.find("]") == len(title) - 1 else title
 
 
 def _entry(tags: Tags) -> Draft:

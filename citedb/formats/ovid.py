@@ -5,8 +5,8 @@ from typing import TextIO
 
 from citedb.formats import roles
 from citedb.formats.entry import Draft, Outcome
+from citedb.formats.fields import plain_title
 from citedb.formats.kinds import type_of
-from citedb.formats.medline import plain_title
 from citedb.formats.tagged import Layout, Tags, read_tagged
 
 _LAYOUTS = (
@@ -23,7 +23,7 @@ _ROLES = roles.roles(
         "source line": "SO",
         "container-title": "JN",
         "year": "YR DP",
-        "volume": "VO",
+        "volume": "VO VL",
         "issue": "IP",
         "page": "PG",
         "publisher": "PB PU",
@@ -54,7 +54,7 @@ def read(stream: TextIO) -> Iterator[Outcome]:
 
 
 def _entry(tags: Tags) -> Draft:
-    values = tags.by_role(_COCHRANE if tags.first("ID").startswith("CN-") else _ROLES)
+    values = tags.by_role(_COCHRANE if tags.first("ID").startswith(("CN-", "CD", "MR")) else _ROLES)
     if "FA" in tags.values:
         values["author"] = tags.values["FA"]
     if "UI" in tags.values and "MEDLINE" in tags.first("DB") + tags.first("ST"):

@@ -1,14 +1,14 @@
 """Entries from trees of JSON or XML, by tables that say where each field is."""
 
-import html
 import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
-from citedb.formats.csl import LIST_FIELDS, NAME_FIELDS
+from citedb.formats.accessions import pmid_of
+from citedb.formats.csl import LIST_FIELDS, NAME_FIELDS, unescaped
 from citedb.formats.dates import dated
 from citedb.formats.entry import Draft, Entry
-from citedb.formats.fields import pages
+from citedb.formats.fields import pages, plain_title
 from citedb.formats.kinds import type_of
 from citedb.records import Fields, loose
 from citedb.records.name_fields import name_of, names_of, person
@@ -68,7 +68,7 @@ class Tree(NamedTuple):
 
 
 def without_html(text: str) -> str:
-    return html.unescape(_HTML_TAG.sub(" ", html.unescape(text)))
+    return unescaped(_HTML_TAG.sub(" ", unescaped(text)))
 
 
 def _entry(record: Fields, types: Mapping[str, str]) -> Draft:
@@ -76,11 +76,10 @@ def _entry(record: Fields, types: Mapping[str, str]) -> Draft:
         raise ValueError(f"this is no publication: {refusal[:100]}")
     kinds = record.get("type", [])
     record["type"] = next((types[kind] for kind in kinds if kind in types), None) or type_of(" ".join(kinds))
-    title = record.pop("sentence", "").removesuffix(".") or record.get("title")
-    record["title"] = html.unescape(": ".join(filter(None, (title, record.pop("subtitle", None)))))
-    record["container-title"] = html.unescape(record.get("container-title", ""))
-    if record["container-title"].removesuffix(".") == record["title"]:
-        del record["container-title"]
+    title = plain_title(record.pop("sentence", "")) or record.get("title")
+    record["title"] = ": ".join(filter(None, (title, record.pop("subtitle", None))))
+    if record.get("container-title", "").removesuffix(".") == record["title"]:
+        record.pop("container-title", None)
     record["abstract"] = without_html(" ".join(record.get("abstract", ())))
     month, day = record.pop("month", ""), record.pop("day", "")
     record["issued"] = dated(record.get("issued"), month and f"{month}-{day}".rstrip("-"))
@@ -94,7 +93,7 @@ def _entry(record: Fields, types: Mapping[str, str]) -> Draft:
 
 
 def _person(fields: Fields) -> Fields:
-    whole, given = _NAMESAKE_NUMBER.sub("", html.unescape(fields.pop("name", ""))), " ".join(fields.pop("given", ()))
+    whole, given = _NAMESAKE_NUMBER.sub("", unescaped(fields.pop("name", ""))), " ".join(fields.pop("given", ()))
     if "ORCID" in fields:
         fields["ORCID"] = _ADDRESS.sub("", fields["ORCID"])
     if "literal" in fields:
@@ -108,7 +107,7 @@ def _tidy_numbers(record: Fields) -> None:
         field, _, scheme = key.partition(":")
         record.setdefault(field, []).extend(f"{scheme}:{_ADDRESS.sub('', number)}" for number in record.pop(key))
     if "PMID" in record:
-        record["PMID"] = _ADDRESS.sub("", record["PMID"])
+        record["PMID"] = pmid_of(record["PMID"])
     if "PMCID" in record:
         record["PMCID"] = "PMC" + _ADDRESS.sub("", record["PMCID"]).upper().removeprefix("PMC")
     if "arxiv" in record:

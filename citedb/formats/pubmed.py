@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from citedb.formats.entry import Draft, Entry, Outcome
+from citedb.formats.fields import plain_title
 from citedb.formats.markup import Element, children_text, read_elements, text_in, texts_in
-from citedb.formats.medline import plain_title
 from citedb.records import Fields, loose
 from citedb.records.name_fields import person
 

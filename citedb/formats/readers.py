@@ -22,6 +22,7 @@ READERS = {
     "jats": "jats",
     "json": "csl_json",
     "jsonl": "jsonl",
+    "labelled": "labelled",
     "medline": "medline",
     "oai-pmh": "oai",
     "ovid": "ovid",

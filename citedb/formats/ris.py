@@ -130,7 +130,7 @@ _LAYOUT = Layout(
     closing="ER",
     prose=("AB", "N1", "N2"),
 )
-_SCOPUS_NOTE = re.compile(r"(?:^|; )(References|Funding details): ")
+_SCOPUS_NOTE = re.compile(r"; (References|Funding details): ")
 
 
 def read(stream: TextIO) -> Iterator[Outcome]:
@@ -190,8 +190,8 @@ def _sort_notes(values: roles.Values) -> None:
     """Scopus keeps references and funding in notes."""
     notes, values["note"] = values.get("note", ()), []
     for note in notes:
-        plain, *labelled = _SCOPUS_NOTE.split(note)
-        values["note"] += [plain] if plain else []
+        plain, *labelled = _SCOPUS_NOTE.split(f"; {note}")
+        values["note"] += [plain[2:]] if plain else []
         for label, text in zip(labelled[::2], labelled[1::2], strict=True):
             role = "references" if label == "References" else "funder"
             values[role] = [*values.get(role, ()), text.partition("; Funding text")[0]]

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from citedb.formats import bylines
-from citedb.formats.accessions import add_numbers, numbers_in
+from citedb.formats.accessions import add_numbers, numbers_in, pmid_of
 from citedb.formats.cited import packed_references, wos_reference
 from citedb.formats.csl import NAME_FIELDS, TEXT_FIELDS, clean
 from citedb.formats.dates import dated
@@ -28,7 +28,8 @@ _AS_WRITTEN = TEXT_FIELDS - {"id", "references"} | {"times-cited"}
 _DOI_LINK = re.compile(rf"(?:^|doi.{{1,7}}){DOI_PREFIX}(?!central/)(?!.*\.supp\b)")
 _COUNT_IN_NOTE = re.compile(r"(?:Cited By|Times Cited[\w ]*) ?: *(\d+)", re.IGNORECASE)
 _PMID_IN_NOTE = re.compile(r"(?:^|\d\. |\n)PMID:? ?\d+")
-_BEFORE_PMID = re.compile(r"(?i)^(?:pubmed|pmid):? ?|^http.*nih\.gov/(?:pubmed/)?")
+_OVID_REMARKS = re.compile(r"(?: \[(?:References|Review|\d+ refs)\]\.?){1,2}$")
+_BEFORE_NEXT_DOI = re.compile(rf"[;,]?\s+(?=\S{{0,20}}{DOI_PREFIX})")
 _WEB = ("http://", "https://")
 _BEFORE_NEXT_LINK = re.compile(r"[;|]?\s+(?=https?://)")
 _COMMA_BETWEEN = re.compile(r",(?![^()]*\))")
@@ -47,6 +48,8 @@ def entry_of(values: Values, people: Callable[[list[str]], list[Name]] = bylines
     record["page"] = first.get("page") or pages(first.get("first page"), first.get("last page"))
     if "source line" in first:
         record |= {field: text for field, text in source_fields(first["source line"]).items() if not record.get(field)}
+    if "[" in record.get("title", ""):
+        record["title"] = _OVID_REMARKS.sub("", record["title"])
     for field in ("container-title", "container-title-short"):
         if record.get(field, "").startswith(_WEB):
             record.setdefault("URL", record.pop(field))
@@ -79,10 +82,12 @@ def _add_numbers(record: Fields, values: Values) -> None:
         record |= {field: numbers for field, numbers in found.items() if numbers}
     if "ISSN" in values:
         record["ISSN"] = standard_numbers(" ".join(values["ISSN"])).get("ISSN") or record["ISSN"]
-    if "DOI" not in record:
+    if record.get("DOI", "").count("10.") > 1:
+        record["DOI"] = next(filter(_DOI_LINK.search, _BEFORE_NEXT_DOI.split(record["DOI"])), record["DOI"])
+    elif "DOI" not in record:
         record["DOI"] = next(filter(_DOI_LINK.search, (*values.get("links", ()), *values.get("URL", ()))), None)
     if "PMID" in record:
-        record["PMID"] = whole_number(_BEFORE_PMID.sub("", record["PMID"]).rstrip("/")).lstrip("0")
+        record["PMID"] = pmid_of(record["PMID"])
     own = [*values.get("id", ()), *values.get("numbers", ()), record.get("URL", "")[:200]]
     add_numbers(record, " ".join(own + _PMID_IN_NOTE.findall(record["note"][:300])))
 

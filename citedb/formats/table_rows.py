@@ -11,6 +11,7 @@ from citedb.formats.csl import clean
 from citedb.formats.entry import Draft, Entry, Original
 from citedb.formats.fields import items_of
 from citedb.formats.remainder import with_remainder
+from citedb.formats.source_lines import is_source_line
 
 _ABSENT = re.compile(r"NA|N/A|n/a|#N/A|NULL|NaN|nan|None|-|\[No .{1,30} available\]")
 _NUMBER_AS_SAVED = re.compile(r'(\d+)[.,]0|="([^"]*)"')
@@ -46,10 +47,13 @@ def entry_of_cells(header: Header, cells: list[str]) -> Draft:
 def entry_of(row: roles.Values) -> Draft:
     """`row` has, for each role of `columns`, the cells that may hold it."""
     values = {role: filled for role, cells in row.items() if any(cells) and (filled := _filled(cells))}
-    if "text" in values and "title" not in values:
+    if "text" in values and "title" not in values and ("title" not in row or " " in values["text"][0]):
         return Entry(clean(values["text"][0]), external_id=values.get("id", [None])[0])
     if "rest" in row and values.get("type") == ["article"]:
         values["type"] = ["preprint"]  # citedb's own export has CSL's types.
+    if (source := values.pop("source line or venue", None)) and is_source_line(source[0]):
+        values["source line"] = source
+        values["container-title"] = [venue for venue in values.get("container-title", ()) if venue != source[0]]
     if "glued authors" in values:
         values["author"] = [unglued(values["glued authors"][0])]
     for role in {"author-keywords", "index-keywords"}.intersection(values):

@@ -58,7 +58,7 @@ class Layout(NamedTuple):
 def read_tagged(stream: TextIO, layout: Layout, build: Callable[[Tags], Draft]) -> Iterator[Outcome]:
     def entry_of(pairs: list[tuple[str, str]]) -> Draft:
         entry = build(Tags(pairs))
-        entry.original = Original(layout.format, pairs)
+        entry.original = entry.original or Original(layout.format, pairs)
         return entry
 
     for found in _Splitter(layout).records(stream):
@@ -87,7 +87,8 @@ class _Splitter:
         layout = self.layout
         self._once = frozenset((layout.opening, *layout.titles, *layout.years))
         self._tagged = re.compile("\n" + layout.line.format(f"({layout.tag})"))
-        self._early = re.compile("\n" + layout.line.format(f"(?:{'|'.join((layout.opening, *layout.titles))})"))
+        openings = "|".join(map(re.escape, (layout.opening, *layout.titles)))
+        self._early = re.compile("\n" + layout.line.format(f"(?:{openings})"))
 
     def records(self, stream: TextIO) -> Iterator[_Found]:
         is_first = True

@@ -1,5 +1,6 @@
 """The Web of Science's plain text. Its tables have the same tags as columns, or in a workbook their full names."""
 
+import re
 from collections.abc import Iterator
 from typing import TextIO
 
@@ -36,7 +37,7 @@ ROLES = roles.roles(
         "date": "PD",
         "volume": "VL",
         "issue": "IS",
-        "first page": "BP AR",
+        "first page": "BP PS AR",
         "last page": "EP",
         "publisher": "PU",
         "publisher-place": "PI",
@@ -57,7 +58,8 @@ ROLES = roles.roles(
     }
 )
 _TYPES = {"J": "article-journal", "B": "book", "C": "paper-conference", "S": "chapter", "P": "patent"}
-_LISTS = frozenset(("AU", "AF", "BE", "CA", "CR", "C1"))
+_FIRST_OF_TWO_WORDS = re.compile(r"(?m)^ *\w+(?= [\w-]+$)")
+_LISTS = frozenset(("AU", "AF", "BA", "BF", "BE", "CA", "CR", "C1"))
 
 
 def read(stream: TextIO) -> Iterator[Outcome]:
@@ -77,8 +79,9 @@ def entry_of_row(row: dict[str, str]) -> Draft:
 def _entry(pairs: list[tuple[str, str]]) -> Draft:
     tags = Tags([(tag, text if tag in _LISTS else " ".join(text.split()).removeprefix("UNSP ")) for tag, text in pairs])
     values = tags.by_role(ROLES)
-    if "AF" in tags.values:
-        values["author"] = tags.values["AF"]
+    if names := next(filter(None, map(tags.values.get, ("AF", "AU", "BF", "BA"))), None):
+        lacks_commas = tags.first("UT").startswith("CSCD:")  # Its names have the family name first.
+        values["author"] = [_FIRST_OF_TWO_WORDS.sub(r"\g<0>,", text) for text in names] if lacks_commas else names
     entry = roles.entry_of(values)
     record, kind = entry.record or {}, _TYPES.get(tags.first("PT"))
     record["type"] = kind if kind == "article-journal" else record["type"] or kind

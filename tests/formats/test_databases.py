@@ -130,6 +130,48 @@ CASES = {
         "RT Journal Article\nSR 1\nA1 王一;李二\nT1 猫\nJF 动物\nYR 1990\nvo 3\nOP 1-9\nK1 猫;狗\nLA 中文;\nDS CNKI\n",
         {"author": [{"family": "王一"}, {"family": "李二"}], "volume": "3", "page": "1-9", "keyword": "猫, 狗"},
     ),
+    "cochrane's text of a review": (
+        "Record #1 of 1\nID: CD000012\nAU: Doe, Jane\nTI: Cats\nSO: Mind\nVL: 2\nNO: 3\nDOI: 10.1000/a\n",
+        {"volume": "2", "issue": "3", "DOI": "10.1000/a"},
+    ),
+    "entities": (
+        ris("JOUR", "AU Mu&#xF1;oz, Jo", "JO R&amp;D &ndash; this&notes &cat;"),
+        {"author": [{"family": "Muñoz", "given": "Jo"}], "container-title": "R&D – this&notes &cat;"},
+    ),
+    "two dois": (ris("JOUR", "DO 10.1000/a\n10.1000/b"), {"DOI": "10.1000/a"}),
+    "ebsco without pages": (ris("JOUR", "SP N.PAG", "EP N.PAG"), {"page": None}),
+    "virtual health library": (ris("JOUR", "ID mdl-123"), {"PMID": "123"}),
+    "ovid's remarks on a title": ("UI  - 1\nTI  - Cats. [Review] [12 refs]\nAU  - Doe, Jane\n", {"title": "Cats"}),
+    "all databases, medline": ("PT J\nTI Cats\nPS 1-9\nUT MEDLINE:123\nER\n", {"page": "1-9", "PMID": "123"}),
+    "all databases, chinese": ("PT J\nAU Doe Jane\n   Roe Rick\nTI Cats\nUT CSCD:1\nER\n", {"author": [DOE, ROE]}),
+    "web of science book": ("PT B\nBA Doe, J\nBF Doe, Jane\nTI Cats\nER\n", {"author": [DOE]}),
+    "embase's source": (
+        table({"Title": "Cats", "Source": "Mind (1990) 12:3 (1-9). Date of Publication: 1 Mar 1990"}),
+        {"container-title": "Mind", "volume": "12", "issue": "3", "page": "1-9", "issued": {"date-parts": [[1990]]}},
+    ),
+    "lilacs's source": (table({"Title": "Cats", "Source": "Rev. gatos;12(3): 1-9, 1990."}), {"page": "1-9"}),
+    "a source that is a name": (
+        table({"Title": "Cats", "Source": "Proc. 12th Meeting on Pets, 1990"}),
+        {"container-title": "Proc. 12th Meeting on Pets, 1990"},
+    ),
+    "publish or perish's json": (
+        '[{"ecc": 1, "cites": 1, "title": "Cats", "source": "Mind", "volume": 0, "authors": ["Jane Doe"]}]',
+        {"container-title": "Mind", "volume": None, "author": [DOE]},
+    ),
+    "scopus's bibtex with a lone brace": (
+        "@ARTICLE{a,\ntitle={{Cats}},\nabstract={Some {5 cats},\nnote={Or 6} cats},\nx={a {b},\nvolume={3},\n}\n",
+        {"title": "Cats", "abstract": "Some 5 cats", "note": "Or 6 cats", "volume": "3"},
+    ),
+    "endnote's table": (table({"Title": "Cats", "Author": "Doe, Jane//Roe, Rick"}), {"author": [DOE, ROE]}),
+    "ovid's older embase": (
+        "UI  - 1\nAU  - Doe J.  Roe R.\nTI  - Cats.\nSO  - Mind. 12(3)(pp 1-9), 1990.\n",
+        {"author": [DOE | {"given": "J."}, ROE | {"given": "R."}], "volume": "12", "issue": "3", "page": "1-9"},
+    ),
+    "ovid's chapter": (
+        "UI  - 1\nAU  - Doe, Jane [Ed]\nTI  - Cats.\nSO  - Roe, Rick [Ed]. (1990). Pets. (pp. 1-9). xii, 90 pp.\n",
+        {"author": [DOE], "container-title": "Pets", "page": "1-9"},
+    ),
+    "ovid ahead of print": ("UI  - 1\nTI  - Cats.\nSO  - Mind.  1990 Mar 12\n", {"issued": {"date-parts": [[1990]]}}),
     "refer": (
         "%A Jane Doe\n%T Cats\n%R TR-12\n%I Pet Lab\n%D 1990\n",
         {"type": "report", "author": [DOE], "number": "TR-12", "DOI": None},
@@ -374,3 +416,8 @@ def test_a_damaged_workbook():
     Path("book").write_bytes(Path("book").read_bytes()[:900])
     with pytest.raises(InputError, match="workbook is damaged"):
         list(read(Path("book"), "workbook"))
+
+
+def test_covidences_number_is_not_the_reference_of_a_row_without_a_title():
+    entries, problems = read_back("Title,DOI,Ref\nCats,10.1000/a,12\n,10.1000/b,13\n")
+    assert ([entry.record["DOI"] for entry in entries], problems) == (["10.1000/a", "10.1000/b"], [])

@@ -164,8 +164,8 @@ def test_a_list_of_dois_or_titles_is_what_it_is(text):
     ("record", "named"),
     [
         ("XT On cats\nXA Doe, J\nXY 1990\n\n", "XT, XA, XY"),
-        ("Title: On cats\nAuthor: Doe, J\nYear: 1990\n\n", "Title, Author, Year"),
-        ("{Title}: On cats\n{Author}: Doe, J\n{Year}: 1990\n\n", "Title, Author, Year"),
+        ("Title: On cats\n\nAuthor: Doe, J\n\nYear: 1990\n\n", "Title, Author, Year"),
+        ("{Heading}: On cats\n{Author}: Doe, J\n{Year}: 1990\n{Pages}: 1\n\n", "Heading, Author, Year, Pages"),
     ],
 )
 def test_an_unknown_tagged_format_is_named(record, named):
