@@ -15,7 +15,7 @@ _WOS_PART = re.compile(rf"(?:^|, )(?:{_VOLUME_CUE}|{_PAGE_CUE}|ARTN |UNSP |PII |
 _WOS_FIELDS = {"V": "volume", "P": "page", "p": "page", "ARTN ": "page", "UNSP ": "page", "DOI ": "DOI"}
 _WOS_NAME = re.compile(r"([^,]+) ([A-Z]{1,4})")
 _UNPUBLISHED = re.compile(r"(IN PRESS|UNPUB(?:LISHED)?|(?:PRIVATE |PERSONAL )?COMMUNICATION$)\b ?(.*)")
-_NO_TITLE = r"[\[(]No title(?: captured| available)?[\])]"
+_NO_TITLE = r"(?:[\[(]No title(?: captured| available)?[\])]|\*\*[A-Z -]+\*\*)"
 _NOTHING_CAPTURED = re.compile(rf"(?:\[Anonymous\], )?(?:\d{{4}}, )?{_NO_TITLE}(?:,? \(\d{{4}}\))?\.?", re.IGNORECASE)
 """A database's stand-in for a reference that it could not read."""
 _YEAR_LAST = re.compile(r"\(\d{4}\)$")

@@ -97,6 +97,7 @@ EXPORTED = {name: name for name in _EXPORTED.split()} | {"keyword": "", "n_citat
 """The columns of citedb's own export, and their roles. Those after them repeat what these say, or cite works."""
 EXPORTED |= {"other-ids": "numbers", "affiliation": "addresses", "ORCID": "ORCIDs"}
 _OF_PEOPLE = re.compile("(?:e?mail|phone|telephone|mobile|(?:first|last|given|family|sur)name|company|jobtitle).*")
+_OF_STAFF = frozenset(("name", "fullname", "department", "position", "organization", "organisation"))
 _SEPARATORS = ",\t;|"
 LINES_ABOVE = 20
 
@@ -139,7 +140,9 @@ class Header(NamedTuple):
     def lists_people(self) -> bool:
         """Whether `Title` is more likely to hold `Professor` than the title of a work."""
         is_of_works = not self.columns.keys().isdisjoint(("author", "DOI", "container-title", "abstract", "text", "PT"))
-        return not is_of_works and any(_OF_PEOPLE.fullmatch(_plain(name)) for name in self.names)
+        names = set(map(_plain, self.names))
+        is_of_staff = bool(names & _OF_STAFF) and self.columns.keys().isdisjoint(("year", "date", "URL"))
+        return not is_of_works and (is_of_staff or any(map(_OF_PEOPLE.fullmatch, names)))
 
 
 def is_known(name: str) -> bool:

@@ -28,7 +28,6 @@ _AS_WRITTEN = TEXT_FIELDS - {"id", "references"} | {"times-cited"}
 _DOI_LINK = re.compile(rf"(?:^|doi.{{1,7}}){DOI_PREFIX}(?!central/)(?!.*\.supp\b)")
 _COUNT_IN_NOTE = re.compile(r"(?:Cited By|Times Cited[\w ]*) ?: *(\d+)", re.IGNORECASE)
 _PMID_IN_NOTE = re.compile(r"(?:^|\d\. |\n)PMID:? ?\d+")
-_OVID_REMARKS = re.compile(r"(?: \[(?:References|Review|\d+ refs)\]\.?){1,2}$")
 _BEFORE_NEXT_DOI = re.compile(rf"[;,]?\s+(?=\S{{0,20}}{DOI_PREFIX})")
 _WEB = ("http://", "https://")
 _BEFORE_NEXT_LINK = re.compile(r"[;|]?\s+(?=https?://)")
@@ -48,8 +47,6 @@ def entry_of(values: Values, people: Callable[[list[str]], list[Name]] = bylines
     record["page"] = first.get("page") or pages(first.get("first page"), first.get("last page"))
     if "source line" in first:
         record |= {field: text for field, text in source_fields(first["source line"]).items() if not record.get(field)}
-    if "[" in record.get("title", ""):
-        record["title"] = _OVID_REMARKS.sub("", record["title"])
     for field in ("container-title", "container-title-short"):
         if record.get(field, "").startswith(_WEB):
             record.setdefault("URL", record.pop(field))

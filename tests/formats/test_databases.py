@@ -141,7 +141,6 @@ CASES = {
     "two dois": (ris("JOUR", "DO 10.1000/a\n10.1000/b"), {"DOI": "10.1000/a"}),
     "ebsco without pages": (ris("JOUR", "SP N.PAG", "EP N.PAG"), {"page": None}),
     "virtual health library": (ris("JOUR", "ID mdl-123"), {"PMID": "123"}),
-    "ovid's remarks on a title": ("UI  - 1\nTI  - Cats. [Review] [12 refs]\nAU  - Doe, Jane\n", {"title": "Cats"}),
     "all databases, medline": ("PT J\nTI Cats\nPS 1-9\nUT MEDLINE:123\nER\n", {"page": "1-9", "PMID": "123"}),
     "all databases, chinese": ("PT J\nAU Doe Jane\n   Roe Rick\nTI Cats\nUT CSCD:1\nER\n", {"author": [DOE, ROE]}),
     "web of science book": ("PT B\nBA Doe, J\nBF Doe, Jane\nTI Cats\nER\n", {"author": [DOE]}),
@@ -373,9 +372,15 @@ def test_a_date_that_no_longer_tells_the_pages_is_reported():
     assert ("page" in entry.record, problem.line, "01/05/2024" in problem.cause) == (False, 2, True)
 
 
-def test_a_list_of_contacts_is_no_bibliography():
+@pytest.mark.parametrize("header", ["Last name,Title,E-mail", "Name,Title,Department"])
+def test_a_list_of_contacts_is_no_bibliography(header):
     with pytest.raises(InputError, match="lists people"):
-        read_back("Last name,Title,E-mail\nDoe,Professor,doe@example.org\n", "csv")
+        read_back(f"{header}\nDoe,Professor,x\n", "csv")
+
+
+def test_the_web_of_sciences_stand_ins_are_no_references():
+    entry = only_entry("PT J\nAU Doe, J\nTI Cats\nCR [Anonymous], **NON-TRADITIONAL**\n   Roe R, 1990, MIND, V1\nER\n")
+    assert [each.text for each in entry.references] == ["Roe R, 1990, MIND, V1"]
 
 
 def workbook(**sheets):
