@@ -59,7 +59,8 @@ def entry_of(values: Values, people: Callable[[list[str]], list[Name]] = bylines
 
 
 def _add_people(record: Fields, values: Values, people: Callable[[list[str]], list[Name]]) -> None:
-    record |= {role: people(values[role]) for role in NAME_FIELDS.intersection(values)}
+    for role in NAME_FIELDS.intersection(values):
+        record[role] = people(values[role])
     authors = record.setdefault("author", [])
     addresses = [line for value in values.get("addresses", ()) for line in filled_lines(value)]
     if addresses or "named addresses" in values:

@@ -111,7 +111,8 @@ class _Splitter:
 
     def _feed(self, line: int, text: str) -> Iterator[_Found]:
         above, *parts = self._tagged.split(text)
-        yield from stray_text(line, above, allows_remarks=True)
+        if above:
+            yield from stray_text(line, above, allows_remarks=True)
         line += above.count("\n") + 1
         closing, once = self.layout.closing, self._once
         for tag, value in zip(parts[::2], parts[1::2], strict=True):
@@ -167,10 +168,11 @@ class _Splitter:
         texts, line = self.texts[:end], self.line
         rest = ""
         if not is_closed:
-            self.line += sum(text.count("\n") + 1 for text in texts)
+            self.line += "".join(texts).count("\n") + end
             texts[-1], rest = self._without_what_follows(self.tags[end - 1], texts[-1])
         yield line, list(zip(self.tags, map(str.strip, texts), strict=False))
-        yield from stray_text(self.line - 1 - rest.count("\n"), rest)
+        if rest:
+            yield from stray_text(self.line - 1 - rest.count("\n"), rest)
         self.n_records += 1
         self._keep(self.tags[end:], self.texts[end:])
 
