@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, Engine
 
-from citedb.formats import READERS
+from citedb.formats import READERS_VERSION
 from citedb.models import fingerprint
 from citedb.settings.root import Settings
 from citedb.store.files import remember_folder
@@ -45,7 +45,7 @@ class Session:
     def limits(self) -> str:
         """Names all that a file's failing to be read may depend on, apart from the file."""
         programs = bool(shutil.which("gs")), bool(find_spec("ocrmypdf"))
-        return f"{zlib.crc32(f'{self.settings.extract!r} {programs} {self.extractor} {READERS}'.encode()):08x}"
+        return f"{zlib.crc32(f'{self.settings.extract!r} {programs} {self.extractor} {READERS_VERSION}'.encode()):08x}"
 
     def save_progress(self, connection: Connection, status: str = "running", **more: str) -> None:
         """With each batch, so that a run that is killed has reported what it committed."""

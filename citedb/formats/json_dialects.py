@@ -12,7 +12,7 @@ from citedb.records import Fields
 _STEP = re.compile(r"(?P<key>[^/\[]+)(?:\[(?P<test>[^=\]]+)(?:='(?P<value>[^']*)')?\])?")
 
 
-class Dialect(NamedTuple):
+class JsonDialect(NamedTuple):
     signs: str
     """Keys that only its records have. Those joined by `+` count only together."""
     table: Table
@@ -327,17 +327,17 @@ _PUBLISH_OR_PERISH: Table = {
     "times-cited": "cites",
 }
 _DIALECTS = (
-    Dialect("ecc+cites", _PUBLISH_OR_PERISH),
-    Dialect("authorships primary_location abstract_inverted_index referenced_works display_name+doi", _OPENALEX),
-    Dialect("paperId corpusid", _SEMANTIC_SCHOLAR),
-    Dialect("protocolSection", _CLINICAL_TRIALS),
-    Dialect("key+ee key+access+title", DBLP_HIT, DBLP_TYPES),
-    Dialect("authorString pubYear", EUROPE_PMC),
-    Dialect("lens_id", _LENS),
-    Dialect("titles+creators", _DATACITE),
-    Dialect("itemType", _ZOTERO),
-    Dialect("dc:title+eid", _SCOPUS),
-    Dialect("fulljournalname", _PUBMED_SUMMARY),
+    JsonDialect("ecc+cites", _PUBLISH_OR_PERISH),
+    JsonDialect("authorships primary_location abstract_inverted_index referenced_works display_name+doi", _OPENALEX),
+    JsonDialect("paperId corpusid", _SEMANTIC_SCHOLAR),
+    JsonDialect("protocolSection", _CLINICAL_TRIALS),
+    JsonDialect("key+ee key+access+title", DBLP_HIT, DBLP_TYPES),
+    JsonDialect("authorString pubYear", EUROPE_PMC),
+    JsonDialect("lens_id", _LENS),
+    JsonDialect("titles+creators", _DATACITE),
+    JsonDialect("itemType", _ZOTERO),
+    JsonDialect("dc:title+eid", _SCOPUS),
+    JsonDialect("fulljournalname", _PUBMED_SUMMARY),
 )
 _SIGNS = [(frozenset(sign.split("+")), dialect) for dialect in _DIALECTS for sign in dialect.signs.split()]
 _CSL_SIGNS = frozenset(("issued", "container-title", "text", "record"))
@@ -380,5 +380,5 @@ def is_csl(item: Fields) -> bool:
     return not _CSL_SIGNS.isdisjoint(item)
 
 
-def dialect_of(item: Fields) -> Dialect | None:
+def dialect_of(item: Fields) -> JsonDialect | None:
     return None if is_csl(item) else next((dialect for sign, dialect in _SIGNS if sign <= item.keys()), None)

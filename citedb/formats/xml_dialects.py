@@ -19,7 +19,7 @@ from citedb.formats.paths import Each, Table, Tree
 _AFFILIATION = re.compile(r"\((?:[^()]|\([^()]*\))*+\)")
 
 
-class Dialect(NamedTuple):
+class XmlDialect(NamedTuple):
     roots: str
     record: str
     table: Table
@@ -250,28 +250,30 @@ _DBLP: Table = {
 _DBLP_KINDS = "article|inproceedings|proceedings|book|incollection|phdthesis|mastersthesis|data|www"
 
 DIALECTS = (
-    Dialect("records", "rec", _EBSCO, sign=r"<rec[\s>]"),
-    Dialect("Sources", "Source", _WORD, _WORD_TYPES, sign="officeDocument/2006/bibliography|SourceType>"),
-    Dialect("modsCollection mods", "mods", _MODS),
-    Dialect("resource", "resource", _DATACITE, sign=r"datacite\.org"),
-    Dialect(
+    XmlDialect("records", "rec", _EBSCO, sign=r"<rec[\s>]"),
+    XmlDialect("Sources", "Source", _WORD, _WORD_TYPES, sign="officeDocument/2006/bibliography|SourceType>"),
+    XmlDialect("modsCollection mods", "mods", _MODS),
+    XmlDialect("resource", "resource", _DATACITE, sign=r"datacite\.org"),
+    XmlDialect(
         "feed arXiv arXivRaw",
         "entry|arXiv|arXivRaw",
         _ARXIV,
         sign=r"<id>\s*https?://arxiv\.org/(?:api|abs)/|arxiv\.org/OAI/",
         envelope="id|title|updated|totalResults|startIndex|itemsPerPage",
     ),
-    Dialect("dblp dblpperson", _DBLP_KINDS, _DBLP, {"proceedings": "book"}, envelope="person|coauthors|homonyms"),
-    Dialect("result", "info", DBLP_HIT, DBLP_TYPES, sign="<completions", envelope="query|status|time|completions|url"),
-    Dialect("clinical_study search_results", "clinical_study|study", _TRIAL, sign="<nct_id>", envelope="query"),
-    Dialect("Trials_downloaded_from_ICTRP", "Trial", _TRIAL),
-    Dialect("responseWrapper", "result", EUROPE_PMC, envelope=r"version|hitCount|next\w+|request"),
+    XmlDialect("dblp dblpperson", _DBLP_KINDS, _DBLP, {"proceedings": "book"}, envelope="person|coauthors|homonyms"),
+    XmlDialect(
+        "result", "info", DBLP_HIT, DBLP_TYPES, sign="<completions", envelope="query|status|time|completions|url"
+    ),
+    XmlDialect("clinical_study search_results", "clinical_study|study", _TRIAL, sign="<nct_id>", envelope="query"),
+    XmlDialect("Trials_downloaded_from_ICTRP", "Trial", _TRIAL),
+    XmlDialect("responseWrapper", "result", EUROPE_PMC, envelope=r"version|hitCount|next\w+|request"),
 )
 _HOME_PAGE = "<www"
 """DBLP's records of people."""
 
 
-def dialect_of(head: str) -> Dialect | None:
+def dialect_of(head: str) -> XmlDialect | None:
     root = root_of(head)
     return next((each for each in DIALECTS if root in each.roots.split() and re.search(each.sign, head)), None)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from citedb.errors import InputError, UsageError, cause_of
-from citedb.formats import READERS
+from citedb.formats import READERS_VERSION
 from citedb.formats.detect import detect
 from citedb.segment.lexicon import settled_names
 from citedb.store.bulk import AnyRow
@@ -90,7 +90,7 @@ def _chosen(session: Session, connection: Connection, selection: Selection, is_r
     if selection.failed:
         rows = [row for row in rows if row.status in ("failed", "needs_ocr")]
     if selection.stale and is_read_again:
-        stale = (row for row in rows if row.extractor not in (None, session.extractor, READERS))
+        stale = (row for row in rows if row.extractor not in (None, session.extractor, READERS_VERSION))
         return [row for row in stale if row.status != "superseded" or stored.has_entries(connection, row.id)]
     return [row for row in rows if not selection.stale or row.resolver not in (None, session.resolver)]
 

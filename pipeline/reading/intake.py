@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from sqlalchemy import Connection
 
-from citedb.formats import READERS
+from citedb.formats import READERS_VERSION
 from citedb.records.mentions import MentionTable
 from citedb.store.bulk import AnyRow, storable
 from citedb.store.read import documents as stored
@@ -153,7 +153,7 @@ class Intake:
         return document_id
 
     def _extractor(self, document: Document) -> str | None:
-        return None if document.status == "archive" else READERS if document.format else self._session.extractor
+        return None if document.status == "archive" else READERS_VERSION if document.format else self._session.extractor
 
     def _take_entries(
         self,

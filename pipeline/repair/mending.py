@@ -18,7 +18,7 @@ from citedb.store.schema.entities import KINDS
 from citedb.store.write import entities, repairs
 from citedb.store.write.canopies import add_cluster_keys
 from citedb.store.write.changes import Changes
-from citedb.store.write.papers import Paper
+from citedb.store.write.papers import PaperRow
 from citedb.store.write.schema_repairs import restore_schema
 from citedb.store.write.search import stale_rows, update_index
 
@@ -106,7 +106,9 @@ def _publish_again(session: Session, connection: Connection) -> None:
     papers: set[int] = set()
     for clusters in _parts(damage.all_clusters(connection)):
         shown, stored = damage.shown_clusters(connection, clusters), stored_clusters(connection, clusters)
-        saved = Saved({i: Paper(i not in shown, *stored[i][1:]) for i in stored}, regrouped=clusters, in_works=clusters)
+        saved = Saved(
+            {i: PaperRow(i not in shown, *stored[i][1:]) for i in stored}, regrouped=clusters, in_works=clusters
+        )
         changes = publish(Batch(session, connection), saved)
         papers |= changes.regrouped
     decided = damage.papers_with_decided_links(connection) | damage.decided_papers(connection)

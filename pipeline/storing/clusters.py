@@ -14,7 +14,7 @@ from citedb.refine.resolve import Resolution
 from citedb.store.read.mentions import Cluster, stored_clusters
 from citedb.store.write import mentions as rows
 from citedb.store.write.canopies import add_cluster_keys
-from citedb.store.write.papers import Paper
+from citedb.store.write.papers import PaperRow
 from citedb.store.write.works import link_versions
 
 from ..batch import Batch
@@ -25,7 +25,7 @@ _RESOLVED = "exemplar", "confidence", "parse_confidence", "spans", "record"
 
 @dataclass
 class Saved:
-    papers: dict[int, Paper] = field(default_factory=dict)
+    papers: dict[int, PaperRow] = field(default_factory=dict)
     """Each cluster that was written, as the paper that it is where no decision bears on it."""
     ids: ClusterIds = field(default_factory=lambda: ClusterIds({}, {}, set()))
     regrouped: set[int] = field(default_factory=set)
@@ -67,7 +67,7 @@ def save_clusters(batch: Batch) -> Saved:
     saved.regrouped = {*batch.reopened, *was[is_moved].tolist(), *now[is_moved].tolist()} - ids.merged.keys()
     shown, sure = set(now[found.state != State.REPLACED].tolist()), resolution.paper_confidence.round(4).tolist()
     for each, cluster in zip(written, id_of[written].tolist(), strict=True):
-        saved.papers[cluster] = Paper(cluster not in shown, sure[each], resolution.paper_records[each])
+        saved.papers[cluster] = PaperRow(cluster not in shown, sure[each], resolution.paper_records[each])
     in_part = _seen_in_part(found[is_old], batch.reopened, known)
     batch.stale_records = _keep_records(saved, {cluster: known[cluster] for cluster in in_part}, now[was == 0])
 

@@ -18,7 +18,7 @@ from citedb.store.write import edges
 from citedb.store.write.changes import Changes
 from citedb.store.write.descriptors import describe_papers
 from citedb.store.write.mentions import move_mentions, save_overruled
-from citedb.store.write.papers import Paper, former_splits, save_papers, save_redirects, stored_papers
+from citedb.store.write.papers import PaperRow, former_splits, save_papers, save_redirects, stored_papers
 from citedb.store.write.works import number_works
 
 from ..batch import Batch
@@ -69,11 +69,11 @@ def publish(batch: Batch, saved: Saved) -> Changes:
     return changes
 
 
-def _overlaid(batch: Batch, saved: Saved, replay: PaperReplay) -> dict[int, Paper]:
+def _overlaid(batch: Batch, saved: Saved, replay: PaperReplay) -> dict[int, PaperRow]:
     """The papers that decisions bear on. What the models made of their clusters is put by, for an undo to find."""
     mentions = replay.mentions
     sizes = Counter(mentions.cluster_id.tolist())
-    own = {i: Paper(False, *found[1:]) for i, found in stored.stored_clusters(batch.connection, sizes).items()}
+    own = {i: PaperRow(False, *found[1:]) for i, found in stored.stored_clusters(batch.connection, sizes).items()}
     own |= {i: saved.papers[i]._replace(removed=False) for i in sizes.keys() & saved.papers.keys()}
     shares: dict[int, Counter[int]] = {}
     for paper, cluster, is_removed in mentions.rows("paper_id", "cluster_id", "removed"):
@@ -91,7 +91,7 @@ def _overlaid(batch: Batch, saved: Saved, replay: PaperReplay) -> dict[int, Pape
             outdated = KEYWORD_FIELDS if "keyword" in corrections[paper] else ()
             fields = without(orjson.loads(record), outdated) | corrections[paper]
             record = compact_json({name: value for name, value in fields.items() if value is not None})
-        papers[paper] = Paper(paper not in shown, min(own[i].confidence for i in share), record)
+        papers[paper] = PaperRow(paper not in shown, min(own[i].confidence for i in share), record)
     counts = Counter(mentions.cluster_id[is_current].tolist())
     overruled = (i for i in sizes if whole.get(i) != i or papers[i] != own[i])
     save_overruled(batch.connection, sizes, {i: stored.Cluster(counts[i], *own[i][1:]) for i in overruled})

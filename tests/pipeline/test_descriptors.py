@@ -8,7 +8,7 @@ import pytest
 from citedb.pipeline import api
 from citedb.pipeline.cli.display import print_details
 
-from citedb.formats import READERS
+from citedb.formats import READERS_VERSION
 from citedb.records.descriptors import pooled
 from citedb.records.identifiers import cited_identifiers, identifiers_of
 from citedb.store.database import writing
@@ -190,7 +190,7 @@ def test_damage_is_noticed_and_mended(db):
         assert (described(db, "w1"), edges(db)) == before
 
 
-@pytest.mark.parametrize(("readers", "n_mentions"), [("readers 1", 3), (READERS, 5)])
+@pytest.mark.parametrize(("readers", "n_mentions"), [("readers 1", 3), (READERS_VERSION, 5)])
 def test_entries_without_keys_are_known_again_if_older_readers_gave_other_fields(readers, n_mentions):
     Path("a.json").write_text(json.dumps([paper(1), paper(2)]))
     api.ingest("a.json", "a.db")

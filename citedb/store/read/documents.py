@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, exists, func, select, text
 
-from citedb.formats import READERS
+from citedb.formats import READERS_VERSION
 from citedb.records import State
 from citedb.store.bulk import AnyRow, among
 from citedb.store.files import MEMBER_MARK
@@ -23,7 +23,7 @@ from citedb.store.schema.core import (
 
 _d, _h, _l, _m = documents.c, holdings.c, locations.c, all_mentions.c
 _IS_PRESENT = (_d.status != "failed") & (_d.status != "superseded")
-_IS_OUTDATED = _d.extractor.startswith("readers ") & (_d.extractor != READERS)
+_IS_OUTDATED = _d.extractor.startswith("readers ") & (_d.extractor != READERS_VERSION)
 # These are asked for every file of a run, and building a statement costs several times as much as running it.
 _LOCATION = select(locations).where(_l.uri == bindparam("uri"))
 _WITH_CONTENT = select(documents).where(_d.sha256 == bindparam("sha256"), _IS_PRESENT).order_by(_d.id)

@@ -15,13 +15,13 @@ _COLUMNS = ("removed", "confidence", "record", *SHOWN_COLUMNS)
 _p = all_papers.c
 
 
-class Paper(NamedTuple):
+class PaperRow(NamedTuple):
     removed: bool
     confidence: float
     record: bytes
 
 
-def save_papers(connection: Connection, papers: Mapping[int, Paper], changes: Changes) -> None:
+def save_papers(connection: Connection, papers: Mapping[int, PaperRow], changes: Changes) -> None:
     """Deletes those that `changes` has as merged, and notes there which are created and edited."""
 
     def row(paper: int) -> tuple[Any, ...]:

@@ -21,7 +21,7 @@ from citedb.store.schema.core import (
 from citedb.store.schema.entities import all_authorships
 from citedb.store.write.changes import Changes
 from citedb.store.write.mentions import save_overruled
-from citedb.store.write.papers import Paper, save_papers
+from citedb.store.write.papers import PaperRow, save_papers
 
 _m, _p = all_mentions.c, all_papers.c
 _BLANK = "{}"
@@ -69,7 +69,7 @@ def blank_papers(connection: Connection, ids: Collection[int]) -> None:
     blank = dict.fromkeys(SHOWN_COLUMNS) | {"record": _BLANK}
     connection.execute(update(all_papers).where(among(_p.id, ids)).values(blank))
     missing = select(_m.paper_id).where(among(_m.paper_id, ids), without_target(_m.paper_id, _p.id))
-    save_papers(connection, dict.fromkeys(connection.scalars(missing), Paper(False, 0, _BLANK.encode())), Changes())
+    save_papers(connection, dict.fromkeys(connection.scalars(missing), PaperRow(False, 0, _BLANK.encode())), Changes())
 
 
 def restore_reading(connection: Connection, mention_id: int, record: bytes | None, inherited: bytes | None) -> None:
