@@ -47,6 +47,8 @@ _SUFFIXES = {
 }
 _PROSE = 2000
 """A paper about BibTeX quotes entries too, but only after more text than any export has above its first."""
+_LONGEST_UNTITLED = 8000
+"""A record's abstract can come before its title."""
 
 
 def detect(path: Path, suffix: str | None = None) -> str | None:
@@ -85,8 +87,7 @@ def _text_format(head: str, suffix: str) -> str | None:
         if start < _PROSE or is_telling:
             return name
     for name, *lines in _TELLING_LINES:
-        if all(re.search(f"(?m)^(?:{line})", head) for line in lines) and re.search(
-            f"(?m)^{lines[0]}", head[: _PROSE * 4]
-        ):
+        first, second = (re.search(f"(?m)^(?:{line})", head) for line in lines)
+        if first and second and first.start() < _LONGEST_UNTITLED:
             return name
     return "labelled" if layout_of(head) else "unknown-tags" if unknown_tags(head) else None

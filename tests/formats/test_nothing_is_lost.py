@@ -181,6 +181,12 @@ def test_dialogue_and_lists_of_bodies_are_not_tags(text):
     assert detect(Path("file")) is None
 
 
+def test_pubmeds_abstracts_as_text_are_not_taken_for_one_paper():
+    record = "{}. Mind. 1990;1:1-9.\n\nOn cats.\n\nDoe J(1).\n\nCats purr.\n\nDOI: 10.1000/a\nPMID: 12\n\n\n"
+    with pytest.raises(InputError, match="its tags are DOI, PMID; export it as RIS or MEDLINE"):
+        read_back(record.format(1) + record.format(2))
+
+
 def test_the_original_has_every_field_in_order():
     entry = only_entry("TY  - JOUR\nXX  - one\ntwo\nDO  - 10.1000/a\nTI  - Cats\nM3  - \nER  - \n")
     assert entry.original == (
