@@ -32,6 +32,8 @@ _SMALL_NUMBER = re.compile(r"(\d{1,3})(?![\d\-–/,])|[a-z]+")
 _UPDATE = re.compile(r"\.pub(\d{1,2})$")
 _PATENT_NUMBER = re.compile(r"\d(?:[ ,./]?\d){5,}")
 _NUMBERED_BY_MONTH = re.compile(r"J ?(?:HEP|CAP)\b|J(?:ournal of|\.)? (?:High Energ|Cosmol)", re.IGNORECASE)
+_MOST_VOLUMES = 20
+"""A higher number is the book's place in a series, which people often get wrong."""
 _NO_VOLUME = ("", "0", "00", "ahead-of-print")
 """Until it has an issue, an article is given as `0(0), 1-15`."""
 _NO_ACCESSION = ("trial:", "mag:")
@@ -54,7 +56,7 @@ def _stated(record: Record, kind: str) -> Iterator[tuple[int, int]]:
         yield EDITION, int(update[1])
     if "container-title" not in record:
         if "volume" in record and "title" in record and record.get("type") == "book":
-            yield VOLUME, _number(record["volume"])
+            yield VOLUME, volume if (volume := _number(record["volume"])) <= _MOST_VOLUMES else 0
         elif record.get("type") == "patent" and (number := _PATENT_NUMBER.search(record.get("number", ""))):
             yield PATENT, _hash(re.sub(r"\D", "", number[0]).lstrip("0"))
     elif _NUMBERED_BY_MONTH.match(record["container-title"]):

@@ -245,6 +245,7 @@ EARLY = "Ferrand, M., & Osei, K. (2003). Salt transport in tidal marshes. Journa
         (BOOK.format(1999, " (Third edition)"), BOOK.format(1999, " (3rd ed.)"), "same paper"),
         (BOOK.format(1990, ", Vol. 1"), BOOK.format(1990, ", Vol. 2"), "different papers"),
         (BOOK.format(1990, ", Vol. II"), BOOK.format(1990, ", Vol. 2"), "same paper"),
+        (BOOK.format(1990, ", Vol. 191"), BOOK.format(1990, ", Vol. 197"), "same paper"),
         (PATENT.format("7,100,200"), PATENT.format("7,300,400"), "versions of one work"),
         (PATENT.format("7,100,200"), PATENT.format("7100200"), "same paper"),
         (REVIEW.format(2010, ""), REVIEW.format(2015, ".pub2"), "versions of one work"),
