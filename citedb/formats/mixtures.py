@@ -45,7 +45,10 @@ def _holds_other_than(format: str, stream: TextIO) -> bool:
 
 
 def _stretches(stream: TextIO, format: str) -> Iterator[tuple[str, str | None]]:
-    """A note may quote an entry of another format, so within an entry it takes two of them to change the format."""
+    """A note may quote an entry of another format, so within an entry it takes two of them to change the format.
+
+    None stands for giving up: at a stretch that is too long, or at a table whose cells hold such entries.
+    """
     held = ""
     quoted_at = 0
     for _, text in pieces(stream, _ANY_OPENING):
@@ -58,6 +61,9 @@ def _stretches(stream: TextIO, format: str) -> Iterator[tuple[str, str | None]]:
             end = quoted_at if end is None else end
             yield format, held[:end]
             held, format, quoted_at = held[end:], name, 0
+        elif name and format == "csv":
+            yield format, None
+            return
         elif name:
             quoted_at = len(held)
         held += text

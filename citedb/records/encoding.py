@@ -4,6 +4,7 @@ import codecs
 import io
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -44,8 +45,10 @@ def text_stream(stream: BinaryIO, named: str | None = None, may_be_wrong: bool =
         from w3lib.encoding import html_body_declared_encoding
 
         # Programs declare Latin-1 or UTF-8 whatever they write.
-        declared = html_body_declared_encoding(head)
-        given = named if declared in (None, _WESTERN, "utf-8") else declared
+        given = named
+        with suppress(ValueError):
+            declared = code_page(html_body_declared_encoding(head) or "utf-8")
+            given = named if declared in (None, _WESTERN) else declared
         words = [word for word in words if not word.translate(None, _COMMON_SIGNS).isascii()]
         codec = code_page(given or (detect(b" ".join([*words, b""])) if words else _WESTERN)) or _WESTERN
         if not given and not may_be_wrong:

@@ -41,6 +41,11 @@ def test_a_table_followed_by_tagged_records():
     assert (titles(entries), problems) == (["Cats"] * 300 + ["Dogs"], [])
 
 
+def test_a_table_whose_cells_quote_entries():
+    entries, problems = read_back("title,author,notes\n" + 'Cats,J. Doe,"Cite as\n@book{k, title = {Dogs}}"\n' * 3)
+    assert (titles(entries), problems) == (["Cats"] * 3, [])
+
+
 def test_lines_keep_their_numbers_in_a_mixed_file():
     text = TEXTS["ris"].format("A") + TEXTS["bibtex"].format("B") + "@book{x, title = {C\n\n"
     assert [problem.line for problem in read_back(text)[1]] == [10]

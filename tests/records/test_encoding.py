@@ -79,6 +79,10 @@ def test_a_declaration_names_a_code_page_that_statistics_would_miss(declaration)
     assert decode(text.encode("iso8859_2"), "cp1251") == decode(text.encode()) == text
 
 
+def test_a_declaration_of_no_text_encoding_is_passed_over():
+    assert decode("<meta charset=hex>Müller".encode("cp1252")) == "<meta charset=hex>Müller"
+
+
 @pytest.mark.parametrize("name", ["klingon", "base64", "rot13", "unicode_escape", "cp037"])
 def test_only_text_encodings_can_be_named(name):
     with pytest.raises(ValueError, match="not a known encoding"):
