@@ -13,6 +13,7 @@ from citedb.errors import InputError
 from citedb.formats.columns import LINES_ABOVE, best_header, header_of
 from citedb.formats.entry import Outcome, Problem
 from citedb.formats.table import entries_of, settled_header
+from citedb.records.signatures import ZIP_ERRORS
 
 LARGEST_UNPACKED = 1 << 31
 MOST_CELLS = 50_000_000
@@ -29,11 +30,11 @@ def read(path: Path) -> Iterator[Outcome]:
         for name in workbook.sheet_names:
             where = f"sheet {name}: " if len(workbook.sheet_names) > 1 else ""
             try:
-                for outcome in _entries(workbook.get_sheet_by_name(name)):
+                for outcome in _entries(workbook.get_sheet_by_name(name, load_merged_cells=False)):
                     yield outcome._replace(cause=where + outcome.cause) if isinstance(outcome, Problem) else outcome
             except InputError as error:
                 yield Problem(1, f"{where}{error}")
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, *ZIP_ERRORS) as error:
         raise InputError(f"the workbook is damaged or has a password: {error}") from error
 
 

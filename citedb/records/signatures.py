@@ -11,6 +11,7 @@ OfficeKind: TypeAlias = Literal["docx", "odt", "rtf", "doc", "xlsx", "ods", "xls
 
 GZIP = b"\x1f\x8b"
 ZIP = b"PK\x03\x04"
+ZIP_ERRORS = (EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile)
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 IMAGES = (b"\x89PNG", b"\xff\xd8\xff")
 RTF = b"{\\rtf"
@@ -49,7 +50,7 @@ def office_kind(path: Path) -> OfficeKind | None:
             if start.startswith(OLD_OFFICE):
                 return _old_office_kind(file, start)
             return "rtf" if start.startswith(RTF) else None
-    except (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile):
+    except (OSError, *ZIP_ERRORS):
         return None
 
 

@@ -416,9 +416,12 @@ def test_a_stray_cell_far_away_does_not_exhaust_memory():
         workbook(One={"A1": ["Title"], "XFD1000000": ["x"]})
 
 
-def test_a_damaged_workbook():
+@pytest.mark.parametrize("is_cut", [True, False])
+def test_a_damaged_workbook(is_cut):
     workbook(One={"A1": ["Title"], "A2": ["Cats"]})
-    Path("book").write_bytes(Path("book").read_bytes()[:900])
+    content = Path("book").read_bytes()
+    sheet = content.index(b"sheet1.xml") + len("sheet1.xml")
+    Path("book").write_bytes(content[:900] if is_cut else content[:sheet] + b"\xff" * 9 + content[sheet + 9 :])
     with pytest.raises(InputError, match="workbook is damaged"):
         list(read(Path("book"), "workbook"))
 
