@@ -2,19 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeAlias
 from zlib import crc32
 
 import numpy as np
 
 from citedb.coref.clustering import APART, SURE, Weights
-from citedb.coref.features import NAMES, Features, count_of
+from citedb.coref.features import Named, by_name, count_of
 from citedb.coref.model import PairModel
 from citedb.coref.profiles import Profiles
 from citedb.crf.arrays import Ids, Indexes, Mask
 from citedb.records import Record, year_of
-
-_Named: TypeAlias = dict[str, Features]
 
 _DIFFERENCES = (
     "they are different editions",
@@ -106,11 +103,11 @@ def verdicts(
     a, b = designations[first], designations[second]
     is_equal, differs = (a == b) & (a > 0), (a != b) & (a > 0) & (b > 0)
 
-    def where(among: Mask, test: Callable[[_Named], Mask]) -> Mask:
+    def where(among: Mask, test: Callable[[Named], Mask]) -> Mask:
         holds = among.copy()
         if among.any():
             pairs = profiles, first[among], second[among]
-            holds[among] = model.judge(lambda features: test(dict(zip(NAMES, features.T, strict=True))), False, *pairs)
+            holds[among] = model.judge(lambda features: test(by_name(features)), False, *pairs)
         return holds
 
     yield from ((reason, False, differs[:, column]) for column, reason in enumerate(_DIFFERENCES))
@@ -124,7 +121,7 @@ def verdicts(
     yield "one is the other before it had an issue", True, where(one_is_early, _differ_in_place_alone)
 
 
-def _differ_in_place_alone(of: _Named) -> Mask:
+def _differ_in_place_alone(of: Named) -> Mask:
     same_title = (of["title.similar"] > 0.97) & (count_of(of["title.words-"]) >= 3) & (of["kind.notice_one"] == 0)
     same_outlet = (of["venue.both"] > 0) & (of["venue.placed-"] > 0.8) & (of["kind.supplement_one"] == 0)
     is_placed = (of["volume.one"] + of["volume.differs"] > 0) & (count_of(of["year.gap"]) <= 3)

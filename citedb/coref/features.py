@@ -13,6 +13,7 @@ from citedb.crf.arrays import Indexes
 from citedb.jit import kernel
 
 Features: TypeAlias = NDArray[np.float32]
+Named: TypeAlias = dict[str, Features]
 
 _WORDS = "both one found- found+ placed- placed+ lost- lost+ lost_words- lost_words+ shared weight-"
 _NUMBER = "same differs one found lost"
@@ -48,6 +49,10 @@ SIGNS = np.array([_SIGNS.get(name.partition(".")[2].rstrip("+-"), 0) for name in
 """1 for a feature that can only speak for a match, -1 for one that can only speak against."""
 
 _LEAST_OVERLAP = 0.3
+
+
+def by_name(features: Features) -> Named:
+    return dict(zip(NAMES, features.T, strict=True))
 
 
 def count_of(feature: Features) -> Features:

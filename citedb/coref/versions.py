@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from citedb.coref.features import NAMES, Features, count_of
+from citedb.coref.features import Features, by_name, count_of
 from citedb.crf.arrays import Mask
 
 
 def are_versions(features: Features) -> Mask:
     """For mentions of different papers: whether they have one title and the same authors, and differ only in outlet."""
-    of: dict[str, Features] = dict(zip(NAMES, features.T, strict=True))
+    of = by_name(features)
 
     def count(name: str) -> Features:
         return count_of(of[name])

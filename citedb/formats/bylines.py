@@ -9,10 +9,12 @@ from citedb.formats.fields import items_of
 from citedb.records import Fields, Name, family_name, loose
 from citedb.records.name_fields import name_of, names_of
 from citedb.records.names import split_names
+from citedb.records.patterns import ORCID
 from citedb.records.text import filled_lines, words
 
 _OTHERS = r"\b(?:et\.? al|and others)\.?,?"
 _NO_NAME = re.compile(rf"{_OTHERS}|\[?anon(?:ymous)?\]?\.?,?", re.IGNORECASE)
+_ENDS_IN_OTHERS = re.compile(rf"(?:{_OTHERS}|\.\.\.|…)$", re.IGNORECASE)
 _APPENDAGE = re.compile(r"(?:(?P<name>,[^,;]+), (?:Ed|Comp)\.?|, ?null|, \S+@\S+)(?=;|$)| \(\d[\d, ]*\)| \[Ed\]")
 _ENDS_IN_INITIALS = r"\S.{1,40} (?:[A-Z]\.?-?){1,3}"
 _SEVERAL = re.compile(rf"[^,]+(?:,[^,]+){{2}}|{_ENDS_IN_INITIALS}, {_ENDS_IN_INITIALS}$|.*(?:;| and | & )")
@@ -22,7 +24,7 @@ _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 _OWNERS = re.compile(r"\[(?P<names>[^\[\]]*)\]|\((?P<embase>[^()]*)\)(?= \S)")
 _END_OF_NAME = re.compile("[.,:]|$")
 _EMAIL = re.compile(r",? ?\b[\w.+-]+@[\w.-]+")
-_ORCID = re.compile(r"\d{4}-\d{4}-\d{4}-\d{3}[\dX]")
+_ORCID = re.compile(ORCID)
 
 
 def one_to_a_line(values: list[str]) -> list[Name]:
@@ -59,7 +61,7 @@ def _bare(names: str) -> str:
 
 
 def ends_in_others(text: str) -> bool:
-    return bool(re.search(f"(?i:{_OTHERS}|\\.\\.\\.|…)$", text[-15:]))
+    return bool(_ENDS_IN_OTHERS.search(text[-15:]))
 
 
 def unglued(text: str) -> str:

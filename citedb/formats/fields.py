@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from citedb.records import Fields
+from citedb.records.patterns import IN_PARENTHESES
 
 _ISSN = re.compile(r"(?<!\d)(?<!\d-)(\d{4})-?(\d{3}[\dXx])(?![\d-])")
 _ISBN = re.compile(r"(?<![\d-])(?:97[89]-?)?(?:\d-?){9}[\dXx](?![\d-])")
 _EXPONENT = re.compile(r"(?P<first>\d)[.,](?P<fraction>\d+)[Ee]\+?(?P<power>\d\d?)", re.ASCII)
 _GROUPED = re.compile(r"(?P<digits>\d{1,3}(?:[,. '’]\d{3})+|\d+)(?:[.,]00?)?", re.ASCII)
-_IN_BRACKETS, _IN_PARENTHESES = r"\[[^\[\]]*\]", r"\((?:[^()]|\([^()]*\))*+\)"
-_ITEM = re.compile(rf"(?:{_IN_BRACKETS}|{_IN_PARENTHESES}|[^;\n])+")
+_IN_BRACKETS = r"\[[^\[\]]*\]"
+_ITEM = re.compile(rf"(?:{_IN_BRACKETS}|{IN_PARENTHESES}|[^;\n])+")
 _AWARDS = re.compile(
     r"""(?: \ \[ (?P<wos>[^\[\]]*) \]
     | ,\ \( (?P<scopus>[^()]*) \)

@@ -15,8 +15,9 @@ from citedb.formats.json_dialects import DBLP_HIT, DBLP_TYPES, EUROPE_PMC
 from citedb.formats.latex import to_text
 from citedb.formats.markup import Element, read_elements, root_of, text_in
 from citedb.formats.paths import Each, Table, Tree
+from citedb.records.patterns import IN_PARENTHESES
 
-_AFFILIATION = re.compile(r"\((?:[^()]|\([^()]*\))*+\)")
+_AFFILIATION = re.compile(IN_PARENTHESES)
 
 
 class XmlDialect(NamedTuple):

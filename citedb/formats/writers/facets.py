@@ -8,6 +8,7 @@ import re
 from citedb.formats.csl import DATE_FIELDS, NAME_FIELDS, TEXT_FIELDS, as_list, printable_line, text_of
 from citedb.records import Fields, Record, loose
 from citedb.records.display import family_first
+from citedb.records.patterns import ORCID
 from citedb.records.text import letters, words
 
 _BOOKKEEPING = {"id", "source", "accessed", "citation-key", "citation-label", "citation-number", "year-suffix"}
@@ -29,7 +30,7 @@ _TEXTS = TEXT_FIELDS - _BOOKKEEPING - {"ISSN", "ISBN", "page-first", "references
 _DATES = DATE_FIELDS - _BOOKKEEPING
 _NOTED_BY_CITEDB = ("arxiv", "et-al", "not-a-doi")
 _ONE_PAGE = re.compile(r"^([^-]+)-\1$")
-_ORCID = re.compile(r"(?:\d{4}-){3}\d{3}[\dX]")
+_ORCID = re.compile(ORCID)
 
 
 def facets_of(record: Record) -> Fields:
