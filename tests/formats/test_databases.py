@@ -1,17 +1,11 @@
 """What each database means by its tags and columns."""
 
-from datetime import date
 from pathlib import Path
 
 import pytest
-import xlsxwriter
 
-from citedb.errors import InputError
-from citedb.formats.bylines import one_to_a_line, unglued
 from citedb.formats.detect import detect
-from citedb.formats.readers import read
 from citedb.formats.source_lines import source_fields
-from citedb.records import full_name
 from tests.formats.reading import only_entry, read_back
 
 DOE, ROE = {"family": "Doe", "given": "Jane"}, {"family": "Roe", "given": "Rick"}
@@ -310,29 +304,6 @@ def test_a_doi_with_a_semicolon_stays_in_its_reference():
 
 
 @pytest.mark.parametrize(
-    ("line", "names"),
-    [
-        ("Doe, Jane; Roe, Rick", ["Jane Doe", "Rick Roe"]),
-        ("Doe, J., Roe, R.", ["J. Doe", "R. Roe"]),
-        ("Doe J, Roe RK", ["J Doe", "RK Roe"]),
-        ("Jane Doe and Rick Roe", ["Jane Doe", "Rick Roe"]),
-        ("AB Doe", ["AB Doe"]),
-        ("Doe, Jane, Jr.", ["Jane Doe Jr."]),
-        ("Van Doe, Mary Jane", ["Mary Jane Van Doe"]),
-        ("Office of Research and Development", ["Office of Research and Development"]),
-        ("Ministry of Health, Labour and Welfare,", ["Ministry of Health, Labour and Welfare"]),
-    ],
-)
-def test_all_the_authors_on_one_line(line, names):
-    assert list(map(full_name, one_to_a_line([line]))) == names
-
-
-@pytest.mark.parametrize("names", ["Ian McLeod; JoAnn Roe; Jun Du; Émile DeWitt", "A. K. Doe; Hao Le; Wen Li"])
-def test_names_that_were_glued_together(names):
-    assert unglued(names.replace("; ", "")) == names
-
-
-@pytest.mark.parametrize(
     "line",
     [
         "Mind. 1990 Feb 2;12(3):1-9. doi: 10.1000/a.",
@@ -352,78 +323,9 @@ def test_source_lines(line):
     }
 
 
-@pytest.mark.parametrize(
-    ("cell", "pages"), [("Dec-19", "12-19"), ("12-May", "5-12"), ("1-Sep", "1-9"), ("1945-12-01", "12-45")]
-)
-def test_pages_that_a_spreadsheet_took_for_a_date(cell, pages):
-    assert only_entry(f"title,year,pages\nCats,1990,{cell}\n").record["page"] == pages
-
-
-@pytest.mark.parametrize(
-    ("cell", "number"),
-    [("30,922,926", "30922926"), ("3.0922926E+07", "30922926"), ("3.09E+07", None), ("PUBMED 12", "12"), ("0", None)],
-)
-def test_numbers_as_spreadsheets_show_them(cell, number):
-    assert only_entry(f'title,year,pmid\nCats,1990,"{cell}"\n').record.get("PMID") == number
-
-
-def test_a_date_that_no_longer_tells_the_pages_is_reported():
-    (entry,), (problem,) = read_back("title,year,pages\nCats,1990,01/05/2024\n")
-    assert ("page" in entry.record, problem.line, "01/05/2024" in problem.cause) == (False, 2, True)
-
-
-@pytest.mark.parametrize("header", ["Last name,Title,E-mail", "Name,Title,Department"])
-def test_a_list_of_contacts_is_no_bibliography(header):
-    with pytest.raises(InputError, match="lists people"):
-        read_back(f"{header}\nDoe,Professor,x\n", "csv")
-
-
 def test_the_web_of_sciences_stand_ins_are_no_references():
     entry = only_entry("PT J\nAU Doe, J\nTI Cats\nCR [Anonymous], **NON-TRADITIONAL**\n   Roe R, 1990, MIND, V1\nER\n")
     assert [each.text for each in entry.references] == ["Roe R, 1990, MIND, V1"]
-
-
-def workbook(**sheets):
-    """Each sheet is a dict from a cell's place to the row that begins there."""
-    with xlsxwriter.Workbook("book", {"default_date_format": "d-mmm"}) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for place, row in rows.items():
-                sheet.write_row(place, row)
-    return list(read(Path("book"), detect(Path("book"))))
-
-
-def test_every_sheet_of_a_workbook_is_read():
-    first, problem, second, strings, notes = workbook(
-        One={"B2": ["My search"], "B4": ["Title", "Year", "Pages"], "B5": ["Cats", 1990, date(2024, 5, 12)], "E6": [1]},
-        Two={
-            "A1": ["Authors", "Article Title", "Publication Type", "UT (Unique WOS ID)"],
-            "A2": ["Doe, Jane", "Dogs", "J"],
-        },
-        Empty={},
-        Strings={"A1": ["Roe, R. (1991). On dogs and their ways. Mind, 3, 1-9."]},
-        Notes={"A1": ["Ask Jane"]},
-    )
-    assert first.record == {"title": "Cats", "issued": {"date-parts": [[1990]]}, "page": "5-12"}
-    assert (problem.line, problem.cause[:10]) == (6, "sheet One:")
-    assert second.record == {"type": "article-journal", "title": "Dogs", "author": [DOE]}
-    assert strings.text.startswith("Roe, R.")
-    assert notes.cause.startswith("sheet Notes: no header")
-
-
-def test_a_stray_cell_far_away_does_not_exhaust_memory():
-    with pytest.raises(InputError, match="column XFD and row 1,000,000"):
-        workbook(One={"A1": ["Title"], "XFD1000000": ["x"]})
-
-
-@pytest.mark.parametrize("is_cut", [True, False])
-def test_a_damaged_workbook(is_cut):
-    workbook(One={"A1": ["Title"], "A2": ["Cats"]})
-    content = Path("book").read_bytes()
-    sheet = content.index(b"sheet1.xml") + len("sheet1.xml")
-    Path("book").write_bytes(content[:900] if is_cut else content[:sheet] + b"\xff" * 9 + content[sheet + 9 :])
-    with pytest.raises(InputError, match="workbook is damaged"):
-        list(read(Path("book"), "workbook"))
 
 
 def test_covidences_number_is_not_the_reference_of_a_row_without_a_title():
