@@ -14,7 +14,8 @@ from citedb.pipeline import api
 from citedb.entities.names import NAMINGS, cluster_names, name_keys
 from citedb.entities.person_names import Agreement, agreement, name_parts, person_name
 from citedb.records import Fields
-from training.entities import journal_parts, with_affiliation
+from training.entities import journal_parts
+from training.people import with_affiliation
 from training.reference_corpus import rows
 
 

@@ -15,6 +15,7 @@ TRAINERS = (
     "ics",
     "coreference",
     "entities",
+    "people",
     "lines",
     "headers",
     "filter",
