@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from itertools import filterfalse
 from typing import TextIO
 
+from citedb.formats.author_ids import add_author_ids
 from citedb.formats.bibtex_inheritance import Ancestors
 from citedb.formats.bibtex_names import bibtex_names
 from citedb.formats.bibtex_syntax import RawEntry, raw_entries
-from citedb.formats.bylines import add_addresses, add_orcids
+from citedb.formats.bylines import add_addresses
 from citedb.formats.checked import checked
 from citedb.formats.cited import packed_references, wos_reference
 from citedb.formats.dates import dated
@@ -76,6 +77,9 @@ NUMBERED_ALONE = ("report", "patent", "standard", "thesis", None)
 """The types whose `number` is no issue."""
 _FIELD_OF = {name: (field, rank) for field, names in FIELDS.items() for rank, name in enumerate(names)}
 _NOT_WORKS = ("xdata", "set")
+_ABOUT_AUTHORS = {"orcid-numbers": "ORCIDs", "researcherid-numbers": "ResearcherIDs"} | dict.fromkeys(
+    ("author-email", "correspondence_address", "correspondence_address1"), "e-mails"
+)
 _CORRESPONDING = re.compile(r"\((Corresponding|Reprint) Author\)", re.IGNORECASE)
 _SCOPUS_COUNT = re.compile(r"cited by:? (\d+)", re.IGNORECASE)
 _SCOPUS_NUMBER = re.compile(r"scopus\.com/(?:.{0,60}\beid=2-s2\.0-|pages/publications/)(\d+)")
@@ -176,8 +180,9 @@ def _links(fields: dict[str, str], record: Fields) -> Fields:
 
 def _add_credits(raw: RawEntry, record: Fields) -> None:
     fields = raw.fields
-    if "orcid-numbers" in fields:
-        add_orcids(record.get("author", []), to_text(fields["orcid-numbers"]))
+    if credits := {role: [to_text(fields[name])] for name, role in _ABOUT_AUTHORS.items() if name in fields}:
+        corresponding = list(filter(_CORRESPONDING.search, filled_lines(fields.get("affiliation", ""))))
+        add_author_ids(record.get("author", []), credits | {"corresponding author": corresponding})
     if addresses := to_text(fields.get("affiliation") or fields.get("affiliations") or ""):
         from_wos = "unique-id" in fields
         add_addresses(record, _wos_addresses(addresses, fields) if from_wos else items_of(" ".join(addresses.split())))

@@ -1,4 +1,4 @@
-"""The people of a tagged record or a table's row, with the addresses and ORCIDs that other fields give them."""
+"""The people of a tagged record or a table's row, with the addresses that other fields give them."""
 
 import re
 from collections.abc import Iterable
@@ -9,8 +9,8 @@ from citedb.formats.fields import items_of
 from citedb.records import Fields, Name, family_name, loose
 from citedb.records.name_fields import name_of, names_of
 from citedb.records.names import split_names
-from citedb.records.patterns import ORCID
-from citedb.records.text import filled_lines, words
+from citedb.records.patterns import EMAIL
+from citedb.records.text import filled_lines, letters, words
 
 _OTHERS = r"\b(?:et\.? al|and others)\.?,?"
 _NO_NAME = re.compile(rf"{_OTHERS}|\[?anon(?:ymous)?\]?\.?,?", re.IGNORECASE)
@@ -23,8 +23,7 @@ _QUOTED = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 """An item of a list as Python prints it, which is how pandas saves one."""
 _OWNERS = re.compile(r"\[(?P<names>[^\[\]]*)\]|\((?P<embase>[^()]*)\)(?= \S)")
 _END_OF_NAME = re.compile("[.,:]|$")
-_EMAIL = re.compile(r",? ?\b[\w.+-]+@[\w.-]+")
-_ORCID = re.compile(ORCID)
+_EMAIL = re.compile(rf",? ?{EMAIL}\.?")
 
 
 def one_to_a_line(values: list[str]) -> list[Name]:
@@ -83,7 +82,7 @@ def add_addresses(record: Fields, addresses: list[str], named_only: Iterable[str
     The record itself keeps, as `affiliation`, those that cannot be assigned. `named_only` may hold other things.
     """
     authors: list[Name] = record.get("author") or []
-    roster = _Roster(authors)
+    roster = Roster(authors)
     for place, text in enumerate((*addresses, *named_only)):
         owners, address = roster.owners_of(text)
         if owners is None and place >= len(addresses):
@@ -110,21 +109,8 @@ def pair_addresses(authors: list[Fields], addressed: list[str], addresses: list[
     return True
 
 
-def add_orcids(authors: list[Name], text: str) -> None:
-    """From `Doe, Jane/0000-...; Roe, R/0000-...`, `Doe, Jane; ORCID: ...`, or a list with a place for each author."""
-    if len(places := text.split("|")) == len(authors) and " " not in text:
-        pairs = [([author], _ORCID.search(place)) for author, place in zip(authors, places, strict=True)]
-    else:
-        roster, starts = _Roster(authors), [0, *(found.end() for found in _ORCID.finditer(text))]
-        names = (re.split("[/;]", text[start : start + 200].lstrip(" ;\n"))[0] for start in starts)
-        pairs = [(roster.named(name), found) for name, found in zip(names, _ORCID.finditer(text), strict=False)]
-    for owners, found in pairs:
-        if found and len(owners) == 1:
-            loose(owners[0]).setdefault("ORCID", found[0])
-
-
-class _Roster:
-    """Finds authors by their whole names, or else by family name and initial, or else by family name alone."""
+class Roster:
+    """Finds authors by their whole names, in any order, or by family name alone, or else by family name and initial."""
 
     def __init__(self, authors: list[Name]) -> None:
         self._authors = authors
@@ -137,8 +123,10 @@ class _Roster:
             for author in self._authors:
                 for key in dict.fromkeys(_keys(author)):
                     self._by_key.setdefault(key, []).append(author)
-        keys = _keys(name_of(" ".join(text.split())))
-        return self._by_key.get(keys[0]) or self._sole(keys[1]) or self._sole(tuple(words(text)))
+        keys = _keys(name := name_of(" ".join(text.split())))
+        if found := self._by_key.get(keys[0]) or self._sole(tuple(words(text))) or self._sole(keys[3]):
+            return found
+        return [author for author in self._sole(keys[1]) or self._sole(keys[4]) if _may_be(author, name)]
 
     def _sole(self, key: tuple[str, ...]) -> list[Name]:
         return found if len(found := self._by_key.get(key, [])) == 1 else []
@@ -168,4 +156,13 @@ def _without_emails(text: str) -> str:
 
 def _keys(name: Name) -> list[tuple[str, ...]]:
     family, given = words(family_name(name)), words(name.get("given", ""))
-    return [(*family, *given), (*family, "".join(given)[:1]), tuple(family)]
+    initial = "".join(given)[:1]
+    in_any_order, by_last_word = ("", *sorted(family + given)), ("", "", *family[-1:], initial)
+    return [(*family, *given), (*family, initial), tuple(family), in_any_order, by_last_word]
+
+
+def _may_be(a: Name, b: Name) -> bool:
+    """Yang, Ying is not Yang, Yu, though the Web of Science lists the one's ids on the other's papers."""
+    firsts = (name.get("given", "").partition(" ")[0] for name in (a, b))
+    short, long = sorted((letters(word)[: 1 if word.isupper() or "." in word else 3] for word in firsts), key=len)
+    return long.startswith(short)

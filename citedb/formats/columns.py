@@ -71,6 +71,9 @@ _NAMES = {
     "PMID": "pmid, pubmed id, medline pmid, ids pmid",
     "PMCID": "pmcid, pmc id",
     "ORCIDs": "orcids, authorships author orcid",
+    "ResearcherIDs": "researcher ids",
+    "Scopus ids": "author(s) id, author ids, scopus author ids",
+    "e-mails": "correspondence address",
     "addressed authors": "authors with affiliations, authors (raw affiliation), authors affiliations",
     "addresses": "affiliations, author affiliations, affiliation, author addresses, author/address,"
     " author address, institution,"

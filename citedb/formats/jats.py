@@ -116,8 +116,9 @@ def _authors(meta: Element) -> list[Fields]:
         links = [key for link in contributor.iterfind("xref") for key in link.get("rid", "").split()]
         places = [addresses[key] for key in links if key in addresses] + list(map(_address, contributor.iter("aff")))
         orcid = text_in(contributor, "contrib-id[@contrib-id-type='orcid']")
+        email = text_in(contributor, ".//email")
         sole = list(addresses.values()) if len(meta.findall(".//aff") if not places else ()) == 1 else []
-        authors.append({**_name(named), "affiliation": places or sole, "ORCID": orcid})
+        authors.append({**_name(named), "affiliation": places or sole, "ORCID": orcid, "email": email})
     return authors
 
 

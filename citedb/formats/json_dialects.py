@@ -282,7 +282,10 @@ _SCOPUS: Table = {
     "type": "subtypeDescription",
     "publication-types": "subtypeDescription",
     "title": "dc:title",
-    "author": Each("author; dc:creator", {"family": "surname", "given": "given-name", "ORCID": "orcid", "name": "."}),
+    "author": Each(
+        "author; dc:creator",
+        {"family": "surname", "given": "given-name", "ORCID": "orcid", "scopus-id": "authid", "name": "."},
+    ),
     "issued": "prism:coverDate",
     "container-title": "prism:publicationName",
     "ISSN": "prism:issn | prism:eIssn",

@@ -187,11 +187,13 @@ def _fitted(record: Fields, kind: str | None, tags: Tags) -> Fields:
 
 
 def _sort_notes(values: roles.Values) -> None:
-    """Scopus keeps references and funding in notes."""
+    """Scopus keeps references, funding and e-mail addresses in notes."""
     notes, values["note"] = values.get("note", ()), []
     for note in notes:
         plain, *labelled = _SCOPUS_NOTE.split(f"; {note}")
         values["note"] += [plain[2:]] if plain else []
+        if contacts := plain.partition("Correspondence Address: ")[2]:
+            values["e-mails"] = [contacts]
         for label, text in zip(labelled[::2], labelled[1::2], strict=True):
             role = "references" if label == "References" else "funder"
             values[role] = [*values.get(role, ()), text.partition("; Funding text")[0]]

@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from citedb.formats import bylines
 from citedb.formats.accessions import add_numbers, numbers_in, pmid_of
+from citedb.formats.author_ids import add_author_ids
 from citedb.formats.cited import packed_references, wos_reference
 from citedb.formats.csl import NAME_FIELDS, TEXT_FIELDS, clean
 from citedb.formats.dates import dated
@@ -69,8 +70,7 @@ def _add_people(record: Fields, values: Values, people: Callable[[list[str]], li
         bylines.add_addresses(record, values["correspondence"])
     if "author" in values and bylines.ends_in_others(values["author"][-1]):
         record["custom"] = {"et-al": True}
-    if "ORCIDs" in values:
-        bylines.add_orcids(authors, "\n".join(values["ORCIDs"]))
+    add_author_ids(authors, values)
     authors += ({"literal": line} for group in values.get("groups", ()) for line in filled_lines(group))
 
 

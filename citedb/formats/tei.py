@@ -85,6 +85,7 @@ def _name(author: Element) -> Fields:
         return loose(name_of(text_in(author, "orgName") if len(author) else text_in(author)))
     name = loose(person(text_in(named, "surname"), " ".join(texts_in(named, "forename")), text_in(named, "genName")))
     name["affiliation"] = list(map(_address, author.iterfind("affiliation")))
+    name["email"] = text_in(author, "email")
     name["ORCID"] = text_in(author, "idno[@type='ORCID']")
     return name
 

@@ -18,6 +18,7 @@ COLUMNS = {
     "EI": "eISSN", "BN": "ISBN", "J9": "Journal Abbreviation", "PD": "Publication Date", "PY": "Publication Year",
     "VL": "Volume", "IS": "Issue", "BP": "Start Page", "EP": "End Page", "AR": "Article Number", "DI": "DOI",
     "EA": "Early Access Date", "PM": "Pubmed Id", "UT": "UT (Unique WOS ID)",
+    "RI": "Researcher Ids", "EM": "Email Addresses", "RP": "Reprint Addresses",
 }  # fmt: skip
 _LAYOUT = Layout("wos", r"{}(?= |\n|$)", "(?!FN|VR|EF)[A-Z][A-Z0-9]", "PT", ("TI",), ("PY",), "ER")
 ROLES = roles.roles(
@@ -49,6 +50,9 @@ ROLES = roles.roles(
         "ISBN": "BN",
         "addresses": "C1",
         "ORCIDs": "OI",
+        "ResearcherIDs": "RI",
+        "e-mails": "EM",
+        "corresponding author": "RP",
         "funder": "FU",
         "author-keywords": "DE",
         "index-keywords": "ID",

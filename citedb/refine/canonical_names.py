@@ -43,10 +43,13 @@ def canonical_names(lists: Sequence[NameList], potentials: Potentials) -> list[N
         for supported in longer or (roster,):
             votes[supported] = votes.get(supported, 0) + entry.weight
     own = [roster for roster, entry in zip(rosters, distinct, strict=True) if entry.is_own]
-    chosen = families[rosters.index(potentials.choose("names", votes, own))]
+    elected = rosters.index(potentials.choose("names", votes, own))
+    chosen = distinct[elected].names
+    has_namesakes = len(set(families[elected])) < len(chosen)
     sightings: list[list[tuple[NameList, Name, str]]] = [[] for _ in chosen]
     for entry, listed in zip(distinct, families, strict=True):
-        places = range(len(listed)) if listed == chosen[: len(listed)] else _places(listed, chosen)
+        is_in_step = listed == families[elected][: len(listed)] and not has_namesakes
+        places = range(len(listed)) if is_in_step else _places(entry.names, chosen)
         for place, name, family in zip(places, entry.names, listed, strict=True):
             if place >= 0:
                 sightings[place].append((entry, name, family))
@@ -56,8 +59,7 @@ def canonical_names(lists: Sequence[NameList], potentials: Potentials) -> list[N
 def with_details(names: list[Name], others: list[Name]) -> list[Name]:
     """The names as they are, with what only the other list knows of them, such as affiliations."""
     detailed = list(names)
-    places = _places([family_name(name) for name in others], [family_name(name) for name in names])
-    for place, other in zip(places, others, strict=True):
+    for place, other in zip(_places(others, names), others, strict=True):
         if place >= 0:
             detailed[place] = _add_details(names[place], other)
     return detailed
@@ -77,21 +79,35 @@ def _distinct(lists: Sequence[NameList]) -> list[NameList]:
     return [found[rank[3]] for rank in ranked[:_MOST_LISTS]]
 
 
-def _places(listed: list[str], chosen: list[str]) -> list[int]:
-    """Where each family name stands in the chosen list, or -1."""
-    keys = [_key(family) for family in chosen]
-    free = dict(enumerate(keys))
+def _places(listed: list[Name], chosen: list[Name]) -> list[int]:
+    """Where each name stands in the chosen list, or -1. Initials tell apart those of one family name."""
+    keys = [_key(family_name(name)) for name in chosen]
+    free: dict[str, list[int]] = {}
+    for place, key in enumerate(keys):
+        free.setdefault(key, []).append(place)
     places = []
-    for place, family in enumerate(listed):
-        key = _key(family)
-        if free.get(place) != key:
-            if key in free.values():
-                place = next(other for other, found in free.items() if found == key)
-            elif place not in free or Indel.normalized_similarity(key, keys[place]) < _SAME_FAMILY:
-                place = -1
-        free.pop(place, None)
-        places.append(place)
+    for place, name in enumerate(listed):
+        if same := free.get(_key(family_name(name))):
+            found = max(same, key=lambda other: (_initial(chosen[other]) == _initial(name), other == place))
+        elif place < len(keys) and place in free[keys[place]] and _is_respelt(name, chosen[place]):
+            found = place
+        else:
+            found = -1
+        if found >= 0:
+            free[keys[found]].remove(found)
+        places.append(found)
     return places
+
+
+def _initial(name: Name) -> str:
+    return _key(name.get("given", ""))[:1]
+
+
+def _is_respelt(a: Name, b: Name) -> bool:
+    """Also if only one has the particles, or both parts of a double name."""
+    short, long = sorted((_key(family_name(a)), _key(family_name(b))), key=len)
+    is_part = len(short) > 2 and (long.startswith(short) or long.endswith(short)) and _initial(a) == _initial(b) != ""
+    return is_part or Indel.normalized_similarity(short, long) >= _SAME_FAMILY
 
 
 def _merge(sightings: list[tuple[NameList, Name, str]], potentials: Potentials) -> Name:
