@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from citedb.entities.person_names import PersonName, name_parts, person_name
 from citedb.entities.profiles import block_key
-from citedb.entities.stored import Authorship
+from citedb.entities.stored import Authorship, Identifiers
 from citedb.records import Record, full_name
 
 Byline: TypeAlias = list[Authorship]
@@ -20,7 +20,8 @@ class Author(NamedTuple):
     written: str
     name: PersonName
     was: int | None
-    """The person that the same author had, under another spelling, before the paper's record changed."""
+    """The person that the same author had, under another spelling or identifier, before the paper's record changed."""
+    identifiers: Identifiers = ()
 
 
 def names_in(record: Record) -> list[PersonName]:
@@ -40,9 +41,9 @@ def carry_over(
 ) -> tuple[Byline, list[Author]]:
     """The authorships that stay, and the authors that are left. `bylines` are those that the paper has had, latest
     first, and `blocks` are their people's."""
-    written = [(author.position, author.written) for author in authors]
+    written = [(author.position, author.written, author.identifiers) for author in authors]
     for byline in bylines:
-        if written == [(was.position, was.name) for was in byline]:
+        if written == [(was.position, was.name, was.identifiers) for was in byline]:
             return byline, []
 
     # An author is known by the spelling, and else by the block. Lists are reversed, to take from their ends.
@@ -67,9 +68,9 @@ def carry_over(
 
     kept, pending = [], []
     for author in authors:
-        if same := take(author.written):
+        if (same := take(author.written)) and same.identifiers == author.identifiers:
             kept.append(same._replace(position=author.position))
         else:
-            similar = take(block_key(author.name))
+            similar = same or take(block_key(author.name))
             pending.append(author._replace(was=similar.entity_id) if similar else author)
     return kept, pending

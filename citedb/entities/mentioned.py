@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from citedb.entities.stored import Identifiers
 from citedb.records import Record, Span
+from citedb.records.countries import country_code
 from citedb.records.text import letters
 
 NO_AUTHOR = -1
@@ -20,6 +22,9 @@ class Use(NamedTuple):
     """An author's, from 1, or 0 for the paper itself."""
     name: str
     qualifier: str = ""
+    identifiers: Identifiers = ()
+    aliases: tuple[str, ...] = ()
+    """Other names that the same record gives it, such as a journal's short name."""
 
 
 def uses_in(record: Record) -> Iterator[Use]:
@@ -56,7 +61,7 @@ def _institutions(text: str, spans: Sequence[Span]) -> list[tuple[str, str]]:
     found = []
     for start, end, _ in named("institution") or named("laboratory", "department")[-1:] or [(0, len(text), "")]:
         country = next((text[a:b] for a, b, _ in named("country") if a >= end), "")
-        found.append((text[start:end], country))
+        found.append((text[start:end], country_code(country)))
     found = [(name, country) for name, country in found if _is_name(name)]
     return [(name, country) for name, country in found if not _SUBDIVISION.match(name)] or found
 

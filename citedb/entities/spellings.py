@@ -8,16 +8,16 @@ import numpy as np
 
 from citedb.crf.arrays import Indexes, distinct
 from citedb.entities.names import NAMINGS, Used, cluster_names, name_keys
-from citedb.entities.stored import Description, Grouping, Link, Stored, Written, by_seniority
+from citedb.entities.stored import Description, Grouping, Link, Spelling, Stored, by_seniority
 from citedb.entities.titles import without_edition
 
 
 class Spellings:
     """New spellings with their numbers of uses. Those that reduce to one form are compared once."""
 
-    def __init__(self, kind: str, counts: Mapping[Written, int]) -> None:
-        self._kind = kind
-        self.used: list[Used[Any]] = [(name, NAMINGS[kind].form(*name), count) for name, count in counts.items()]
+    def __init__(self, kind: str, counts: Mapping[Spelling, int]) -> None:
+        self._kind, self.spellings = kind, list(counts)
+        self.used: list[Used[Any]] = [(s[:2], NAMINGS[kind].form(*s[:2]), count) for s, count in counts.items()]
         self._forms, self._places = distinct(form for _, form, _ in self.used)
         self.owners, self.keys = name_keys(kind, self._forms)
 
@@ -39,13 +39,19 @@ class Spellings:
 
         clusters = [label[place] for place in self._places.tolist()]
         members, held = defaultdict(list), []
-        for cluster, used in zip(clusters, self.used, strict=True):
+        identifiers: defaultdict[int, set[str]] = defaultdict(set)
+        for cluster, used, spelling in zip(clusters, self.used, self.spellings, strict=True):
             members[cluster].append(used)
+            identifiers[cluster].update(spelling.identifiers)
         for stored, cluster, used in zip(old, label[count:], compared, strict=True):
             if cluster in members:
                 held.append((stored, cluster))
                 members[cluster] += [] if stored.is_provisional else [used]
-        descriptions = {cluster: describe_name(kind, names) for cluster, names in members.items()}
+                identifiers[cluster].update(() if stored.is_provisional else stored.description.identifiers)
+        descriptions = {
+            cluster: describe_name(kind, names)._replace(identifiers=tuple(sorted(identifiers[cluster])))
+            for cluster, names in members.items()
+        }
         return Grouping(clusters, by_seniority(held), descriptions)
 
 

@@ -3,8 +3,22 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-Written: TypeAlias = tuple[str, str]
-"""A name and its qualifier."""
+Identifiers: TypeAlias = tuple[str, ...]
+"""Each is "scheme:value", of the schemes orcid, researcherid, scopus, issn, ror and funder."""
+
+
+class Spelling(NamedTuple):
+    """A venue, institution or grant as a record gives it. Two that differ in any part can be different entities."""
+
+    name: str
+    qualifier: str
+    identifiers: Identifiers = ()
+    aliases: tuple[str, ...] = ()
+    """Other names that the same record gives it."""
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return self.name, self.qualifier, *self.identifiers, *self.aliases
 
 
 class Description(NamedTuple):
@@ -13,6 +27,7 @@ class Description(NamedTuple):
     qualifier: str
     block: int | None = None
     profile: bytes | None = None
+    identifiers: Identifiers = ()
 
 
 class Stored(NamedTuple):
@@ -40,6 +55,7 @@ class Authorship(NamedTuple):
     position: int
     entity_id: int
     name: str
+    identifiers: Identifiers = ()
 
 
 class Link(NamedTuple):
@@ -52,3 +68,4 @@ class Link(NamedTuple):
     """The entity that the model chose."""
     name: str
     qualifier: str
+    identifiers: Identifiers = ()

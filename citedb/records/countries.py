@@ -59,13 +59,13 @@ _MOST_WORDS = 7
 
 def country_name(code: str) -> str:
     """Its short English name, or nothing for what is no code."""
-    return _names().get(code, "")
+    return country_names().get(code, "")
 
 
 @lru_cache(maxsize=1 << 14)
 def country_code(text: str) -> str:
     """The country of a text that is a code, or that ends in the name of a country, a state or a province."""
-    return text if text in _names() else stated_country(text) or country_of_region(text)
+    return text if text in country_names() else stated_country(text) or country_of_region(text)
 
 
 def stated_country(text: str) -> str:
@@ -116,7 +116,7 @@ def _longest_ending(text: str) -> str:
 
 
 @cache
-def _names() -> dict[str, str]:
+def country_names() -> dict[str, str]:
     import pycountry
 
     return {each.alpha_2: getattr(each, "common_name", each.name) for each in pycountry.countries} | _SHORT_NAMES

@@ -163,5 +163,6 @@ def _rejoin(connection: Connection, kind: str, ids: Sequence[int]) -> None:
     else:
         replay, _, links = replayed(connection, kind, ids)
         description = describe_spellings(kind, [link for link in links if replay.live[link.origin] in (heir, gone)])
-    store.describe(connection, heir, description)
+    held = {identifier for own in read.identifiers_of(connection, (heir, gone)).values() for identifier in own}
+    store.describe(connection, {heir: description._replace(identifiers=tuple(sorted(held)))})
     store.absorb(connection, gone, heir, annuls=gone == ids[1])

@@ -17,8 +17,8 @@ from citedb.entities.bylines import Author, Byline, authors_of, carry_over, name
 from citedb.entities.mentioned import Use, institutions_in, uses_in
 from citedb.entities.names import NAMINGS
 from citedb.entities.profiles import Profiles, profiles_of
-from citedb.entities.spellings import Spellings, describe_name
-from citedb.entities.stored import Description, Grouping, Written
+from citedb.entities.spellings import Spellings
+from citedb.entities.stored import Description, Grouping, Spelling
 from citedb.records import Record
 from citedb.store.bulk import refresh_statistics
 from citedb.store.read import links as read
@@ -104,7 +104,7 @@ class _Linker:
         self._remember(pasts, kept, {author.paper_id for author in pending})
         links.add_authorships(connection, ((paper, *was) for paper, byline in kept.items() for was in byline))
         people = self._people(pending, profiles, edges)
-        rows = ((a.paper_id, a.position, person, a.written) for a, person in zip(pending, people, strict=True))
+        rows = ((a.paper_id, a.position, i, a.written, a.identifiers) for a, i in zip(pending, people, strict=True))
         links.add_authorships(connection, rows)
         self._link_names(self._with_institutions(uses))
 
@@ -135,6 +135,8 @@ class _Linker:
             return []
         old = read.stored_entities(connection, "block", {*blocks, *(block for block, _, _ in cites)})
         live = read.live_ids(connection, {author.was for author in authors if author.was})
+        known = read.holders_of(connection, {identifier for author in authors for identifier in author.identifiers})
+        old += read.stored_entities(connection, "id", known.union(live.values()) - {stored.id for stored in old})
         authors = [author._replace(was=live[author.was]) if author.was else author for author in authors]
         if self._by_decision:
             alone = describe_people(profiles, np.arange(len(authors)), ((a.written, a.name) for a in authors))
@@ -163,16 +165,13 @@ class _Linker:
         tagged = (found for chunk in self._session.workers.map(institutions_in, chunks) for found in chunk)
         inside = dict(zip(texts, tagged, strict=True))
         return [(paper, use) for paper, use in uses if not use.position] + [
-            (paper, Use(use.kind, use.position, *name))
-            for paper, use in uses
-            if use.position
-            for name in inside[use.name]
+            (paper, each) for paper, use in uses if use.position for each in _named_in(use, inside[use.name])
         ]
 
     def _link_names(self, uses: list[tuple[int, Use]]) -> None:
         rows = []
         for kind in NAMINGS:
-            own = [(paper, use.position, (use.name, use.qualifier)) for paper, use in uses if use.kind == kind]
+            own = [(paper, use.position, Spelling._make(use[2:])) for paper, use in uses if use.kind == kind]
             counts = Counter(name for _, _, name in own)
             ids = read.known_names(self._connection, kind, counts) if counts else {}
             if unknown := {name: counts[name] for name in sorted(counts) if name not in ids}:
@@ -181,12 +180,13 @@ class _Linker:
             rows += [(paper, position, ids[name]) for paper, position, name in own]
         links.add_uses(self._connection, rows)
 
-    def _named_entities(self, kind: str, counts: Mapping[Written, int]) -> list[int]:
+    def _named_entities(self, kind: str, counts: Mapping[Spelling, int]) -> list[int]:
         connection, new = self._connection, Spellings(kind, counts)
-        old = read.entities_near(connection, new.owners, new.keys)
+        old = read.entities_near(connection, kind, list(counts), new.owners, new.keys)
         if self._by_decision:
             grouping = new.group(old)
-            return self._attach(kind, grouping, counts, (describe_name(kind, [used]) for used in new.used))
+            alone = (Spellings(kind, {each: 1}).group([]).descriptions.popitem()[1] for each in counts)
+            return self._attach(kind, grouping, (each.parts for each in counts), alone)
         grouping = new.group(old + read.provisional_entities(connection, kind))
         id_of = entities.save_entities(connection, kind, grouping)
         ids = [id_of[cluster] for cluster in grouping.clusters]
@@ -205,6 +205,14 @@ class _Linker:
                 provisional[ids[-1]] = description
         entities.add_decided(self._connection, kind, provisional)
         return ids
+
+
+def _named_in(affiliation: Use, names: Sequence[tuple[Any, ...]]) -> list[Use]:
+    """An affiliation's identifiers are those of its institution, if it names only one."""
+    found = [Use(affiliation.kind, affiliation.position, *name) for name in names]
+    return (
+        [found[0]._replace(identifiers=found[0].identifiers or affiliation.identifiers)] if len(found) == 1 else found
+    )
 
 
 def _told_apart(authors: Iterable[Author]) -> Iterator[tuple[str, int]]:

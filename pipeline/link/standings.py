@@ -1,6 +1,6 @@
 """Lays the decisions in force over the people, venues, institutions and grants that the model made."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from citedb.coref.clustering import connected
 from citedb.entities.attribution import authors_nearer_to, fullest_name
 from citedb.entities.spellings import describe_spellings, spellings_nearer_to
-from citedb.entities.stored import Description, Link
+from citedb.entities.stored import Description, Identifiers, Link
 from citedb.store.bulk import storable
 from citedb.store.read import links as read
 from citedb.store.read.decisions import Decision, ids_named, in_force
@@ -45,14 +45,18 @@ def settle(connection: Connection, kind: str, ids: Iterable[int]) -> set[int]:
     entities.drop_entities(connection, rows - replay.group_of.keys())
 
     counts = read.true_model_papers(connection, kind, rows)
-    standings = {}
+    held = read.identifiers_of(connection, rows)
+    standings, identifiers = {}, {row: set[str]() for row in replay.group_of}
     for group in set(replay.group_of.values()):
         name, qualifier = _shown(connection, kind, replay, group)
+        if replay.effective:
+            identifiers[group.id] = _identifiers(replay, group, held)
         for row in group.rows:
             shown = (name, qualifier) if row == group.id else (None, None)
             count = counts.get(row, 0) if replay.effective else None
             standings[row] = entities.Standing(group.id, group.removal is not None, *shown, count)
     entities.save_standings(connection, standings)
+    entities.hold_identifiers(connection, identifiers, is_decided=True)
     return rows
 
 
@@ -96,6 +100,13 @@ def _authors_nearer_to(connection: Connection, *sides: Sequence[Link]) -> list[L
     own, others, undecided = sides
     records = dict(read.paper_records(connection, {link.key for side in sides for link in side}))
     return authors_nearer_to(own, others, undecided, records)
+
+
+def _identifiers(replay: EntityReplay, group: Group, held: Mapping[int, Identifiers]) -> set[str]:
+    """Where decisions part one of the model's entities, its identifiers go with the links that gave them."""
+    rows = {link.origin for link in group.links} | group.rows & replay.live.keys()
+    own = {identifier for row in rows for identifier in held.get(replay.live[row], ())}
+    return own & {identifier for link in group.links for identifier in link.identifiers} if group.is_parted else own
 
 
 def _shown(connection: Connection, kind: str, replay: EntityReplay, group: Group) -> tuple[str | None, str | None]:

@@ -9,6 +9,7 @@ from citedb.entities.names import NAMINGS
 from citedb.entities.spellings import Spellings
 from citedb.records.mentions import Ids, MentionTable
 from citedb.store.bulk import AnyRow
+from citedb.store.read.links import spelling_in
 
 
 def cluster_keys(exemplars: MentionTable) -> tuple[Ids, Ids]:
@@ -20,7 +21,7 @@ def cluster_keys(exemplars: MentionTable) -> tuple[Ids, Ids]:
 def entity_keys(spellings: Sequence[AnyRow]) -> tuple[Ids, Ids]:
     keys, owners = [], []
     for kind in NAMINGS:
-        entity_of = {(name, qualifier): entity for its_kind, name, qualifier, entity in spellings if its_kind == kind}
+        entity_of = {spelling_in(row): row.entity for row in spellings if row.kind == kind}
         keyed = Spellings(kind, dict.fromkeys(entity_of, 1))
         keys.append(keyed.keys)
         owners.append(keyed.key_entities(list(entity_of.values())))

@@ -26,7 +26,7 @@ from citedb.store.schema.core import (
     paper_versions,
     sources,
 )
-from citedb.store.schema.entities import all_authorships, entities, entity_names, name_uses
+from citedb.store.schema.entities import all_authorships, entities, entity_names, held_identifiers, name_uses
 from citedb.store.schema.views import mentions, papers
 
 _m, _p, _c, _r = all_mentions.c, all_papers.c, citations.c, paper_redirects.c
@@ -44,6 +44,7 @@ DERIVED_LINKS: list[tuple[Any, Any]] = [
     (_a.paper_id, papers.c.id),
     (_a.entity_id, _e.id),
     (_n.entity_id, _e.id),
+    (held_identifiers.c.entity_id, _e.id),
     (name_uses.c.paper_id, papers.c.id),
     (name_uses.c.name_id, _n.id),
 ]

@@ -124,8 +124,8 @@ def keyless_and_unknown(connection: Connection) -> tuple[set[int], set[int]]:
 
 
 def spellings(connection: Connection, without_keys: bool) -> list[AnyRow]:
-    """Kind, name, qualifier and the model's entity, of those that nights have brought."""
-    query = select(_n.kind, _n.name, _n.qualifier, LIVE_ID).join(entities, _e.id == origin(entity_names))
+    """Those that nights have brought, each with the model's `entity`."""
+    query = select(entity_names, LIVE_ID.label("entity")).join(entities, _e.id == origin(entity_names))
     keyed = (
         set(connection.scalars(select(LIVE_ID).where(_e.id.in_(select(entity_keys.c.entity_id)))))
         if without_keys

@@ -1,14 +1,15 @@
 """What linking and curation read of entities, and of the links that tie papers to them."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import orjson
 from sqlalchemy import ColumnElement, Connection, Subquery, Table, func, literal, select, union
 
-from citedb.entities.stored import Description, Link, Stored, Written
+from citedb.entities.stored import Description, Identifiers, Link, Spelling, Stored
 from citedb.records import Record
-from citedb.store.bulk import Query, among, exact_sum
+from citedb.store.bulk import AnyRow, Query, among, exact_sum
 from citedb.store.read.canopies import Ints, nearest, postings
 from citedb.store.schema.core import DECIDED_IDS, all_papers, citations, paper_redirects
 from citedb.store.schema.entities import (
@@ -18,16 +19,20 @@ from citedb.store.schema.entities import (
     entity_keys,
     entity_names,
     former_bylines,
+    held_identifiers,
     name_uses,
+    unpacked,
 )
 from citedb.store.schema.views import papers
 
-_e, _a, _n, _u = entities.c, all_authorships.c, entity_names.c, name_uses.c
+_e, _a, _n, _u, _h = entities.c, all_authorships.c, entity_names.c, name_uses.c, held_identifiers.c
 
 LIVE_ID = func.coalesce(_e.merged_into, _e.id)
 """The entity after the model's merges."""
 MODEL_PAPERS = func.coalesce(_e.model_papers, _e.n_papers)
 IS_PROVISIONAL = (_e.id >= DECIDED_IDS) & (_e.compared_name != "")
+DESCRIBED = Description._fields[:-1]
+"""The columns of a description. Its identifiers have a table."""
 _NEIGHBOURS = 6
 
 
@@ -79,14 +84,37 @@ def live_ids(connection: Connection, ids: Iterable[int]) -> dict[int, int]:
 
 def stored_entities(connection: Connection, by: str, values: Iterable[int]) -> list[Stored]:
     """By `id` or by `block`."""
-    query = select(_e.id, MODEL_PAPERS, *(_e[name] for name in Description._fields))
-    rows = connection.execute(query.where(among(_e[by], values), _e.merged_into.is_(None)))
-    return sorted(Stored(row[0], row[1], row[0] >= DECIDED_IDS, Description._make(row[2:])) for row in rows)
+    query = select(_e.id, MODEL_PAPERS, *(_e[name] for name in DESCRIBED))
+    rows = connection.execute(query.where(among(_e[by], values), _e.merged_into.is_(None))).all()
+    held = identifiers_of(connection, (row[0] for row in rows))
+    return sorted(Stored(i, n, i >= DECIDED_IDS, Description._make((*row, held.get(i, ())))) for i, n, *row in rows)
 
 
-def entities_near(connection: Connection, owners: Ints, keys: Ints) -> list[Stored]:
-    """The few that share the most telling keys with each of some names."""
+def identifiers_of(connection: Connection, ids: Iterable[int]) -> dict[int, Identifiers]:
+    """As the model has them."""
+    held = defaultdict(list)
+    query = select(_h.entity_id, _h.scheme, _h.value).where(among(_h.entity_id, ids), ~_h.is_decided)
+    for entity, scheme, value in connection.execute(query):
+        held[entity].append(f"{scheme}:{value}")
+    return {entity: tuple(sorted(own)) for entity, own in held.items()}
+
+
+def holders_of(connection: Connection, identifiers: set[str]) -> set[int]:
+    """Leaves out provisional entities."""
+    values = {identifier.partition(":")[2] for identifier in identifiers}
+    rows = connection.execute(select(held_identifiers).where(among(_h.value, values)))
+    return {i for i, is_decided, *held in rows if ":".join(held) in identifiers and not is_decided and i < DECIDED_IDS}
+
+
+def entities_near(
+    connection: Connection, kind: str, spellings: Sequence[Spelling], owners: Ints, keys: Ints
+) -> list[Stored]:
+    """Those that have an identifier or a name of one of the spellings, and the few that share the most telling keys."""
     near = nearest(owners, keys, *postings(connection, entity_keys, keys), _NEIGHBOURS)
+    near |= holders_of(connection, {identifier for each in spellings for identifier in each.identifiers})
+    names = {name for each in spellings for name in (each.name, *each.aliases)}
+    alike = connection.execute(select(origin(entity_names), _n.kind, _n.id).where(among(_n.name, names)))
+    near |= {entity for entity, its_kind, i in alike if its_kind == kind and i < DECIDED_IDS}
     return stored_entities(connection, "id", live_ids(connection, near).values())
 
 
@@ -109,11 +137,14 @@ def author_blocks(connection: Connection, ids: Iterable[int]) -> list[tuple[int,
     return [(paper, people[person][1], people[person][0]) for paper, person in rows]
 
 
-def known_names(connection: Connection, kind: str, names: Iterable[Written]) -> dict[Written, int]:
+def known_names(connection: Connection, kind: str, names: Iterable[Spelling]) -> dict[Spelling, int]:
     """Leaves out the spellings that only a decision brought."""
-    query = select(_n.name, _n.qualifier, _n.id, _n.kind).where(among(_n.name, {name for name, _ in names}))
-    rows = connection.execute(query)
-    return {(name, qualifier): i for name, qualifier, i, its_kind in rows if its_kind == kind and i < DECIDED_IDS}
+    rows = connection.execute(select(entity_names).where(among(_n.name, {each.name for each in names})).order_by(_n.id))
+    return {spelling_in(row): row.id for row in rows if row.kind == kind and row.id < DECIDED_IDS}
+
+
+def spelling_in(row: AnyRow) -> Spelling:
+    return Spelling(row.name, row.qualifier, unpacked(row.identifiers), unpacked(row.aliases))
 
 
 def spellings_used(connection: Connection, kind: str, ids: Iterable[int]) -> set[int]:
@@ -160,9 +191,11 @@ def links_of(connection: Connection, kind: str, ids: Iterable[int]) -> dict[Link
     """The links that these entities hold, each with its holder."""
     table = all_authorships if kind == "person" else entity_names
     key = (_a.paper_id, _a.position) if kind == "person" else (_n.id, literal(0))
-    query = select(*key, origin(table), table.c.name, table.c.get("qualifier", literal("")), table.c.entity_id)
-    rows = connection.execute(query.where(among(table.c.entity_id, ids)))
-    return dict(sorted((Link._make(row[:-1]), row[-1]) for row in rows))
+    query = select(*key, origin(table), table.c.name, table.c.get("qualifier", literal("")))
+    rows = connection.execute(
+        query.add_columns(table.c.identifiers, table.c.entity_id).where(among(table.c.entity_id, ids))
+    )
+    return dict(sorted((Link._make((*row, unpacked(identifiers))), holder) for *row, identifiers, holder in rows))
 
 
 def _entity_papers(chosen: Any) -> Subquery:

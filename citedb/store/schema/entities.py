@@ -1,13 +1,24 @@
 """The tables of people, venues, institutions and grants, and their public views."""
 
+from collections.abc import Sequence
 from typing import Any
 
+import orjson
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text, text
 
 from citedb.store.schema.core import Id, id_column, metadata
 from citedb.store.schema.views import views
 
 KINDS = ("person", "venue", "institution", "grant")
+
+
+def packed(texts: Sequence[str]) -> str | None:
+    """Identifiers or aliases, for the one column that a link has for them."""
+    return orjson.dumps(texts).decode() if texts else None
+
+
+def unpacked(column: str | None) -> tuple[str, ...]:
+    return tuple(orjson.loads(column)) if column else ()
 
 
 def _where_set(name: str, column: str) -> Index:
@@ -48,8 +59,28 @@ entities = Table(
 )
 """The model never sees a decision. `merged_into` is its doing and final, and `model_papers` is its count where
 decisions bear on `n_papers`. Decisions set only `public_id`, `removed`, the corrected columns and the links' holders.
-`qualifier` is a person's given names, an institution's country or a grant's funder. The row that a split makes has an
-empty `compared_name`."""
+`qualifier` is a person's given names, an institution's country code or a grant's funder. The row that a split makes has
+an empty `compared_name`."""
+
+held_identifiers = Table(
+    "held_identifiers",
+    metadata,
+    Column("entity_id", Id, primary_key=True, autoincrement=False),
+    Column("is_decided", Boolean, primary_key=True),
+    Column("scheme", Text, primary_key=True),
+    Column("value", Text, primary_key=True),
+    Index("held_identifiers_by_value", "value"),
+    sqlite_with_rowid=False,
+)
+"""The model's own. An entity on which decisions bear, and which so has `model_papers`, shows those `is_decided`."""
+
+country_names = Table(
+    "country_names",
+    metadata,
+    Column("code", Text, primary_key=True),
+    Column("country", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
 
 entity_joins = Table(
     "entity_joins",
@@ -71,6 +102,7 @@ all_authorships = Table(
     Column("entity_id", Id, nullable=False),
     Column("name", Text, nullable=False),
     Column("moved_from", Id),
+    Column("identifiers", Text),
     _where_set("all_authorships", "moved_from"),
     Index("authorships_by_entity", "entity_id"),
     sqlite_with_rowid=False,
@@ -95,6 +127,8 @@ entity_names = Table(
     Column("qualifier", Text, nullable=False),
     Column("entity_id", Id, nullable=False),
     Column("moved_from", Id),
+    Column("identifiers", Text),
+    Column("aliases", Text),
     _where_set("entity_names", "moved_from"),
     Index("names_by_name", "name", postgresql_using="hash"),
     Index("names_by_entity", "entity_id"),
@@ -123,19 +157,20 @@ entity_keys = Table(
 
 def _view(name: str, columns: str) -> Table:
     def typed(column: str) -> Column[Any]:
-        is_count = column.endswith(("id", "position", "n_papers", "n_citations"))
+        is_count = column.endswith("_id") or column in ("id", "position", "n_papers", "n_citations")
         return Column(column, Id if is_count else Double if column == "expected_citations" else Text)
 
     return Table(name, views, *map(typed, columns.split()))
 
 
-people = _view("people", "id name n_papers n_citations expected_citations")
-venues = _view("venues", "id name n_papers n_citations expected_citations")
-institutions = _view("institutions", "id name country n_papers n_citations expected_citations")
+people = _view("people", "id name n_papers n_citations expected_citations orcid")
+venues = _view("venues", "id name n_papers n_citations expected_citations issn")
+institutions = _view("institutions", "id name country n_papers n_citations expected_citations country_code ror")
 grants = _view("grants", "id funder award n_papers n_citations expected_citations")
 authorships = _view("authorships", "paper_id position person_id name")
 paper_venues = _view("paper_venues", "paper_id venue_id")
 affiliations = _view("affiliations", "paper_id position person_id institution_id")
 paper_funders = _view("paper_funders", "paper_id institution_id")
 paper_grants = _view("paper_grants", "paper_id grant_id")
+entity_identifiers = _view("entity_identifiers", "kind entity_id scheme value")
 entity_redirects = _view("entity_redirects", "kind old_id new_id")

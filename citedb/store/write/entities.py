@@ -11,7 +11,7 @@ from citedb.entities.stored import Description, Grouping
 from citedb.store.bulk import among, insert_rows, next_id, update_rows
 from citedb.store.read.canopies import Ints
 from citedb.store.read.edges import is_self_citation
-from citedb.store.read.links import IS_PROVISIONAL, last_of_nights, live_ids, true_totals
+from citedb.store.read.links import DESCRIBED, IS_PROVISIONAL, last_of_nights, live_ids, true_totals
 from citedb.store.schema.core import DECIDED_IDS, citations, decisions
 from citedb.store.schema.entities import (
     all_authorships,
@@ -19,11 +19,12 @@ from citedb.store.schema.entities import (
     entity_joins,
     entity_keys,
     entity_names,
+    held_identifiers,
     name_uses,
 )
 from citedb.store.write.canopies import add_keys
 
-_e = entities.c
+_e, _h = entities.c, held_identifiers.c
 _TOTALS = "n_papers", "n_citations", "expected_citations"
 
 
@@ -50,10 +51,9 @@ def save_entities(
     `totals` are the papers, citations and expected citations of each cluster, should it be a new entity.
     """
     descriptions, heirs = grouping.descriptions, {c: s for s, c in reversed(grouping.held) if not s.is_provisional}
-    edits = ((*descriptions[c], stored.id) for c, stored in heirs.items() if descriptions[c] != stored.description)
-    update_rows(connection, entities, Description._fields, edits)
+    describe(connection, {s.id: descriptions[c] for c, s in heirs.items() if descriptions[c] != s.description})
     fresh = dict(enumerate((c for c in descriptions if c not in heirs), 1 + last_of_nights(connection, _e.id)))
-    _insert(connection, kind, ((i, descriptions[c], totals[c] if totals else (0, 0, 0)) for i, c in fresh.items()))
+    _insert(connection, kind, [(i, descriptions[c], totals[c] if totals else (0, 0, 0)) for i, c in fresh.items()])
     id_of = {cluster: stored.id for cluster, stored in heirs.items()} | {cluster: i for i, cluster in fresh.items()}
     for stored, cluster in grouping.held:
         if stored.id != id_of[cluster]:
@@ -64,32 +64,43 @@ def save_entities(
 def add_decided(connection: Connection, kind: str, descriptions: Mapping[int, Description]) -> None:
     """Passes over those that are there already."""
     missing = descriptions.keys() - live_ids(connection, descriptions).keys()
-    _insert(connection, kind, ((i, descriptions[i], (0, 0, 0)) for i in missing))
+    _insert(connection, kind, [(i, descriptions[i], (0, 0, 0)) for i in missing])
 
 
-def _insert(connection: Connection, kind: str, new: Iterable[tuple[int, Description, Sequence[float]]]) -> None:
-    columns = "id", "public_id", "kind", "removed", *_TOTALS, *Description._fields
-    insert_rows(connection, entities, columns, ((i, i, kind, False, *totals, *each) for i, each, totals in new))
+def _insert(connection: Connection, kind: str, new: Sequence[tuple[int, Description, Sequence[float]]]) -> None:
+    columns = "id", "public_id", "kind", "removed", *_TOTALS, *DESCRIBED
+    insert_rows(connection, entities, columns, ((i, i, kind, False, *totals, *each[:-1]) for i, each, totals in new))
+    hold_identifiers(connection, {i: each.identifiers for i, each, _ in new if each.identifiers})
+
+
+def hold_identifiers(connection: Connection, held: Mapping[int, Iterable[str]], is_decided: bool = False) -> None:
+    """In place of those that the entities had."""
+    connection.execute(delete(held_identifiers).where(among(_h.entity_id, held), _h.is_decided == is_decided))
+    rows = ((i, is_decided, *each.split(":", 1)) for i, own in held.items() for each in set(own))
+    insert_rows(connection, held_identifiers, _h.keys(), rows)
 
 
 def add_name_keys(connection: Connection, keys: Ints, owners: Ints) -> None:
     add_keys(connection, entity_keys, keys, owners)
 
 
-def describe(connection: Connection, entity: int, description: Description) -> None:
-    update_rows(connection, entities, Description._fields, [(*description, entity)])
+def describe(connection: Connection, descriptions: Mapping[int, Description]) -> None:
+    update_rows(connection, entities, DESCRIBED, ((*each[:-1], i) for i, each in descriptions.items()))
+    hold_identifiers(connection, {i: each.identifiers for i, each in descriptions.items()})
 
 
 def absorb(connection: Connection, gone: int, heir: int, annuls: bool = False) -> None:
     """The links stay with the row that is gone, so that a decision can keep the two apart."""
     ended = {"merged_into": heir, "public_id": heir, "block": None, "profile": None} | dict.fromkeys(_TOTALS, 0)
     connection.execute(update(entities).where((_e.id == gone) | (_e.merged_into == gone)).values(ended))
+    connection.execute(delete(held_identifiers).where(_h.entity_id == gone))
     turn = next_id(connection, entity_joins.c.id), gone, heir, next_id(connection, decisions.c.id) - 1, annuls
     connection.execute(insert(entity_joins).values(turn))
 
 
 def drop_entities(connection: Connection, ids: set[int]) -> None:
     connection.execute(delete(entities).where(among(_e.id, ids)))
+    connection.execute(delete(held_identifiers).where(among(_h.entity_id, ids)))
     connection.execute(delete(entity_joins).where(among(entity_joins.c.gone_id, ids)))
 
 

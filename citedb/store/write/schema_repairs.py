@@ -8,8 +8,10 @@ from typing import Any
 from sqlalchemy import Connection, Engine, inspect
 from sqlalchemy.exc import DBAPIError
 
+from citedb.records.countries import country_names
+from citedb.store.bulk import insert_rows
 from citedb.store.read.search import finds_its_rows
-from citedb.store.schema import crawl, entities  # noqa: F401  They add their tables.
+from citedb.store.schema import crawl, entities  # noqa: F401  It adds its tables.
 from citedb.store.schema.core import metadata
 
 _IRREPLACEABLE = {
@@ -44,6 +46,8 @@ def restore_schema(engine: Engine) -> None:
             return
         for name in lacking.keys() & metadata.tables.keys():
             metadata.tables[name].create(connection)
+        if entities.country_names.name in lacking:
+            insert_rows(connection, entities.country_names, ("code", "country"), country_names().items())
         for name in lacking.keys() & _INDEXES.keys():
             run(f"DROP INDEX IF EXISTS {name}")
             _INDEXES[name].create(connection)
