@@ -1,18 +1,17 @@
-"""Clusters the names of venues, institutions or grants, with the canopies and clustering that papers use."""
+"""How the names of venues, institutions and grants are compared."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 from zlib import crc32
 
 import numpy as np
 
-from citedb.coref.canopies import candidate_pairs, canopies_of
-from citedb.coref.clustering import Weights, connected, correlation_clusters
-from citedb.crf.arrays import Indexes, places_within
+from citedb.coref.clustering import Weights
+from citedb.crf.arrays import Indexes
 from citedb.entities.abbreviations import cost
-from citedb.entities.people import pairs_within
+from citedb.entities.name_clusters import SAME, Named, cluster_named
 from citedb.entities.title_likeness import title_keys, title_weight
 from citedb.entities.titles import Title, Words, content_words, title_of, without_edition
 from citedb.records.text import letters, words
@@ -22,11 +21,6 @@ _Form = TypeVar("_Form", bound=Hashable)
 Used: TypeAlias = tuple[tuple[str, str], _Form, int]
 """A name, its form and the number of papers that use it."""
 
-SURE = 1.5
-"""A lesser weight counts only where it points to one cluster alone: an acronym often fits several names."""
-
-_CLEAR_LEAD = 1.5
-_LARGEST_GROUP = 150
 _BEFORE_AN_AWARD = re.compile(r"(?i)^(grant|award|project|no\b|number|\W)+")
 _COUNTRIES = {
     **dict.fromkeys(("us", "a", "states", "america"), "usa"),
@@ -36,6 +30,10 @@ _COUNTRIES = {
 }
 
 
+def _have_different_rors(own: Set[str], other: Set[str], *_: object) -> bool:
+    return all(any(each.startswith("ror:") for each in side) for side in (own, other))
+
+
 class Naming(NamedTuple, Generic[_Form]):
     """How one kind of name is compared. A name is a text and a qualifier: a country, or a grant's funder."""
 
@@ -43,6 +41,8 @@ class Naming(NamedTuple, Generic[_Form]):
     keys: Callable[[_Form], Iterable[str]]
     weight: Callable[[_Form, _Form], float]
     best: Callable[[Sequence[Used[_Form]]], Used[_Form]]
+    are_apart: Callable[[Set[str], Set[str], _Form, _Form], bool] = _have_different_rors
+    """Asked of two like names whose identifiers differ."""
 
 
 class Award(NamedTuple):
@@ -103,47 +103,17 @@ def name_keys(kind: str, forms: Sequence[Any]) -> tuple[Indexes, Indexes]:
 
 
 def cluster_names(
-    kind: str, forms: Sequence[Any], keys: tuple[Indexes, Indexes], uses: Sequence[int] | None = None
+    kind: str, forms: Sequence[Any], keys: tuple[Indexes, Indexes], things: Sequence[Named] | None = None
 ) -> Indexes:
-    """Labels each form with the lowest one of its cluster. `uses` counts the papers of each."""
-    weight = NAMINGS[kind].weight
+    """Labels each thing, or else each form, with the lowest one of its cluster."""
+    naming = NAMINGS[kind]
 
     def weigh(first: Indexes, second: Indexes) -> Weights:
-        return np.array([weight(forms[a], forms[b]) for a, b in zip(first.tolist(), second.tolist(), strict=True)])
+        pairs = zip(first.tolist(), second.tolist(), strict=True)
+        return np.array([SAME if a == b else naming.weight(forms[a], forms[b]) for a, b in pairs])
 
-    first, second = candidate_pairs(canopies_of(*keys, len(forms)))
-    weights = weigh(first, second)
-    label = _clusters(len(forms), first[weights >= SURE], second[weights >= SURE], weigh)
+    def are_apart(own: Set[str], other: Set[str], a: int, b: int) -> bool:
+        return naming.are_apart(own, other, forms[a], forms[b])
 
-    doubtful = (weights > 0) & (weights < SURE) & (label[first] != label[second])
-    length = np.array([len(str(form[0])) for form in forms])
-    ends = np.where(length[first] <= length[second], [first, second], [second, first])[:, doubtful]
-    size = np.bincount(label, uses, len(label)).astype(np.float64)
-    joins = _clear_favourites(label[ends[0]], label[ends[1]], weights[doubtful], size)
-    joined: Indexes = connected(len(forms), *joins)[label]
-    return joined
-
-
-def _clear_favourites(shorter: Indexes, fuller: Indexes, weights: Weights, size: Weights) -> tuple[Indexes, Indexes]:
-    """The shorter name of a doubtful pair joins the cluster that it fits best, if no other comes near.
-    A much-used name is the likelier meaning."""
-    offers: defaultdict[int, dict[int, float]] = defaultdict(dict)
-    for short, full, merit in zip(shorter.tolist(), fuller.tolist(), weights**4 * np.sqrt(size[fuller]), strict=True):
-        offers[short][full] = max(offers[short].get(full, 0), merit)
-    joins = []
-    for short, offered in offers.items():
-        best, *others = sorted(offered, key=offered.__getitem__, reverse=True)
-        if not others or offered[best] > _CLEAR_LEAD * offered[others[0]]:
-            joins.append((short, best))
-    first, second = np.array(joins, np.int64).reshape(-1, 2).T.copy()
-    return first, second
-
-
-def _clusters(count: int, first: Indexes, second: Indexes, weigh: Callable[[Indexes, Indexes], Weights]) -> Indexes:
-    group = connected(count, first, second)
-    # Only names of little meaning chain into a large group. It is judged in parts, to bound the pairs.
-    first, second = pairs_within(group + places_within(group) // _LARGEST_GROUP * count)
-    weights = weigh(first, second)
-    # Sharpened, so that a name goes with its best match and not with the larger number of fair ones.
-    sharpened = np.where(weights > 0, (weights.clip(0) / 4) ** 8, -1.0)
-    return correlation_clusters(count, first, second, sharpened)
+    things = [Named(form, 1) for form in range(len(forms))] if things is None else things
+    return cluster_named(things, keys, np.array([len(str(form[0])) for form in forms]), weigh, are_apart)

@@ -1,58 +1,77 @@
 """Groups new spellings of venues, institutions or grants with one another and with stored entities."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
+import orjson
 
-from citedb.crf.arrays import Indexes, distinct
+from citedb.crf.arrays import Indexes, distinct, select
+from citedb.entities.name_clusters import Named
 from citedb.entities.names import NAMINGS, Used, cluster_names, name_keys
 from citedb.entities.stored import Description, Grouping, Link, Spelling, Stored, by_seniority
 from citedb.entities.titles import without_edition
+
+_REMEMBERED = 8
 
 
 class Spellings:
     """New spellings with their numbers of uses. Those that reduce to one form are compared once."""
 
     def __init__(self, kind: str, counts: Mapping[Spelling, int]) -> None:
-        self._kind, self.spellings = kind, list(counts)
-        self.used: list[Used[Any]] = [(s[:2], NAMINGS[kind].form(*s[:2]), count) for s, count in counts.items()]
-        self._forms, self._places = distinct(form for _, form, _ in self.used)
-        self.owners, self.keys = name_keys(kind, self._forms)
+        self._kind, self._counts = kind, counts
+        self._form = cache(NAMINGS[kind].form)
+        self._forms, places = distinct(form for each in counts for form in self._forms_of(each))
+        self._form_keys = owners, keys = name_keys(kind, self._forms)
+        at, offsets = select(np.searchsorted(owners, np.arange(len(self._forms) + 1)), places)
+        spellings = np.repeat(np.arange(len(counts)), [1 + len(each.aliases) for each in counts])
+        self.owners, self.keys = np.repeat(spellings, np.diff(offsets)), keys[at]
 
     def key_entities(self, entities: Sequence[int]) -> Indexes:
         """The entity under each key, from that of each spelling."""
-        of_form = np.empty(len(self._forms), np.int64)
-        of_form[self._places] = entities
-        return of_form[self.owners]
+        return np.array(entities, np.int64)[self.owners]
 
     def group(self, old: Sequence[Stored]) -> Grouping:
-        """A stored entity is compared by its fullest name."""
-        kind, count = self._kind, len(self._forms)
-        compared = [_as_used(kind, stored) for stored in old]
-        old_forms = [form for _, form, _ in compared]
-        old_owners, old_keys = name_keys(kind, old_forms)
-        keys = np.r_[self.owners, count + old_owners], np.r_[self.keys, old_keys]
-        uses = np.bincount(self._places, [uses for _, _, uses in self.used]).astype(int).tolist()
-        label = cluster_names(kind, self._forms + old_forms, keys, uses + [s.n_papers for s in old]).tolist()
+        """A stored entity is compared by its best name, and its other spellings are its aliases."""
+        every = [*self._counts.items(), *((_as_spelling(stored.description), stored.n_papers) for stored in old)]
+        place = {form: at for at, form in enumerate(self._forms)}
+        things = []
+        for each, uses in every:
+            own, *aliases = (place.setdefault(form, len(place)) for form in self._forms_of(each))
+            things.append(Named(own, uses, each.identifiers, tuple(aliases)))
+        forms, (owners, keys) = list(place), self._form_keys
+        old_owners, old_keys = name_keys(self._kind, forms[len(self._forms) :])
+        every_key = np.r_[owners, len(self._forms) + old_owners], np.r_[keys, old_keys]
+        label = cluster_names(self._kind, forms, every_key, things).tolist()
 
-        clusters = [label[place] for place in self._places.tolist()]
+        count = len(self._counts)
         members, held = defaultdict(list), []
-        identifiers: defaultdict[int, set[str]] = defaultdict(set)
-        for cluster, used, spelling in zip(clusters, self.used, self.spellings, strict=True):
-            members[cluster].append(used)
-            identifiers[cluster].update(spelling.identifiers)
-        for stored, cluster, used in zip(old, label[count:], compared, strict=True):
+        for cluster, member in zip(label[:count], every, strict=False):
+            members[cluster].append(member)
+        for stored, cluster, member in zip(old, label[count:], every[count:], strict=True):
             if cluster in members:
                 held.append((stored, cluster))
-                members[cluster] += [] if stored.is_provisional else [used]
-                identifiers[cluster].update(() if stored.is_provisional else stored.description.identifiers)
-        descriptions = {
-            cluster: describe_name(kind, names)._replace(identifiers=tuple(sorted(identifiers[cluster])))
-            for cluster, names in members.items()
-        }
-        return Grouping(clusters, by_seniority(held), descriptions)
+                members[cluster] += [] if stored.is_provisional else [member]
+        descriptions = {cluster: self._describe(own) for cluster, own in members.items()}
+        return Grouping(label[:count], by_seniority(held), descriptions)
+
+    def _forms_of(self, spelling: Spelling) -> list[Any]:
+        return [self._form(name, spelling.qualifier) for name in (spelling.name, *spelling.aliases)]
+
+    def _describe(self, members: list[tuple[Spelling, int]]) -> Description:
+        names: Counter[tuple[str, str]] = Counter()
+        for each, uses in members:
+            names[each.name, each.qualifier] += uses
+        description = describe_name(self._kind, [(name, self._form(*name), uses) for name, uses in names.items()])
+        others = {self._form(description.compared_name, description.qualifier): ""}
+        for each, _ in sorted(members, key=lambda member: (not member[0].aliases, -member[1])):
+            for name in (each.name, *each.aliases):
+                others.setdefault(self._form(name, description.qualifier), name)
+        aliases = list(others.values())[1 : 1 + _REMEMBERED]
+        identifiers = tuple(sorted({identifier for each, _ in members for identifier in each.identifiers}))
+        return description._replace(profile=orjson.dumps(aliases) if aliases else None, identifiers=identifiers)
 
 
 def describe_name(kind: str, names: Sequence[Used[Any]]) -> Description:
@@ -72,12 +91,13 @@ def spellings_nearer_to(
     naming = NAMINGS[kind]
     form = {link: naming.form(link.name, link.qualifier) for link in (*own, *others, *undecided)}
 
-    def likeness(link: Link, side: Sequence[Link]) -> float:
-        return max(naming.weight(form[link], form[other]) for other in side)
+    def likeness(link: Link, side: Sequence[Link]) -> tuple[bool, float]:
+        shares_identifier = any(not set(link.identifiers).isdisjoint(other.identifiers) for other in side)
+        return shares_identifier, max(naming.weight(form[link], form[other]) for other in side)
 
     return [link for link in undecided if likeness(link, own) > likeness(link, others)]
 
 
-def _as_used(kind: str, stored: Stored) -> Used[Any]:
-    name = stored.description.compared_name, stored.description.qualifier
-    return name, NAMINGS[kind].form(*name), stored.n_papers
+def _as_spelling(stored: Description) -> Spelling:
+    aliases = tuple(orjson.loads(stored.profile or b"[]"))
+    return Spelling(stored.compared_name, stored.qualifier, stored.identifiers, aliases)
