@@ -98,7 +98,7 @@ def nightly(db: StrPath | None = None, *, settings: Settings | None = None, prog
 
 @checked
 def reprocess(
-    stage: Literal["extract", "segment", "coref", "refine"],
+    stage: Literal["extract", "segment", "coref", "refine", "link"],
     documents: Several[Name] = (),
     db: StrPath | None = None,
     *,
@@ -110,7 +110,7 @@ def reprocess(
     settings: Settings | None = None,
     progress: Progress | None = None,
 ) -> Report:
-    """Runs a stage and those after it again, for the named documents or for all."""
+    """Runs a stage and those after it again, for the named documents or for all. `link` makes all entities again."""
     from .ingest import reprocessing
 
     settings = _settings(db, settings, encoding)

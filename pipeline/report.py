@@ -27,6 +27,16 @@ class Bibliography(NamedTuple):
     refused: int
 
 
+class Rebuilt(NamedTuple):
+    """What a rebuild made of the entities of one kind."""
+
+    kind: str
+    now: int
+    new: int
+    gone: int
+    """Those that were merged into another, or that no paper names any more."""
+
+
 @dataclass(slots=True)
 class Report:
     documents: Counter[str] = field(default_factory=Counter)
@@ -47,13 +57,14 @@ class Report:
     new_papers: int = 0
     edited_papers: int = 0
     merged_papers: int = 0
+    entities: list[Rebuilt] = field(default_factory=list)
     examples: list[str] = field(default_factory=list)
     """A few of the changes to papers that were already there."""
     seconds: dict[str, float] = field(default_factory=dict)
 
     def plain(self) -> dict[str, Any]:
         values = {each.name: getattr(self, each.name) for each in fields(self)}
-        rows = "bibliographies", "failed", "set_aside", "dead_links", "pruned"
+        rows = "bibliographies", "failed", "set_aside", "dead_links", "pruned", "entities"
         return values | {name: [row._asdict() for row in values[name]] for name in rows}
 
     def count(self, changes: Changes) -> None:

@@ -30,6 +30,8 @@ class Session:
     progress: Progress = field(default_factory=Progress)
     report: Report = field(default_factory=Report)
     run_id: int = 0
+    will_rebuild: bool = False
+    """Whether the run ends by making all entities again, so that until then papers can keep their old links."""
 
     @cached_property
     def extractor(self) -> str:
@@ -38,8 +40,8 @@ class Session:
 
     @cached_property
     def resolver(self) -> str:
-        """Names the models from segmentation on."""
-        return fingerprint(["segment", "block", "cluster", "refine", "store", "link"], self.settings)
+        """Names the models from segmentation to the papers."""
+        return fingerprint(["segment", "block", "cluster", "refine", "store"], self.settings)
 
     @cached_property
     def limits(self) -> str:

@@ -10,7 +10,7 @@ from citedb.segment import mentions
 from citedb.store.write.search import update_index
 
 from .batch import Batch, Stage
-from .link.linking import link_entities
+from .link.stage import link_entities
 from .storing.clusters import save_clusters
 from .storing.papers import publish
 
@@ -50,7 +50,8 @@ def store(batch: Batch) -> None:
 
 def link(batch: Batch) -> None:
     """The papers get their people, venues, institutions and grants."""
-    link_entities(batch.session, batch.connection, batch.changes)
+    if not batch.session.will_rebuild:
+        link_entities(batch.session, batch.connection, batch.changes)
 
 
 STAGES: list[Stage] = [read, segment, block, cluster, refine, store, link]

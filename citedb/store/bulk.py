@@ -66,20 +66,32 @@ def insert_rows(connection: Connection, table: Table, columns: Sequence[str], ro
             copy.write_row(row)
 
 
-def update_rows(connection: Connection, table: Table, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Each row gives values for `columns` and then the id of the row to change."""
+def update_rows(
+    connection: Connection,
+    table: Table,
+    columns: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    keys: Sequence[str] = ("id",),
+) -> None:
+    """Each row gives values for `columns` and then the `keys` of the rows to change."""
     cursor, quoted = _driver_cursor(connection), [f'"{column}"' for column in columns]
     if connection.dialect.name == "sqlite":
-        cursor.executemany(f"UPDATE {table.name} SET {', '.join(f'{name} = ?' for name in quoted)} WHERE id = ?", rows)
+        chosen = " AND ".join(f'"{key}" = ?' for key in keys)
+        cursor.executemany(
+            f"UPDATE {table.name} SET {', '.join(f'{name} = ?' for name in quoted)} WHERE {chosen}", rows
+        )
         return
     rows = iter(rows)
     if (first := next(rows, None)) is None:
         return
-    cursor.execute(f"CREATE TEMPORARY TABLE edits AS SELECT {', '.join(quoted)}, id FROM {table.name} WITH NO DATA")
-    insert_rows(connection, Table("edits", MetaData()), (*columns, "id"), chain([first], rows))
+    by = {f'"{key}"': f"by_{key}" for key in keys}
+    selected = ", ".join((*quoted, *(f"{key} AS {alias}" for key, alias in by.items())))
+    cursor.execute(f"CREATE TEMPORARY TABLE edits AS SELECT {selected} FROM {table.name} WITH NO DATA")
+    insert_rows(connection, Table("edits", MetaData()), (*columns, *by.values()), chain([first], rows))
+    chosen = " AND ".join(f"{table.name}.{key} = {alias}" for key, alias in by.items())
     assignments = ", ".join(f"{name} = edits.{name}" for name in quoted)
     cursor.execute(
-        f"ANALYZE edits (id); UPDATE {table.name} SET {assignments} FROM edits WHERE {table.name}.id = edits.id"
+        f"ANALYZE edits ({', '.join(by.values())}); UPDATE {table.name} SET {assignments} FROM edits WHERE {chosen}"
     )
     cursor.execute("DROP TABLE edits")
 

@@ -7,6 +7,7 @@ from citedb.settings.root import Settings
 from citedb.store.address import shown
 from citedb.store.database import reading
 from citedb.store.read.details import Details, most_cited, totals
+from citedb.store.read.entities import KINDS
 
 from ..report import Bibliography, Remark, Report
 from .display import print_papers
@@ -32,6 +33,9 @@ def _print_report(report: Report) -> None:
         say(f"Documents: {', '.join(f'{count:,} {name}' for name, count in files.items())}")
     say(f"Mentions:  {report.new_mentions:,} new, {report.moved_mentions:,} moved to another paper")
     say(f"Papers:    {report.new_papers:,} new, {report.edited_papers:,} changed, {report.merged_papers:,} merged")
+    for place, (kind, now, new, gone) in enumerate(report.entities):
+        figures = f"{now:,} {KINDS[kind].view.name}: {new:,} new, {gone:,} merged or gone"
+        say(f"{'' if place else 'Entities:':11}{figures}")
     if report.seconds:
         say(f"Seconds:   {', '.join(f'{stage} {seconds:.1f}' for stage, seconds in report.seconds.items())}")
     _print_bibliographies(report)

@@ -85,7 +85,12 @@ def carry_out(connection: Connection, decision: Decision, is_undone: bool) -> li
     store.recount_entities(connection, rows)
     papers = read.papers_by(connection, rows)
     store.mark_self_citations(connection, papers, papers)
-    return sorted({find_entity(connection, f"{kind}:{i}").id for i in read.live_ids(connection, ids)})
+    return sorted(
+        {
+            find_entity(connection, f"{kind}:{i}").id
+            for i in read.live_ids(connection, ids[: 2 if decision.action == "split" else None])
+        }
+    )
 
 
 def _look_up(connection: Connection, names: Names, is_removal: bool = False) -> tuple[EntityReplay, list[_Named]]:

@@ -17,11 +17,13 @@ from citedb.store.files import is_intact, kept_path, sha256_of
 from citedb.store.read import documents as stored
 from citedb.store.read import entities
 from citedb.store.read.ids import find_documents
+from citedb.store.read.links import are_outdated
 from citedb.store.read.mentions import cluster_sizes, present_clusters, stored_clusters
 from citedb.store.write.documents import set_documents
 
 from .. import stages
 from ..batch import Batch, Stage
+from ..link.rebuilding import rebuild_entities
 from ..reading.admission import Admission
 from ..reading.documents import Document
 from ..reading.files import File
@@ -31,7 +33,13 @@ from ..session import Session
 from ..workers.scratch import scratch_folder
 from .ingestion import take_in
 
-FIRST_STAGES = {"extract": stages.read, "segment": stages.segment, "coref": stages.block, "refine": stages.refine}
+FIRST_STAGES = {
+    "extract": stages.read,
+    "segment": stages.segment,
+    "coref": stages.block,
+    "refine": stages.refine,
+    "link": stages.link,
+}
 
 
 @dataclass(frozen=True)
@@ -51,8 +59,12 @@ def reprocess(
     first = FIRST_STAGES[start]
     if first is not stages.read and (selection.failed or forced or encoding):
         raise UsageError("--failed, --force-paper and --encoding read the files again, so they need --from extract")
+    if first is stages.link and selection.names:
+        raise UsageError("--from link makes all people, venues and institutions again, so it takes no documents")
     with session.engine.connect() as connection:
-        chosen = _chosen(session, connection, selection, first is stages.read)
+        is_whole = not selection.names and not selection.failed
+        session.will_rebuild = is_whole and (not selection.stale or are_outdated(connection))
+        chosen = [] if first is stages.link else _chosen(session, connection, selection, first is stages.read)
         if first is stages.read:
             read_again(session, connection, [row for row in chosen if not row.removed], forced, encoding)
             first = stages.segment
@@ -65,6 +77,10 @@ def reprocess(
                 stages.run(Batch(session, connection, names).reopen(left), first)
         if first is not stages.refine:
             set_documents(connection, [row.id for row in chosen if row.resolver], resolver=session.resolver)
+        if session.will_rebuild:
+            session.progress.show("Linking people, venues and institutions")
+            with session.progress.stage("link"):
+                rebuild_entities(session, connection)
         if not dry_run:
             connection.commit()
 

@@ -1,33 +1,36 @@
-"""The stage after the papers are settled: their people, venues, institutions and grants.
+"""Gives papers their people, venues, institutions and grants.
 
 A night clusters new authors and names with the stored entities, and sees no decision; those are laid over the result.
 What a decision on a paper brings is only attached, to a stored entity or a provisional one, so that undoing it leaves
 no trace.
 """
 
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from sqlalchemy import Connection
 
 from citedb.entities.attribution import describe_people, group_authors, namesakes_cited
 from citedb.entities.bylines import Author, Byline, authors_of, carry_over, names_in
+from citedb.entities.doubts import in_doubt
 from citedb.entities.mentioned import Use, institutions_in, uses_in
 from citedb.entities.names import NAMINGS
 from citedb.entities.profiles import Profiles, profiles_of
 from citedb.entities.spellings import Spellings
-from citedb.entities.stored import Description, Grouping, Spelling
+from citedb.entities.stored import Description, Grouping, Spelling, Stored
 from citedb.records import Record
-from citedb.store.bulk import refresh_statistics
 from citedb.store.read import links as read
+from citedb.store.schema.core import DECIDED_IDS
 from citedb.store.write import entities, links
 from citedb.store.write.changes import Changes
 
 from ..session import Session
-from ..workers.memory import release_freed_memory
-from .standings import apply_decisions
+
+Places: TypeAlias = set[tuple[int, int]]
+"""Papers, and positions among their authors."""
 
 _PAPERS_AT_ONCE = 90_000
 _AFFILIATIONS_AT_ONCE = 5000
@@ -36,30 +39,7 @@ _COLLABORATORS_AT_ONCE = 20_000
 """Of the authors beyond a long byline. A few papers with thousands each weigh as much as a whole part of others."""
 
 
-def link_entities(session: Session, connection: Connection, changes: Changes) -> None:
-    stale = changes.edited | changes.merged.keys()
-    touched = read.entities_of(connection, stale)
-    linker = _Linker(session, connection, changes.by_decision)
-    if changes.merged:
-        linker.link(sorted(changes.merged), [])
-    for papers, is_last in _parts(connection, changes):
-        is_told = is_last and not changes.by_decision
-        linker.link(papers, read.citations_by(connection, changes.citing, changes.reached) if is_told else [])
-        release_freed_memory()
-
-    if changes.is_large:
-        refresh_statistics(connection)
-    grown = set(read.live_ids(connection, linker.grown).values())
-    touched |= read.entities_of(connection, changes.recounted | changes.edited | changes.created)
-    changed = grown | apply_decisions(connection, touched | grown)
-    rewritten = read.papers_by(connection, changed) | changes.edited | changes.reweighed
-    entities.mark_self_citations(
-        connection, changes.citing | rewritten, changes.regrouped | changes.reached | rewritten
-    )
-    entities.recount_entities(connection, (touched - linker.counted) | changed)
-
-
-def _parts(connection: Connection, changes: Changes) -> Iterator[tuple[list[int], bool]]:
+def parts(connection: Connection, changes: Changes) -> Iterator[tuple[list[int], bool]]:
     """The papers to link, in parts that bound the memory, and whether each is the last."""
     size = max(_PAPERS_AT_ONCE, len(changes.edited))
     long_bylines = read.long_bylines(connection, changes.edited | changes.created, _LONG_BYLINE)
@@ -74,9 +54,13 @@ def _parts(connection: Connection, changes: Changes) -> Iterator[tuple[list[int]
     yield part, True
 
 
-class _Linker:
-    def __init__(self, session: Session, connection: Connection, by_decision: bool) -> None:
+class Linker:
+    def __init__(self, session: Session, connection: Connection, by_decision: bool, first: int = 0) -> None:
+        """With `first`, it sees only the entities that it makes itself, whose ids start there."""
         self._session, self._connection, self._by_decision = session, connection, by_decision
+        self._visible = range(first, DECIDED_IDS if first else sys.maxsize)
+        self.doubted: set[int] = set()
+        """The people whose authorships no longer agree with one another."""
         self.grown: set[int] = set()
         """The people who took in other stored people."""
         self.counted: set[int] = set()
@@ -84,8 +68,20 @@ class _Linker:
 
     def link(self, papers: list[int], edges: list[tuple[int, int]]) -> None:
         """A paper that is gone or hidden has no record, and only loses its links."""
+        self._link(papers, edges, links.unlink_papers(self._connection, papers))
+
+    def link_afresh(self, papers: Sequence[int], edges: list[tuple[int, int]], places: Places | None) -> None:
+        """Whatever links the papers have had. With `places`, only those authors are linked."""
+        self._link(papers, edges, {}, places)
+
+    def _link(
+        self,
+        papers: Sequence[int],
+        edges: list[tuple[int, int]],
+        pasts: Mapping[int, links.Past],
+        places: Places | None = None,
+    ) -> None:
         connection = self._connection
-        pasts = links.unlink_papers(connection, papers)
         bylines, blocks = self._recall(pasts)
         kept: dict[int, Byline] = {}
         pending: list[Author] = []
@@ -93,8 +89,11 @@ class _Linker:
 
         def newcomers() -> Iterator[tuple[int, Record, Any, list[int]]]:
             for paper, record in read.paper_records(connection, papers):
-                uses.extend((paper, use) for use in uses_in(record))
                 authors = authors_of(paper, record, names := names_in(record))
+                if places is None:
+                    uses.extend((paper, use) for use in uses_in(record))
+                else:
+                    authors = [author for author in authors if (paper, author.position) in places]
                 if paper in bylines:
                     kept[paper], authors = carry_over(authors, bylines[paper], blocks)
                 pending.extend(authors)
@@ -130,6 +129,7 @@ class _Linker:
     def _people(self, authors: list[Author], profiles: Profiles, edges: list[tuple[int, int]]) -> list[int]:
         connection, blocks = self._connection, profiles.blocks.tolist()
         linked = read.author_blocks(connection, {paper for edge in edges for paper in edge})
+        linked = [each for each in linked if each[-1] in self._visible]
         cites = list(namesakes_cited(edges, linked, authors, blocks))
         if not authors and not cites:
             return []
@@ -137,6 +137,7 @@ class _Linker:
         live = read.live_ids(connection, {author.was for author in authors if author.was})
         known = read.holders_of(connection, {identifier for author in authors for identifier in author.identifiers})
         old += read.stored_entities(connection, "id", known.union(live.values()) - {stored.id for stored in old})
+        old = self._seen(old)
         authors = [author._replace(was=live[author.was]) if author.was else author for author in authors]
         if self._by_decision:
             alone = describe_people(profiles, np.arange(len(authors)), ((a.written, a.name) for a in authors))
@@ -147,7 +148,12 @@ class _Linker:
         self.grown |= {id_of[cluster] for stored, cluster in grouping.held if id_of[cluster] != stored.id}
         self.counted.update(id_of.values())
         self.counted.difference_update(id_of[cluster] for _, cluster in grouping.held)
-        return [id_of[cluster] for cluster in grouping.clusters]
+        people = [id_of[cluster] for cluster in grouping.clusters]
+        self.doubted |= in_doubt(old, authors, people, {stored.id: id_of[c] for stored, c in grouping.held})
+        return people
+
+    def _seen(self, stored: list[Stored]) -> list[Stored]:
+        return [each for each in stored if each.id in self._visible]
 
     def _totals(self, authors: Sequence[Author], grouping: Grouping) -> list[Sequence[float]]:
         """Known at once for a new person, which spares writing each a second time."""
@@ -182,12 +188,12 @@ class _Linker:
 
     def _named_entities(self, kind: str, counts: Mapping[Spelling, int]) -> list[int]:
         connection, new = self._connection, Spellings(kind, counts)
-        old = read.entities_near(connection, kind, list(counts), new.owners, new.keys)
+        old = self._seen(read.entities_near(connection, kind, list(counts), new.owners, new.keys))
         if self._by_decision:
             grouping = new.group(old)
             alone = (Spellings(kind, {each: 1}).group([]).descriptions.popitem()[1] for each in counts)
             return self._attach(kind, grouping, (each.parts for each in counts), alone)
-        grouping = new.group(old + read.provisional_entities(connection, kind))
+        grouping = new.group(old + self._seen(read.provisional_entities(connection, kind)))
         id_of = entities.save_entities(connection, kind, grouping)
         ids = [id_of[cluster] for cluster in grouping.clusters]
         entities.add_name_keys(connection, new.keys, new.key_entities(ids))

@@ -38,10 +38,13 @@ class EntityReplay:
     nearer: Nearer
     group_of: dict[int, Group] = field(default_factory=dict)
     moved: dict[Link, int] = field(default_factory=dict)
+    named: dict[int, set[Link]] = field(default_factory=dict)
+    """The links that each split moved by name."""
     effective: list[Decision] = field(default_factory=list)
 
     def run(self, links: Iterable[Link], joins: Sequence[Join], decisions: Sequence[Decision]) -> None:
-        """A split's detail has `keys`, those of the links that it names."""
+        """A split's detail has `keys`, those of the links that it names. Its `ids` are the entity that is split,
+        the new one, and any to which a rebuild has given those links since."""
         self.group_of = {row: Group(row, {row}, set()) for row in self.live}
         for link in links:
             self.group_of[link.origin].links.add(link)
@@ -57,7 +60,7 @@ class EntityReplay:
     def parting(self, a: Group, b: Group) -> Decision | None:
         """The split that keeps two groups apart."""
         splits = (decision for decision in self.effective if decision.action == "split")
-        return next((split for split in splits if {self.group_of[i] for i in split.detail["ids"]} == {a, b}), None)
+        return next((split for split in splits if {self.group_of[i] for i in split.detail["ids"][:2]} == {a, b}), None)
 
     def _obey(self, decision: Decision) -> bool:
         ids = decision.detail["ids"]
@@ -81,14 +84,17 @@ class EntityReplay:
     def _split(self, decision: Decision) -> bool:
         detail = decision.detail
         source, born, keys = self.group_of[detail["ids"][0]], detail["ids"][1], set(detail["keys"])
-        named = {link for link in source.links if link.key in keys}
+        holders = dict.fromkeys(self.group_of[i] for i in (detail["ids"][0], *detail["ids"][2:]) if i in self.group_of)
+        named = {link for holder in holders for link in holder.links if link.key in keys}
         # What was to stay may have been removed since. Only if it has gone with an undone merge is nothing left.
         stays = source.rows & {*detail["staying"]} or source.links - named - _later(source.links, decision)
         if not named or not stays:
             return False
-        self.group_of[born] = Group(born, {born}, set())
-        self._move(named, source, self.group_of[born])
-        self._draw(source, self.group_of[born], decision)
+        self.group_of[born], self.named[decision.id] = Group(born, {born}, set()), named
+        for holder in holders:
+            self._move(named & holder.links, holder, self.group_of[born])
+        for holder in holders:
+            self._draw(holder, self.group_of[born], decision)
         return True
 
     def _join(self, join: Join) -> None:
@@ -98,6 +104,10 @@ class EntityReplay:
         if split := self.parting(heir, gone):
             heir.is_parted = gone.is_parted = True
             self._draw(heir, gone, split)
+            return
+        if bool(heir.removal) != bool(gone.removal) and join.gone_id < DECIDED_IDS:
+            # Or removing a stray spelling would in the end remove the entity that it is a spelling of.
+            heir.is_parted = gone.is_parted = True
             return
         # An id that a curator chose outlasts the model's choice, and a name that one gave outlasts the model's name.
         survivor, other = (gone, heir) if gone.merged_by > heir.merged_by else (heir, gone)

@@ -28,7 +28,7 @@ def faults(settings: Settings) -> list[str]:
 def findings(settings: Settings) -> dict[Finder, list[str]]:
     found: dict[Finder, list[str]] = {}
     with reading(settings.db) as connection:
-        for finder in schema, copies, records, links, decisions, search_index, keys:
+        for finder in schema, copies, records, links, entities, decisions, search_index, keys:
             try:
                 with connection.begin_nested():
                     found[finder] = finder(connection, settings)
@@ -79,6 +79,10 @@ def links(connection: Connection, _: Settings) -> list[str]:
     return found + _listed("papers with wrong identifiers, keywords or types", misdescribed_papers(connection))
 
 
+def entities(connection: Connection, _: Settings) -> list[str]:
+    return _listed("entities with a damaged profile or record of merges", checks.misjoined_entities(connection))
+
+
 def decisions(connection: Connection, settings: Settings) -> list[str]:
     if fact(connection, "upgrade") or not damage.shows_decisions(connection):
         return []
@@ -103,7 +107,7 @@ def keys(connection: Connection, _: Settings) -> list[str]:
 
         found += _listed("papers without canopy keys", set(cluster_keys(mentions)[1].tolist()))
     if spellings := damage.spellings(connection, without_keys=True):
-        from .keys import entity_keys
+        from ..link.keys import entity_keys
 
         found += _listed("entities without keys", set(entity_keys(spellings)[1].tolist()))
     return found

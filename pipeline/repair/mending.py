@@ -26,6 +26,8 @@ from .. import stages
 from ..batch import Batch
 from ..ingest.reprocessing import read_again, refine_in_place
 from ..ingest.runs import opened
+from ..link.keys import entity_keys
+from ..link.rebuilding import rebuild_entities
 from ..link.standings import settle
 from ..session import Session
 from ..storing.bearing import clusters_named
@@ -33,7 +35,7 @@ from ..storing.clusters import Saved
 from ..storing.papers import publish
 from . import finding
 from .files import mend_copies, read_records_again
-from .keys import cluster_keys, entity_keys
+from .keys import cluster_keys
 from .replaying import entities_decided_on
 
 _AT_ONCE = 20_000
@@ -152,6 +154,7 @@ _REMEDIES: list[tuple[list[finding.Finder], Callable[[Session, Connection], None
     ([finding.schema], None),
     ([finding.copies], mend_copies),
     ([finding.records, finding.links, finding.decisions], _mend_papers),
+    ([finding.entities], rebuild_entities),
     ([finding.search_index], _mend_search_index),
     ([finding.keys], _mend_keys),
 ]

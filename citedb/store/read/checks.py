@@ -26,7 +26,14 @@ from citedb.store.schema.core import (
     paper_versions,
     sources,
 )
-from citedb.store.schema.entities import all_authorships, entities, entity_names, held_identifiers, name_uses
+from citedb.store.schema.entities import (
+    all_authorships,
+    entities,
+    entity_joins,
+    entity_names,
+    held_identifiers,
+    name_uses,
+)
 from citedb.store.schema.views import mentions, papers
 
 _m, _p, _c, _r = all_mentions.c, all_papers.c, citations.c, paper_redirects.c
@@ -71,6 +78,16 @@ def broken_rules(connection: Connection) -> dict[str, int]:
     """How many rows break each."""
     counts = ((rule, connection.scalar(select(func.count()).select_from(rows.subquery()))) for rule, rows in _rules())
     return {rule: count for rule, count in counts if count}
+
+
+def misjoined_entities(connection: Connection) -> set[int]:
+    """Those whose merges disagree with the record of them, or that cannot be compared with a newcomer."""
+    j, heir = entity_joins.c, entities.alias()
+    live = select(func.coalesce(heir.c.merged_into, heir.c.id)).where(heir.c.id == j.heir_id).scalar_subquery()
+    joined = select(live).where(j.gone_id == _e.id).order_by(j.id.desc()).limit(1).scalar_subquery()
+    is_person = (_e.kind == "person") & _e.merged_into.is_(None) & (_e.compared_name != "")
+    is_wrong = _e.merged_into.is_distinct_from(joined) | is_person & (_e.profile.is_(None) | _e.block.is_(None))
+    return set(connection.scalars(select(_e.id).where(is_wrong)))
 
 
 def without_target(link: ColumnElement[Any], target: ColumnElement[Any]) -> ColumnElement[bool]:

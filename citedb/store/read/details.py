@@ -10,6 +10,7 @@ from citedb.store.bulk import Query
 from citedb.store.read.descriptors import count_waiting, identifiers_by_scheme
 from citedb.store.read.documents import outdated
 from citedb.store.read.ids import NotFoundError, find
+from citedb.store.read.links import are_outdated
 from citedb.store.schema.core import all_mentions, all_papers, citations, decisions, documents, problems, runs
 from citedb.store.schema.views import mentions, papers
 
@@ -88,6 +89,7 @@ def status(connection: Connection) -> Details:
         **totals(connection),
         "waiting_references": count_waiting(connection),
         "outdated_documents": len(outdated(connection)),
+        "outdated_entities": are_outdated(connection),
         "documents_by_status": dict(connection.execute(by_status).all()),
         "decisions": connection.scalar(select(func.count()).where(decisions.c.undone_at.is_(None))),
         "runs": rows_of(connection, select(runs).order_by(runs.c.id.desc()).limit(5)),

@@ -1,12 +1,13 @@
 """Finding a person, venue, institution or grant, and what belongs to it."""
 
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Table, func, select
+from sqlalchemy import Connection, Table, exists, func, select
 
 from citedb.records.text import words
-from citedb.store.bulk import Query
+from citedb.store.bulk import Query, among
 from citedb.store.read.details import BRIEF, Details, rows_of
 from citedb.store.read.ids import NotFoundError
 from citedb.store.read.links import MODEL_PAPERS
@@ -113,11 +114,25 @@ def entity_details(connection: Connection, entity: Entity, limit: int | None) ->
     written = e.all_authorships if entity.kind == "person" else e.entity_names
     members = select(e.entities.c.id).where(e.entities.c.public_id == entity.id)
     names = select(written.c.name).where(written.c.entity_id.in_(members)).distinct().order_by(written.c.name)
+    if entity.kind != "person":
+        names = names.where(exists().where(e.name_uses.c.name_id == written.c.id))
     return found[0] | {
         "is": entity.kind,
+        "identifiers": shown_identifiers(connection, [entity.id]).get(entity.id, {}),
         "names": list(connection.scalars(names.limit(limit))),
         "papers": rows_of(connection, listed.limit(limit)),
     }
+
+
+def shown_identifiers(connection: Connection, ids: Iterable[int]) -> dict[int, dict[str, list[str]]]:
+    """The values of each entity, by scheme."""
+    i = e.entity_identifiers.c
+    found: dict[int, dict[str, list[str]]] = {}
+    for entity, scheme, value in sorted(
+        connection.execute(select(i.entity_id, i.scheme, i.value).where(among(i.entity_id, ids)))
+    ):
+        found.setdefault(entity, {}).setdefault(scheme, []).append(value)
+    return found
 
 
 def entities_of_paper(connection: Connection, paper_id: int) -> dict[str, list[Details]]:

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 import orjson
 from sqlalchemy import ColumnElement, Connection, Subquery, Table, func, literal, select, union
 
+from citedb.entities import linker_name
 from citedb.entities.stored import Description, Identifiers, Link, Spelling, Stored
 from citedb.records import Record
 from citedb.store.bulk import AnyRow, Query, among, exact_sum
+from citedb.store.facts import fact
 from citedb.store.read.canopies import Ints, nearest, postings
 from citedb.store.schema.core import DECIDED_IDS, all_papers, citations, paper_redirects
 from citedb.store.schema.entities import (
@@ -76,6 +78,15 @@ def citations_by(connection: Connection, citing: set[int], or_of: set[int]) -> l
     chosen = among(c.citing_id, citing), among(c.cited_id, or_of) & (c.citing_id > 0)
     found = (connection.execute(select(c.citing_id, c.cited_id).where(each)) for each in chosen)
     return list(dict.fromkeys(edge for edges in found for edge in edges))
+
+
+def has_entities(connection: Connection) -> bool:
+    return connection.execute(select(_e.id).limit(1)).first() is not None
+
+
+def are_outdated(connection: Connection) -> bool:
+    """Whether other rules or models than today's made the entities."""
+    return has_entities(connection) and fact(connection, "linker") != linker_name()
 
 
 def live_ids(connection: Connection, ids: Iterable[int]) -> dict[int, int]:

@@ -81,7 +81,9 @@ def nightly(
 
 
 def reprocess(
-    stage: Annotated[Literal["extract", "segment", "coref", "refine"], typer.Option("--from", help="The first stage.")],
+    stage: Annotated[
+        Literal["extract", "segment", "coref", "refine", "link"], typer.Option("--from", help="The first stage.")
+    ],
     documents: Annotated[list[str] | None, typer.Argument(help="Ids such as d12, paths or URLs; all if none.")] = None,
     failed: Annotated[bool, typer.Option("--failed", help="Only documents that failed or need OCR.")] = False,
     stale: Annotated[bool, typer.Option("--stale", help="Only what other models or readers produced.")] = False,

@@ -31,6 +31,9 @@ def status(format: DetailFormat = "table", db: Db = None, config: Config = None,
     if outdated := state["outdated_documents"]:
         say(f"\nFiles that older readers read: {outdated:,}")
         say("  `citedb reprocess --from extract --stale` reads them again, for more fields and any lost records.")
+    if state["outdated_entities"]:
+        say("\nOlder models made the people, venues and institutions.")
+        say(f"  `citedb reprocess --from {'extract' if outdated else 'link'} --stale` makes them again.")
     say()
     rows = []
     for run in state["runs"]:

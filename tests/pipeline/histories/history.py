@@ -74,8 +74,10 @@ class History:
         self._check(before, is_by_models=True)
 
     def reprocess(self):
-        stage, options = self.chance.choice(["extract", "segment", "coref", "refine"]), self._options()
-        chosen = [f"d{self.chance.choice(self.model.versions).id}"] if self.chance.random() < 0.3 else []
+        stage, options = self.chance.choice(["extract", "segment", "coref", "refine", "link"]), self._options()
+        chosen = (
+            [f"d{self.chance.choice(self.model.versions).id}"] if self.chance.random() < 0.3 and stage != "link" else []
+        )
         self._note(f"reprocess-{stage}", chosen, options)
         self._reprocess(stage, chosen, options)
 
@@ -195,6 +197,7 @@ class History:
         self.events.append((reprocess, None))
         before, self.state = self.state, State(self.db)
         self._check(before, is_by_models=True)
+        assert stage != "link" or before.paper_of == self.state.paper_of
 
     def _attempt(self, decision, db):
         try:
@@ -289,6 +292,7 @@ class History:
 
         check_standing(self.decisions, state, self._are_related)
         assert not before or state.ids >= before.ids, "an id leads nowhere"
+        assert not before or state.entities >= before.entities, "an entity's id leads nowhere"
         if not self.is_erratic:
             check_grouping(self.decisions, state, {mention.id: mention.entry.work for mention in mentions})
         if before and is_by_models and not self.is_erratic:

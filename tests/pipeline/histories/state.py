@@ -3,6 +3,7 @@
 import json
 
 from citedb.store.database import reading
+from citedb.store.schema.core import DECIDED_IDS
 
 PUBLIC = "papers", "mentions", "citations", "identifiers", "paper_keywords", "publication_types"
 
@@ -17,6 +18,7 @@ class State:
             self.public = {name: set(rows(f"* FROM {name}")) for name in PUBLIC}
             self.stored = {row.id: row for row in rows("* FROM all_mentions ORDER BY id")}
             self.redirects = dict(rows("old_id, new_id FROM paper_redirects"))
+            self.entities = set(rows(f"kind, id FROM entities WHERE id < {DECIDED_IDS}"))
             self.documents = {row.id: row for row in rows("* FROM documents ORDER BY id")}
             self.in_force = dict(rows("id, description FROM decisions WHERE undone_at IS NULL ORDER BY id"))
         self.paper_of = {row.id: row.paper_id for row in self.stored.values()}
