@@ -91,7 +91,7 @@ def h_index(connection: Connection, question: Question) -> Answer:
 
 
 def _with_entity_names(connection: Connection, view: Table, columns: tuple[str, ...], rows: list[Any]) -> Answer:
-    shown = [view.c[name] for name in ("name", "country", "funder", "award") if name in view.c]
+    shown = [view.c[name] for name in ("name", "country", "funder", "award", "orcid", "issn", "ror") if name in view.c]
     named = connection.execute(select(view.c.id, *shown).where(among(view.c.id, (row[0] for row in rows))))
     names = {entity: rest for entity, *rest in named}
     return Answer((*columns, *(name.name for name in shown)), [(*row, *names[row[0]]) for row in rows])

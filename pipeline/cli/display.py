@@ -95,8 +95,16 @@ def _entity_text(kind: str, entity: Details) -> str:
     return f"{entity.get('name') or ' '.join((entity['funder'], entity['award']))} ({kind}:{entity['id']})"
 
 
+def identifiers_text(entity: Details) -> str:
+    return "; ".join(f"{scheme} {', '.join(values)}" for scheme, values in entity["identifiers"].items())
+
+
 def _print_entity(entity: Details) -> None:
     counts = counted(entity["n_papers"], "paper"), counted(entity["n_citations"], "citation")
     say(f"{_entity_text(entity['is'], entity)}: {', '.join(counts)}")
+    if entity.get("country"):
+        say(f"Country: {entity['country']} ({entity['country_code']})")
+    if entity["identifiers"]:
+        say(f"Identifiers: {identifiers_text(entity)}")
     say(f"Written as: {'; '.join(entity['names'])}\n\n{_heading('Papers', entity['papers'], entity['n_papers'])}")
     print_papers(entity["papers"])

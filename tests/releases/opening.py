@@ -20,6 +20,7 @@ FORMATS = sorted(path.name.partition(".")[0] for path in HERE.glob("*.tar.xz"))
 MODELS_OWN = ("confidence", "expected", "expected_citations")
 """A split used to have a say in these, and release 0.1.0 left some of them behind those of the mentions."""
 ADDED_SINCE = ("identifiers", "paper_keywords", "publication_types", "times_cited")
+ADDED_SINCE += ("entity_identifiers", "orcid", "issn", "ror", "country_code")
 UNSETTLED = MODELS_OWN + ADDED_SINCE
 
 

@@ -37,8 +37,29 @@ def test_every_public_row_stays(old):
     assert [Path(remark.uri).name for remark in report.failed] == ["box.zip!torn.pdf"]
     assert not api.nightly(settings=old.settings).failed
     assert old.now() == rows
-    api.reprocess("coref", settings=old.settings)
+    documents = [f"d{i}" for i in column(old.db, "SELECT id FROM documents")]
+    api.reprocess("coref", documents, settings=old.settings)
     assert old.now(but=UNSETTLED) == old.settled
+
+
+def test_entities_keep_their_ids_and_decisions_through_a_rebuild(old):
+    def holders():
+        rows = api.sql("SELECT paper_id, position, person_id FROM authorships", old.db)
+        return {(row["paper_id"], row["position"]): row["person_id"] for row in rows}
+
+    before = holders()
+    assert api.status(old.db)["outdated_entities"]
+    api.reprocess("link", stale=True, settings=old.settings)
+    old.assert_sound()
+    after = holders()
+    redirects = dict(map(dict.values, api.sql("SELECT old_id, new_id FROM entity_redirects", old.db)))
+    for person in set(before.values()):
+        own = [after[place] for place in before if before[place] == person]
+        assert 2 * own.count(redirects.get(person, person)) >= len(own)
+    assert "Ada Corrected" in column(old.db, "SELECT name FROM people")
+    assert not {"annals of soil science", "coastal research letters"} & {
+        *column(old.db, "SELECT lower(name) FROM venues")
+    }
 
 
 def test_old_merges_and_splits_are_undone_with_their_ids(old):
