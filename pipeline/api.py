@@ -25,18 +25,22 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection
 
     from .curate.curation import Action, Curated
+    from .curate.thesaurus import Imported
     from .session import Session
     from .tools.exporting import Exported
 
 Name: TypeAlias = Text
 """12 or "12" is a paper, "m12" a mention, "d12" a document, and "person:12" or "venue:12" an entity."""
 
+Entities: TypeAlias = Literal["people", "venues", "institutions", "entities"]
+"""The last is all three."""
+
 load_settings = checked(loading.load_settings)
 
 __all__ = [
-    "Progress", "Remark", "Report", "Settings", "check", "correct", "crawl", "export", "extract", "ingest",
-    "load_settings", "merge", "nightly", "parse", "remove", "report", "reprocess", "search", "show", "split",
-    "sql", "status", "undo",
+    "Progress", "Remark", "Report", "Settings", "check", "correct", "crawl", "duplicates", "export", "export_thesaurus",
+    "extract", "import_thesaurus", "ingest", "load_settings", "merge", "nightly", "parse", "remove", "report",
+    "reprocess", "search", "show", "split", "sql", "status", "undo", "undo_all",
 ]  # fmt: skip
 
 
@@ -271,6 +275,20 @@ def check(
 
 
 @checked
+def duplicates(
+    what: Entities = "entities",
+    db: StrPath | None = None,
+    *,
+    limit: Count | None = 20,
+) -> list[dict[str, Any]]:
+    """The pairs that `citedb review` asks about, with those first whose merging would change most."""
+    from citedb.mining.duplicates import REVIEWED, likely_duplicates
+
+    with _reading(db) as connection:
+        return [pair.plain() for pair in likely_duplicates(connection, REVIEWED[what], limit)]
+
+
+@checked
 def merge(names: Several[Name], db: StrPath | None = None, *, settings: Settings | None = None) -> "Curated":
     """Decides that these are one."""
     return _decide(db, settings, "merge", names)
@@ -304,6 +322,54 @@ def undo(decision_id: Count | None = None, db: StrPath | None = None, *, setting
     from .curate import curation
 
     return curation.undo(_settings(db, settings), decision_id)
+
+
+@checked
+def undo_all(
+    first: Count, last: Count, db: StrPath | None = None, *, settings: Settings | None = None
+) -> list["Curated"]:
+    """Withdraws the decisions in force from one number to another, such as those of a thesaurus."""
+    from .curate import curation
+
+    return curation.undo_all(_settings(db, settings), first, last)
+
+
+@checked
+def import_thesaurus(
+    file: StrPath,
+    db: StrPath | None = None,
+    *,
+    kind: Entities = "entities",
+    dry_run: bool = False,
+    encoding: str | None = None,
+    settings: Settings | None = None,
+) -> "Imported":
+    """Makes decisions of the lines of a VOSviewer thesaurus, and says which lines it could not use."""
+    from citedb.mining.duplicates import REVIEWED
+
+    from .curate import thesaurus
+
+    return thesaurus.import_thesaurus(
+        _settings(db, settings, encoding), Path(file).expanduser(), REVIEWED[kind], dry_run
+    )
+
+
+@checked
+def export_thesaurus(
+    file: StrPath,
+    db: StrPath | None = None,
+    *,
+    kind: Entities = "entities",
+    everything: bool = False,
+    settings: Settings | None = None,
+) -> tuple[int, int]:
+    """Writes curators' merges, names and removals as a VOSviewer thesaurus, or `everything` that has other spellings.
+    Gives the number of lines, and of labels that were left out because several entities share them."""
+    from citedb.mining.duplicates import REVIEWED
+
+    from .tools.exporting import export_thesaurus
+
+    return export_thesaurus(_settings(db, settings), Path(file).expanduser(), REVIEWED[kind], everything)
 
 
 def _settings(db: StrPath | None, settings: Settings | None, encoding: str | None = None) -> Settings:

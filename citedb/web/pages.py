@@ -98,6 +98,23 @@ def review(
     return render(request, "review", waiting=len(queue), skip=skip, doubt=doubt, pair=pair)
 
 
+@router.get("/review/{what}", dependencies=WITH_REPORTS)
+def review_entities(
+    request: Request,
+    what: reading.Reviewed,
+    connection: Db,
+    site: TheSite,
+    skip: Annotated[int, Query(ge=0)] = 0,
+    last: Words = "",
+) -> Response:
+    queue = reading.review_entities(what, connection, site)
+    again = [pair for pair in queue if f"{pair['first']['id']}-{pair['second']['id']}" == last]
+    pair = next(iter(again + queue[skip:]), None)
+    ends = ((reading.PLURAL_OF[pair["kind"]], pair[side]["id"]) for side in ("first", "second")) if pair else ()
+    sides = [reading.entity(*end, connection) for end in ends]
+    return render(request, "review_entities", waiting=len(queue), skip=skip, pair=pair, sides=sides)
+
+
 def _names_of(doubt: Details) -> tuple[str, str]:
     return f"m{doubt['first']['id']}", f"m{doubt['second']['id']}"
 

@@ -9,6 +9,7 @@ from starlette.convertors import StringConvertor, register_url_convertor
 
 from citedb.errors import UsageError
 from citedb.mining.catalogue import REPORTS, run_report
+from citedb.mining.duplicates import REVIEWED, likely_duplicates
 from citedb.mining.question import Answer, Question, question_for
 from citedb.store.bulk import storable
 from citedb.store.read import browsing, browsing_lists
@@ -31,7 +32,8 @@ _LISTED = 200
 _ENTITY_PAPERS = 30
 
 Plural = Literal["people", "venues", "institutions", "grants"]
-KIND_OF = {"people": "person", "venues": "venue", "institutions": "institution", "grants": "grant"}
+Reviewed = Literal["people", "venues", "institutions", "entities"]
+KIND_OF: dict[Plural, str] = {"people": "person", "venues": "venue", "institutions": "institution", "grants": "grant"}
 PLURAL_OF = {kind: plural for plural, kind in KIND_OF.items()}
 _Name = Annotated[str, Query(pattern=shapes.NAME)]
 
@@ -120,6 +122,12 @@ def review(connection: Db, site: TheSite) -> list[Details]:
     """The close calls that nobody has settled, the most doubtful first; at most 200."""
     queue = site.cached(connection, review_queue, _LISTED)
     return [doubt._asdict() | {"is_together": doubt.is_together, "reason": doubt.reason} for doubt in queue]
+
+
+@router.get("/review/{what}", dependencies=WITH_REPORTS, tags=["Curation"])
+def review_entities(what: Reviewed, connection: Db, site: TheSite) -> list[Details]:
+    """Likely duplicates, with those first whose merging would change most; at most 200."""
+    return [pair.plain() for pair in site.cached(connection, likely_duplicates, REVIEWED[what], _LISTED)]
 
 
 @router.get("/decisions", response_model=shapes.Paged[Details], tags=["Curation"])

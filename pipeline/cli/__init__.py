@@ -29,6 +29,7 @@ COMMANDS = {
     "Curate": {
         "curate": ["merge", "split", "correct", "remove", "undo"],
         "review": ["review"],
+        "thesaurus": ["thesaurus"],
     },
     "Operate": {
         "operate": ["status", "check", "config"],

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from textwrap import shorten
+from typing import TYPE_CHECKING
 
 from citedb.mining.question import first_author, title_or_place
 from citedb.records.display import field_rows, mention_text
@@ -9,6 +10,9 @@ from citedb.store.read.details import Details
 from citedb.store.read.entities import KINDS
 
 from .output import counted, print_rows, say
+
+if TYPE_CHECKING:
+    from citedb.mining.duplicates import Duplicate
 
 _SUPPORTERS_NAMED = 6
 
@@ -95,16 +99,43 @@ def _entity_text(kind: str, entity: Details) -> str:
     return f"{entity.get('name') or ' '.join((entity['funder'], entity['award']))} ({kind}:{entity['id']})"
 
 
-def identifiers_text(entity: Details) -> str:
+def _identifiers_text(entity: Details) -> str:
     return "; ".join(f"{scheme} {', '.join(values)}" for scheme, values in entity["identifiers"].items())
 
 
-def _print_entity(entity: Details) -> None:
+def _entity_line(kind: str, entity: Details) -> str:
     counts = counted(entity["n_papers"], "paper"), counted(entity["n_citations"], "citation")
-    say(f"{_entity_text(entity['is'], entity)}: {', '.join(counts)}")
-    if entity.get("country"):
-        say(f"Country: {entity['country']} ({entity['country_code']})")
-    if entity["identifiers"]:
-        say(f"Identifiers: {identifiers_text(entity)}")
+    known = filter(None, (", ".join(counts), entity.get("country"), _identifiers_text(entity)))
+    return f"{_entity_text(kind, entity)}: {'; '.join(known)}"
+
+
+def print_duplicates(pairs: Sequence["Duplicate"], format: str) -> None:
+    if format != "table":
+        columns = "first", "second", "likelihood", "affected", "first_name", "second_name", "evidence"
+        rows = (
+            (*p.names, p.likelihood, p.affected, p.first["name"], p.second["name"], "; ".join(p.evidence))
+            for p in pairs
+        )
+        print_rows(columns, rows, format)
+        return
+    lines: list[Sequence[object]] = []
+    for pair in pairs:
+        first, second = (_entity_line(pair.kind, side) for side in (pair.first, pair.second))
+        lines += (pair.likelihood, pair.affected, first), (None, None, second)
+        lines.append((None, None, f"Evidence: {'; '.join(pair.evidence)}"))
+    print_rows(("likelihood", "affected", "pair"), lines)
+
+
+def print_side(entity: Details) -> None:
+    """One of two that may be duplicates."""
+    say(f"  {_entity_line(entity['is'], entity)}")
+    if others := [name for name in entity["names"] if name != entity["name"]]:
+        say(f"      also written {'; '.join(others)}")
+    for paper in entity["papers"]:
+        say(f"      {paper['year'] or '    '} {shorten(title_or_place(paper), 110)}")
+
+
+def _print_entity(entity: Details) -> None:
+    say(_entity_line(entity["is"], entity))
     say(f"Written as: {'; '.join(entity['names'])}\n\n{_heading('Papers', entity['papers'], entity['n_papers'])}")
     print_papers(entity["papers"])

@@ -79,18 +79,25 @@ def remove(connection: Connection, name: str | int) -> Decision:
 def carry_out(connection: Connection, decision: Decision, is_undone: bool) -> list[int]:
     """Gives the ids that the decision concerns, as they are afterwards."""
     ids, kind = decision.detail["ids"], decision.subject
-    if is_undone and decision.detail.get("moved"):
-        _rejoin(connection, kind, ids)
-    rows = settle(connection, kind, ids)
-    store.recount_entities(connection, rows)
-    papers = read.papers_by(connection, rows)
-    store.mark_self_citations(connection, papers, papers)
+    settle_all(connection, [decision], is_undone)
     return sorted(
         {
             find_entity(connection, f"{kind}:{i}").id
             for i in read.live_ids(connection, ids[: 2 if decision.action == "split" else None])
         }
     )
+
+
+def settle_all(connection: Connection, decisions: Sequence[Decision], are_undone: bool = False) -> None:
+    rows = set()
+    for decision in decisions:
+        if are_undone and decision.detail.get("moved"):
+            _rejoin(connection, decision.subject, decision.detail["ids"])
+    for kind in sorted({decision.subject for decision in decisions}):
+        rows |= settle(connection, kind, (i for each in decisions if each.subject == kind for i in each.detail["ids"]))
+    store.recount_entities(connection, rows)
+    papers = read.papers_by(connection, rows)
+    store.mark_self_citations(connection, papers, papers)
 
 
 def _look_up(connection: Connection, names: Names, is_removal: bool = False) -> tuple[EntityReplay, list[_Named]]:

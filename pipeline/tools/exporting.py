@@ -16,6 +16,7 @@ from sqlalchemy import Connection, Row
 from citedb.errors import CitedbError, UsageError
 from citedb.formats import graph_writers, writers
 from citedb.formats.graph_writers import Node, PaperGraph
+from citedb.formats.thesaurus import write_thesaurus
 from citedb.formats.writers import Paper
 from citedb.formats.writers.keys import key_of
 from citedb.records.signatures import is_pdf
@@ -88,6 +89,17 @@ def export(
     _write_files([partial(write, network) for write in _GRAPH_WRITERS[format]], targets)
     links = len(network.edges)
     return Exported(targets, len(network.nodes), links, not network.directed and links == max_links)
+
+
+def export_thesaurus(settings: Settings, output: Path, kinds: Sequence[str], everything: bool) -> tuple[int, int]:
+    from citedb.mining.labels import replacements
+
+    with reading(settings.db) as connection:
+        copies = files_folder(connection, settings.db, settings.files)
+        _refuse_to_overwrite(connection, output, settings.db, (copies, Path("config.yaml")))
+        lines, left_out = replacements(connection, kinds, everything)
+    _write_files([partial(write_thesaurus, lines)], [output])
+    return len(lines), left_out
 
 
 def _check_choices(format: str, graph: str | None) -> None:

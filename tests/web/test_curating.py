@@ -9,6 +9,7 @@ from citedb.mining.catalogue import REPORTS
 from citedb.store.database import writing
 from citedb.store.schema.core import decisions
 from citedb.web.marking import differences
+from tests.entities.test_duplicates import fill_with_duplicates
 from tests.pipeline.library import citedb, clusters, column, mention, paper, paper_of, write_rows
 from tests.web.serving import doubt
 
@@ -190,3 +191,13 @@ def test_the_api_gives_fields_that_citedb_does_not_know(site, library):
     (row,) = api.sql("SELECT id FROM papers WHERE title = 'Quillworts'", library)
     given = site.get(f"/api/papers/{row['id']}").json()
     assert given["record"] == given["mentions"]["rows"][0]["record"] == record
+
+
+def test_likely_duplicates_are_shown_with_their_evidence_and_decided(site, library):
+    a, b, c, d = fill_with_duplicates(library)
+    page = html.fromstring(site.get("/review/people").text)
+    assert "both write with Kofi Nagy." in page.xpath("//ul[@class='reasons']/li/text()")
+    (form,) = page.xpath("//form[@action='/merge']")
+    assert (form.fields["first"], form.fields["second"]) == (f"person:{a}", f"person:{b}")
+    assert "Ilir Marcheti" in site.post("/split", data=dict(form.fields), follow_redirects=True).text
+    assert [(pair["first"]["id"], pair["second"]["id"]) for pair in site.get("/api/review/people").json()] == [(c, d)]

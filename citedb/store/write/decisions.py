@@ -7,7 +7,7 @@ import orjson
 from sqlalchemy import Connection, delete, insert, update
 
 from citedb.errors import UsageError
-from citedb.store.bulk import insert_rows, next_id, storable
+from citedb.store.bulk import among, insert_rows, next_id, storable
 from citedb.store.read.decisions import Decision, in_force
 from citedb.store.schema.core import decision_mentions, decisions
 from citedb.store.write.runs import now
@@ -51,5 +51,9 @@ def withdraw_decision(connection: Connection, decision_id: int | None) -> Decisi
         raise UsageError(
             "there is nothing to undo" if decision_id is None else f"no decision {decision_id} is in force"
         )
-    connection.execute(update(decisions).where(_d.id == candidates[-1].id).values(undone_at=now()))
+    withdraw(connection, candidates[-1:])
     return candidates[-1]
+
+
+def withdraw(connection: Connection, made: Iterable[Decision]) -> None:
+    connection.execute(update(decisions).where(among(_d.id, (each.id for each in made))).values(undone_at=now()))

@@ -1,5 +1,6 @@
 """Decisions that outlive every later run."""
 
+import re
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -82,7 +83,7 @@ def remove(
 
 
 def undo(
-    decision: Annotated[int | None, typer.Argument(help="Its number; the latest if not given.")] = None,
+    decision: Annotated[str, typer.Argument(help="Its number, or a range such as 5-40; the latest if not given.")] = "",
     listing: Annotated[bool, typer.Option("--list", help="List the decisions in force instead.")] = False,
     db: Db = None,
     config: Config = None,
@@ -100,9 +101,15 @@ def undo(
             "SELECT id, made_at, description FROM decisions WHERE undone_at IS NULL ORDER BY id", settings.db
         )
         print_rows(("decision", "made", "description"), (list(row.values()) for row in rows))
+        return
+    if not (numbers := re.fullmatch(r"([0-9]{1,18})?|([0-9]{1,18})-([0-9]{1,18})", decision.strip())):
+        raise UsageError(f"{decision} is not the number of a decision", "`citedb undo --list` gives them")
+    if numbers[2]:
+        undone = api.undo_all(int(numbers[2]), int(numbers[3]), settings=settings)
     else:
-        undone = api.undo(decision, settings=settings)
-        say(f"Undid decision {undone.decision_id}: {undone.description}.{_outcome(undone)}")
+        undone = [api.undo(int(numbers[1]) if numbers[1] else None, settings=settings)]
+    for each in undone:
+        say(f"Undid decision {each.decision_id}: {each.description}.{_outcome(each)}")
 
 
 def _print(curated: "Curated") -> None:
