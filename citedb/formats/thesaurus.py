@@ -31,10 +31,13 @@ def read_thesaurus(text: str) -> Iterator[Line | Problem]:
     places, width = _places(lines[top], separator), len(_cells(lines[top], separator))
     is_tight = separator == "," and ", " not in lines[top]
     for number, line in enumerate(lines[top + 1 :], top + 2):
-        if not any(cells := _cells(line, separator)) or _places(line, separator):
+        if not letters(line) or _places(line, separator):
             continue
+        cells = _cells(line, separator)
         label, replacement = (from_text_cell([*cells, *[""] * width][place]) for place in places)
-        if any(cells[width:]) or (is_tight and ", " in re.sub('"[^"]*"', "", line).rstrip()):
+        if line.count('"') % 2:
+            yield Problem(number, "a quotation mark is not closed")
+        elif any(cells[width:]) or (is_tight and ", " in re.sub('"[^"]*"', "", line).rstrip()):
             yield Problem(number, f"its columns are unclear; put quotation marks around text that holds {separator!r}")
         elif not label:
             yield Problem(number, "it has no label")

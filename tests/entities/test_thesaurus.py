@@ -115,8 +115,8 @@ def test_a_file_is_read_as_spreadsheets_save_it(saved):
 
 
 def test_commas_that_may_be_separators_and_files_of_other_kinds_are_refused():
-    problems = read_thesaurus("label,replace by\nosei, k\nosei,k,osei,kofi\n")
-    assert [(line, "quotation marks" in cause) for line, cause in problems] == [(2, True), (3, True)]
+    problems = read_thesaurus("label,replace by\nosei, k\nosei,k,osei,kofi\n" + '"osei, k\n",x\n```')
+    assert [(line, "quotation mark" in cause) for line, cause in problems] == [(n, True) for n in range(2, 6)]
     fill("citedb.db")
     with pytest.raises(UsageError, match=r"papers\.jsonl: no line names the columns"):
         api.import_thesaurus("papers.jsonl", "citedb.db")
