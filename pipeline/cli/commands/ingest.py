@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from citedb.errors import UsageError
+
 from ..output import say
 from ..progress import shown_progress
 from .options import Config, Db, Encoding, Scheduler, Set, Workers, settings_from
@@ -82,8 +84,9 @@ def nightly(
 
 def reprocess(
     stage: Annotated[
-        Literal["extract", "segment", "coref", "refine", "link"], typer.Option("--from", help="The first stage.")
-    ],
+        Literal["extract", "segment", "coref", "refine", "link"] | None,
+        typer.Option("--from", help="The first stage; with --stale, extract if not given."),
+    ] = None,
     documents: Annotated[list[str] | None, typer.Argument(help="Ids such as d12, paths or URLs; all if none.")] = None,
     failed: Annotated[bool, typer.Option("--failed", help="Only documents that failed or need OCR.")] = False,
     stale: Annotated[bool, typer.Option("--stale", help="Only what other models or readers produced.")] = False,
@@ -103,10 +106,18 @@ def reprocess(
     from ... import api
 
     settings = settings_from(config, overrides, db=db, workers=workers, scheduler=scheduler)
+    if not stage and not stale:
+        raise UsageError("name the first stage with --from, or give --stale")
     choices = {"failed": failed, "stale": stale, "force_paper": force_paper, "dry_run": dry_run}
     with shown_progress() as progress:
         report = api.reprocess(
-            stage, documents or (), db=None, encoding=encoding, settings=settings, progress=progress, **choices
+            stage or "extract",
+            documents or (),
+            db=None,
+            encoding=encoding,
+            settings=settings,
+            progress=progress,
+            **choices,
         )
     if dry_run:
         say("Nothing was changed. This is what would be:")
