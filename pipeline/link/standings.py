@@ -47,13 +47,16 @@ def settle(connection: Connection, kind: str, ids: Iterable[int]) -> set[int]:
     counts = read.true_model_papers(connection, kind, rows)
     held = read.identifiers_of(connection, rows)
     standings, identifiers = {}, {row: set[str]() for row in replay.group_of}
+    named = set(read.live_ids(connection, ids_named(connection, kind)).values()) if replay.effective else set()
     for group in set(replay.group_of.values()):
         name, qualifier = _shown(connection, kind, replay, group)
-        if replay.effective:
+        # One that an undo has just freed is settled with the others, but no later night would settle it again.
+        is_decided = bool(named) and any(row in born or replay.live[row] in named for row in group.rows)
+        if is_decided:
             identifiers[group.id] = _identifiers(replay, group, held)
         for row in group.rows:
             shown = (name, qualifier) if row == group.id else (None, None)
-            count = counts.get(row, 0) if replay.effective else None
+            count = counts.get(row, 0) if is_decided else None
             standings[row] = entities.Standing(group.id, group.removal is not None, *shown, count)
     entities.save_standings(connection, standings)
     entities.hold_identifiers(connection, identifiers, is_decided=True)
