@@ -84,6 +84,24 @@ def test_a_grant_goes_to_its_own_funder():
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "awards"),
+    [
+        (
+            "Ann is funded by the ANR under grant ANR-12-CAT-0001. Bo is supported by the NSF under grant 1234567. "
+            "Cy would like to thank the Avenir scheme (ANR-11-DOG-0002) for its support.",
+            {"ANR": ["ANR-12-CAT-0001", "ANR-11-DOG-0002"], "NSF": ["1234567"]},
+        ),
+        (
+            "We acknowledge the support of the NSF through grant CCF-1234567 and of the Wellcome Trust.",
+            {"NSF": ["CCF-1234567"]},
+        ),
+    ],
+)
+def test_a_grant_does_not_go_to_a_neighbouring_funder(text, awards):
+    assert {funder["name"]: funder["award"] for funder in funders_in([text]) if funder["award"]} == awards
+
+
 PIECES = [
     "Abstract",
     "Keywords:",
