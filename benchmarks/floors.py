@@ -36,6 +36,7 @@ FLOORS: dict[str, tuple[str, dict[str, dict[str, float]]]] = {
         {"dev": {"references": 95.5, "title": 96, "authors": 98, "abstract": 95, "filter": 98}},
     ),
     "people": ("people/dev/*.jsonl*", {"arnetminer": {"b3_f1": 88}}),
+    "institutions": ("institutions/dev/*.jsonl*", {"s2aff": {"pair_f1": 93.5, "precision": 96, "country": 95.5}}),
     "formats": ("formats/expected.jsonl", {"expected": {"passed": 100}}),
     "exports": ("exports/expected.jsonl", {"expected": {"passed": 100}}),
     "cases": ("cases/cases.jsonl", {"cases": {"passed": 100}}),

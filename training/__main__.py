@@ -15,6 +15,7 @@ TRAINERS = (
     "ics",
     "coreference",
     "entities",
+    "institutions",
     "people",
     "lines",
     "headers",

@@ -1,19 +1,21 @@
 """The venue, institutions and grants that a paper's record names."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from citedb.entities.institutions.affiliations import Found
+from citedb.entities.institutions.funders import funder_of
+from citedb.entities.institutions.likeness import listed_name
 from citedb.entities.stored import Identifiers
-from citedb.records import Record, Span
-from citedb.records.countries import country_code
+from citedb.records import Funder, Record
+from citedb.records.countries import country_code, is_country, stated_country
+from citedb.records.identifiers import organisation_ids
 from citedb.records.text import letters
 
 NO_AUTHOR = -1
 """The position of an affiliation that its source ties to no author."""
 
 _LONGEST = 300
-_SUBDIVISION = re.compile(r"(?i)(dep(t|artment)|sch(ool)?|fac(ulty)?|div(ision)?|coll(?!ege)|college of)\b")
 
 
 class Use(NamedTuple):
@@ -28,42 +30,64 @@ class Use(NamedTuple):
 
 
 def uses_in(record: Record) -> Iterator[Use]:
-    """An author's institution is given here as the whole affiliation, for `institutions_in` to reduce."""
+    """An author's institution is given here as the whole affiliation, for `named_in` to replace."""
     if _is_name(venue := record.get("container-title", "")):
         yield Use("venue", 0, venue[:_LONGEST])
-    for position, author in enumerate(record.get("author", ()), 1):
-        for place in author.get("affiliation", ()):
-            yield Use("institution", position, place["name"][: 2 * _LONGEST])
-    places = record.get("affiliation")
-    for place in places if isinstance(places, list) else ():
-        if isinstance(place, dict) and isinstance(place.get("name"), str):
-            yield Use("institution", NO_AUTHOR, place["name"][: 2 * _LONGEST])
-    for funder in record.get("funder", ()):
-        if _is_name(name := funder["name"][:_LONGEST]):
-            yield Use("institution", 0, name)
-        yield from (Use("grant", 0, award[:_LONGEST], name) for award in funder.get("award", ()) if letters(award))
+    addresses = list(_addresses(record))
+    yield from addresses
+    if "funder" in record:
+        countries = sorted({use.qualifier or stated_country(use.name) for use in addresses} - {""})
+        for funder in record["funder"]:
+            yield from _funding(funder, tuple(countries))
 
 
-def institutions_in(affiliations: Sequence[str]) -> list[list[tuple[str, str]]]:
-    """For each affiliation, the name and country of each institution in it."""
-    if not affiliations:
-        return []
-    from citedb.extract.spans.tagging import find_spans, shipped_tagger
+def _addresses(record: Record) -> Iterator[Use]:
+    """A database's own names for the organisations stand for an author's addresses. If they are given for the whole
+    paper, they are offered to each address."""
+    listed = tuple(dict.fromkeys(place["name"][:_LONGEST] for place in record.get("organisations", ())))
+    places = [
+        (position, place)
+        for position, author in enumerate(record.get("author", ()), 1)
+        for place in author.get("organisations") or author.get("affiliation", ())
+    ]
+    unowned = record.get("affiliation")
+    for each in unowned if isinstance(unowned, list) else ():
+        if isinstance(each, dict) and isinstance(each.get("name"), str):
+            places.append((NO_AUTHOR, {"name": each["name"]}))
+    for position, place in places or [(NO_AUTHOR, place) for place in record.get("organisations", ())]:
+        identifiers = organisation_ids(place["ROR"]) if "ROR" in place else ()
+        country = country_code(place["country"]) if identifiers and "country" in place else ""
+        yield Use(
+            "institution", position, place["name"][: 2 * _LONGEST], country, identifiers, () if country else listed
+        )
 
-    tagged = find_spans(shipped_tagger("affiliations"), affiliations)
-    return [_institutions(text, spans) for text, spans in zip(affiliations, tagged, strict=True)]
+
+def _funding(funder: Funder, countries: tuple[str, ...]) -> Iterator[Use]:
+    name = funder["name"][:_LONGEST]
+    if _is_name(name) and not is_country(name):
+        fields: Mapping[str, object] = funder
+        identifiers = organisation_ids(" ".join(str(fields[key]) for key in ("ROR", "DOI", "id") if key in fields))
+        shorter, country = funder_of(name, countries)
+        name = name if identifiers else shorter
+        if isinstance(acronym := fields.get("acronym"), str) and name == funder["name"] != acronym:
+            name = f"{name} ({acronym[:20]})"
+        yield Use("institution", 0, name, country, identifiers)
+    yield from (Use("grant", 0, award[:_LONGEST], name) for award in funder.get("award", ()) if letters(award))
 
 
-def _institutions(text: str, spans: Sequence[Span]) -> list[tuple[str, str]]:
-    def named(*labels: str) -> list[Span]:
-        return [span for span in spans if span[2] in labels]
+def is_address(use: Use) -> bool:
+    return bool(use.position) and not use.qualifier
 
-    found = []
-    for start, end, _ in named("institution") or named("laboratory", "department")[-1:] or [(0, len(text), "")]:
-        country = next((text[a:b] for a, b, _ in named("country") if a >= end), "")
-        found.append((text[start:end], country_code(country)))
-    found = [(name, country) for name, country in found if _is_name(name)]
-    return [(name, country) for name, country in found if not _SUBDIVISION.match(name)] or found
+
+def named_in(address: Use, found: Sequence[Found]) -> list[Use]:
+    """The institutions that were `found` in it. Its identifier is theirs only if it can be of no other."""
+    kind, position, _, _, identifiers, listed = address
+    if identifiers and not found:
+        return [address._replace(aliases=())]
+    return [
+        Use(kind, position, listed_name(name, country, listed), country, identifiers if is_sole else ())
+        for name, country, is_sole in found
+    ]
 
 
 def _is_name(text: str) -> bool:

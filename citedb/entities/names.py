@@ -1,6 +1,5 @@
 """How the names of venues, institutions and grants are compared."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
@@ -10,24 +9,22 @@ import numpy as np
 
 from citedb.coref.clustering import Weights
 from citedb.crf.arrays import Indexes
-from citedb.entities.abbreviations import cost
+from citedb.entities.institutions.grants import award_of, award_weight, best_award
+from citedb.entities.institutions.likeness import (
+    best_institution,
+    fullness_of,
+    institution_keys,
+    institution_of,
+    institution_weight,
+)
 from citedb.entities.name_clusters import SAME, Named, cluster_named
 from citedb.entities.title_likeness import title_keys, title_weight
-from citedb.entities.titles import Title, Words, content_words, title_of, without_edition
-from citedb.records.text import letters, words
+from citedb.entities.titles import Title, title_of, without_edition
 
 _Form = TypeVar("_Form", bound=Hashable)
 
 Used: TypeAlias = tuple[tuple[str, str], _Form, int]
 """A name, its form and the number of papers that use it."""
-
-_BEFORE_AN_AWARD = re.compile(r"(?i)^(grant|award|project|no\b|number|\W)+")
-_COUNTRIES = {
-    **dict.fromkeys(("us", "a", "states", "america"), "usa"),
-    **dict.fromkeys(("k", "kingdom", "england", "scotland", "wales", "britain"), "uk"),
-    **{"prc": "china", "deutschland": "germany", "brasil": "brazil", "espana": "spain", "italia": "italy"},
-    **{"federation": "russia", "holland": "netherlands", "schweiz": "switzerland", "turkiye": "turkey"},
-}
 
 
 def _have_different_rors(own: Set[str], other: Set[str], *_: object) -> bool:
@@ -43,27 +40,8 @@ class Naming(NamedTuple, Generic[_Form]):
     best: Callable[[Sequence[Used[_Form]]], Used[_Form]]
     are_apart: Callable[[Set[str], Set[str], _Form, _Form], bool] = _have_different_rors
     """Asked of two like names whose identifiers differ."""
-
-
-class Award(NamedTuple):
-    number: str
-    funder: Words
-
-
-def _institution(name: str, country: str) -> Title:
-    return title_of(name, tuple(_COUNTRIES.get(word, word) for word in words(country)[-1:]))
-
-
-def _award(number: str, funder: str) -> Award:
-    return Award(letters(_BEFORE_AN_AWARD.sub("", number)), content_words(funder[:300]))
-
-
-def _award_weight(a: Award, b: Award) -> float:
-    """A long number is a grant's own, whatever its funder is called; a short one needs the same funder."""
-    short, full = sorted((a.number, b.number), key=len)
-    is_long = sum(map(str.isdigit, short)) >= 6 and (len(short) > 6 or not short.isdigit())
-    is_same_funder = cost(a.funder, b.funder) < 2
-    return 4.0 if (short == full and is_same_funder) or (is_long and full.endswith(short)) else -5.0
+    fullness: Callable[[Any], int] = lambda form: len(str(form[0]))
+    """Of a doubtful pair, the less full name seeks the other."""
 
 
 def _best_title(names: Sequence[Used[Title]]) -> Used[Title]:
@@ -84,14 +62,10 @@ def _best_title(names: Sequence[Used[Title]]) -> Used[Title]:
     return max(names, key=merit)
 
 
-def _best_award(names: Sequence[Used[Award]]) -> Used[Award]:
-    return max(names, key=lambda used: (len(used[1].number), len(used[0][1]), used[0]))
-
-
 NAMINGS: dict[str, Naming[Any]] = {
     "venue": Naming(lambda name, _: title_of(name), title_keys, title_weight, _best_title),
-    "institution": Naming(_institution, title_keys, title_weight, _best_title),
-    "grant": Naming(_award, lambda award: [award.number[-7:]], _award_weight, _best_award),
+    "institution": Naming(institution_of, institution_keys, institution_weight, best_institution, fullness=fullness_of),
+    "grant": Naming(award_of, lambda award: [award.number[-7:]], award_weight, best_award),
 }
 
 
@@ -116,4 +90,4 @@ def cluster_names(
         return naming.are_apart(own, other, forms[a], forms[b])
 
     things = [Named(form, 1) for form in range(len(forms))] if things is None else things
-    return cluster_named(things, keys, np.array([len(str(form[0])) for form in forms]), weigh, are_apart)
+    return cluster_named(things, keys, np.array([naming.fullness(form) for form in forms]), weigh, are_apart)

@@ -14,7 +14,8 @@ from citedb.formats.checked import checked
 from citedb.formats.cited import packed_references, wos_reference
 from citedb.formats.dates import dated
 from citedb.formats.entry import Draft, Entry, Original, Outcome, Problem
-from citedb.formats.fields import funders_of, items_of, keywords_of
+from citedb.formats.fields import items_of, keywords_of
+from citedb.formats.funders import funders_of
 from citedb.formats.kinds import type_of
 from citedb.formats.latex import to_text, verbatim
 from citedb.formats.remainder import with_remainder
@@ -83,7 +84,7 @@ _ABOUT_AUTHORS = {"orcid-numbers": "ORCIDs", "researcherid-numbers": "Researcher
 _CORRESPONDING = re.compile(r"\((Corresponding|Reprint) Author\)", re.IGNORECASE)
 _SCOPUS_COUNT = re.compile(r"cited by:? (\d+)", re.IGNORECASE)
 _SCOPUS_NUMBER = re.compile(r"scopus\.com/(?:.{0,60}\beid=2-s2\.0-|pages/publications/)(\d+)")
-_SCOPUS_FUNDER = re.compile(r"^(.{4,300})\1(?:, [^\W\d][^,\d]*\d{0,2}(?=,|$))?")
+_SCOPUS_FUNDER = re.compile(r"^(.{3,300})\1(?:(, [A-Z]{3,10})(?=,|$)|, [^\W\d][^,\d]*\d{0,2}(?=,|$))?")
 """Older exports write a funder's name twice, and then its acronym."""
 _BETWEEN_THESAURI = re.compile(r", (?=[A-Z])")
 _KEY_SCHEMES = {"WOS": "wos", "ISI": "wos", "DBLP": "dblp"}
@@ -183,13 +184,15 @@ def _add_credits(raw: RawEntry, record: Fields) -> None:
     if credits := {role: [to_text(fields[name])] for name, role in _ABOUT_AUTHORS.items() if name in fields}:
         corresponding = list(filter(_CORRESPONDING.search, filled_lines(fields.get("affiliation", ""))))
         add_author_ids(record.get("author", []), credits | {"corresponding author": corresponding})
-    if addresses := to_text(fields.get("affiliation") or fields.get("affiliations") or ""):
-        from_wos = "unique-id" in fields
+    from_wos = "unique-id" in fields
+    if from_wos and "affiliations" in fields:
+        record["organisations"] = items_of(" ".join(to_text(fields["affiliations"]).split()))
+    if addresses := to_text(fields.get("affiliation") or ("" if from_wos else fields.get("affiliations", ""))):
         add_addresses(record, _wos_addresses(addresses, fields) if from_wos else items_of(" ".join(addresses.split())))
     if funding := fields.get("funding-acknowledgement"):
         record["funder"] = funders_of(" ".join(to_text(funding).split()))
     elif funders := _values(raw, *(name for name in fields if name.startswith("funding_details"))):
-        named = (_SCOPUS_FUNDER.sub(r"\1", text) for text in funders if re.search("[a-z]{3}|^\\D+$", text))
+        named = (_SCOPUS_FUNDER.sub(r"\1\2", text) for text in funders if re.search("[a-z]{3}|^\\D+$", text))
         record["funder"] = funders_of("\n".join(named))
 
 

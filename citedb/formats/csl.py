@@ -8,7 +8,7 @@ from typing import Any
 from citedb.formats.dates import date_of
 from citedb.records import Date, Fields, Name, Record, as_record, loose
 from citedb.records.addresses import find_doi
-from citedb.records.identifiers import find_arxiv
+from citedb.records.identifiers import find_arxiv, find_ror
 from citedb.records.name_fields import name_of, names_of
 from citedb.records.pages import clean_pages, plain_dashes
 from citedb.records.patterns import DOI_PREFIX
@@ -109,6 +109,8 @@ def well_formed(fields: Fields) -> Record:
             value = {"value": _storable(value, _DEEPEST)}
         elif key == "custom":
             value = {name: text_of(v) if name == "arxiv" else v for name, v in _storable(value, _DEEPEST).items()}
+        elif key == "organisations":
+            value = _places(value)
         elif key == "funder":
             value = [funder for funder in map(_funder, as_list(value)) if funder]
         else:
@@ -166,8 +168,8 @@ def _name(value: object) -> Fields:
         return {}
     name: Fields = {}
     for key, part in value.items():
-        if key == "affiliation":
-            part = [{"name": place} for place in _texts(part)]
+        if key in ("affiliation", "organisations"):
+            part = _places(part)
         else:
             part = text_of(part) if key in NAME_PARTS else _storable(part, _DEEPEST)
         if part:
@@ -176,6 +178,19 @@ def _name(value: object) -> Fields:
         return name
     whole = text_of(name.pop("name", None)) or name.pop("given", None)
     return {**name, "literal": whole} if whole else {}
+
+
+def _places(value: object) -> list[Fields]:
+    """Each once, with its ROR id under whatever key that was given."""
+    places: dict[str, Fields] = {}
+    for given in as_list(value):
+        if name := text_of(given):
+            place = places.setdefault(name, {"name": name})
+            if isinstance(given, dict):
+                ror = find_ror(text_of(given.get("ROR"))) or find_ror(str(_storable(given, _DEEPEST)))
+                details = {"ROR": ror, "country": text_of(given.get("country"))}
+                place |= {key: detail for key, detail in details.items() if detail}
+    return list(places.values())
 
 
 def _funder(value: object) -> Fields:

@@ -1,9 +1,8 @@
-"""Fields that several formats write alike: titles, pages, standard numbers, keywords and funding."""
+"""Fields that several formats write alike: titles, pages, standard numbers and keywords."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import Any
 
 from citedb.records import Fields
 from citedb.records.patterns import IN_PARENTHESES
@@ -14,17 +13,7 @@ _EXPONENT = re.compile(r"(?P<first>\d)[.,](?P<fraction>\d+)[Ee]\+?(?P<power>\d\d
 _GROUPED = re.compile(r"(?P<digits>\d{1,3}(?:[,. '’]\d{3})+|\d+)(?:[.,]00?)?", re.ASCII)
 _IN_BRACKETS = r"\[[^\[\]]*\]"
 _ITEM = re.compile(rf"(?:{_IN_BRACKETS}|{IN_PARENTHESES}|[^;\n])+")
-_AWARDS = re.compile(
-    r"""(?: \ \[ (?P<wos>[^\[\]]*) \]
-    | ,\ \( (?P<scopus>[^()]*) \)
-    | \(grant\ numbers: (?P<ieee>[^()]*) \)
-    | \ \( (?P<lens>[^()]*\d[^()]*) \) [\w ]{0,30}
-    | [:,]\  (?P<bare>(?=[^,:]*\d) [^:]{1,200})
-    ) \.? $""",
-    re.VERBOSE,
-)
 _NO_PAGE = ("N.PAG", "N.PAG-N.PAG", "no pagination", "No Pagination Specified")
-_ACRONYM = re.compile(r", [A-Z][A-Za-z&-]?[A-Z&-]{1,10}$")
 
 
 def plain_title(title: str) -> str:
@@ -61,13 +50,3 @@ def items_of(text: str) -> list[str]:
 
 def keywords_of(lists: Iterable[str | None]) -> list[str]:
     return list(filter(str.strip, ";".join(filter(None, lists)).replace("|", ";").replace("\n", ";").split(";")))
-
-
-def funders_of(text: str | None) -> list[dict[str, Any]]:
-    """Reads `Funder [1, 2]` of the Web of Science, and Scopus's `Funder, ABC, (1, 2)` and `Funder, ABC: 1, 2`."""
-    awards: dict[str, list[str]] = {}
-    for item in items_of(text or ""):
-        found = _AWARDS.search(item)
-        name = _ACRONYM.sub("", item[: found.start()] if found else item)
-        awards.setdefault(name, []).extend(re.split("[,;] ", found[found.lastindex or 0]) if found else ())
-    return [{"name": name, "award": numbers} for name, numbers in awards.items()]

@@ -122,8 +122,9 @@ def _authors(meta: Element) -> list[Fields]:
     return authors
 
 
-def _address(place: Element) -> str:
-    return ", ".join(filter(None, (part.strip(" ,;.\n\t") for part in _address_parts(place))))
+def _address(place: Element) -> Fields:
+    name = ", ".join(filter(None, (part.strip(" ,;.\n\t") for part in _address_parts(place))))
+    return {"name": name, "ROR": texts_in(place, ".//institution-id")}
 
 
 def _address_parts(element: Element) -> Iterator[str]:
@@ -136,7 +137,8 @@ def _address_parts(element: Element) -> Iterator[str]:
 
 def _funder(group: Element) -> dict[str, Any]:
     name = text_in(group, "funding-source//institution") or text_in(group, "funding-source")
-    return {"name": name, "award": texts_in(group, "award-id")}
+    numbers = {"id": found} if (found := texts_in(group, "funding-source//institution-id")) else {}
+    return {"name": name, "award": texts_in(group, "award-id"), **numbers}
 
 
 def _cited(reference: Element) -> list[Draft]:

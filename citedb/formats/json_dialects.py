@@ -67,6 +67,9 @@ _OPENALEX: Table = {
             "name": "author/display_name; raw_author_name",
             "ORCID": "author/orcid; raw_orcid",
             "affiliation": "raw_affiliation_strings; raw_affiliation_string; institutions/display_name",
+            "organisations": Each(
+                "institutions[ror]", {"name": "display_name", "ROR": "ror", "country": "country_code"}
+            ),
         },
     ),
     "issued": "publication_date; publication_year",
@@ -86,7 +89,8 @@ _OPENALEX: Table = {
     "abstract": _uninverted,
     "index-keywords": "mesh/descriptor_name | keywords/display_name | keywords/keyword",
     "funder": Each(
-        "awards; grants; funders", {"name": "funder_display_name; display_name", "award": "funder_award_id; award_id"}
+        "awards; grants; funders",
+        {"name": "funder_display_name; display_name", "award": "funder_award_id; award_id", "ROR": "ror"},
     ),
     "times-cited": "cited_by_count",
     "other-ids:openalex": "id; ids/openalex",
@@ -197,7 +201,7 @@ _LENS: Table = {
             "given": "first_name; initials",
             "literal": "collective_name",
             "ORCID": "ids[type='orcid']/value",
-            "affiliation": "affiliations/name_original; affiliations/name",
+            "affiliation": Each("affiliations", {"name": "name_original; name", "ROR": "ids[type='ror']/value"}),
         },
     ),
     "issued": "date_published; year_published",
@@ -235,7 +239,7 @@ _DATACITE: Table = {
             "given": "givenName",
             "literal": ".[nameType='Organizational']/name",
             "ORCID": "nameIdentifiers[nameIdentifierScheme='ORCID']/nameIdentifier",
-            "affiliation": "affiliation",
+            "affiliation": Each("affiliation", {"name": "name; .", "ROR": "affiliationIdentifier"}),
         },
     ),
     "issued": "publicationYear",
@@ -252,7 +256,7 @@ _DATACITE: Table = {
     "language": "language",
     "abstract": "descriptions[descriptionType='Abstract']/description",
     "author-keywords": "subjects/subject",
-    "funder": Each("fundingReferences", {"name": "funderName", "award": "awardNumber"}),
+    "funder": Each("fundingReferences", {"name": "funderName", "award": "awardNumber", "id": "funderIdentifier"}),
     "times-cited": "citationCount",
 }
 _ZOTERO_NAME: Table = {"family": "lastName", "given": "firstName", "literal": "name"}

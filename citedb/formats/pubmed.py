@@ -98,10 +98,15 @@ def _name(author: Element) -> Fields:
         return {"literal": parts["CollectiveName"]}
     given = parts.get("ForeName") or parts.get("Initials", "")
     name = loose(person(parts.get("LastName", ""), given, parts.get("Suffix", "")))
-    name["affiliation"] = [text_in(place).removesuffix(".") for place in author.iter("Affiliation")]
+    name["affiliation"] = list(map(_address, author.iter("Affiliation")))
     if "Identifier" in parts:
         name["ORCID"] = text_in(author, "Identifier[@Source='ORCID']")
     return name
+
+
+def _address(place: Element) -> Fields:
+    numbers = (text_in(number) for number in place.itersiblings("Identifier") if number.get("Source") == "ROR")
+    return {"name": text_in(place).removesuffix("."), "ROR": next(numbers, "")}
 
 
 def _identifiers(element: Element, path: str) -> Fields:

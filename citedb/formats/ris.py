@@ -105,7 +105,7 @@ _DIALECTS = {
     "wos": (
         "AN",
         "(?:WOS|ISI|MEDLINE):",
-        _NO_PROCEEDINGS_IN_C3 | {"event-title": "CP", "issue": "IS", "year": "PY C6"},
+        _NO_PROCEEDINGS_IN_C3 | {"event-title": "CP", "issue": "IS", "year": "PY C6", "organisations": "C3"},
     ),
     "cochrane": ("AN", "CN-", _NO_PROCEEDINGS_IN_C3 | _INDEXED | {"numbers": "AN C3", "publication-types": "M3"}),
     "embase": ("U2", r"L\d+$", _EMBASE),

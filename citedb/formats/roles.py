@@ -14,7 +14,8 @@ from citedb.formats.cited import packed_references, wos_reference
 from citedb.formats.csl import NAME_FIELDS, TEXT_FIELDS, clean
 from citedb.formats.dates import dated
 from citedb.formats.entry import Draft, Entry
-from citedb.formats.fields import funders_of, keywords_of, pages, standard_numbers, whole_number
+from citedb.formats.fields import items_of, keywords_of, pages, standard_numbers, whole_number
+from citedb.formats.funders import funders_of
 from citedb.formats.kinds import type_of
 from citedb.formats.source_lines import source_fields
 from citedb.records import Fields, Name
@@ -98,6 +99,8 @@ def _add_indexing(record: Fields, values: Values) -> None:
         record["times-cited"] = whole_number(record["times-cited"])
     elif count := _COUNT_IN_NOTE.search(record["note"][:500]):
         record["times-cited"] = count[1]
+    if "organisations" in values:
+        record["organisations"] = items_of("\n".join(values["organisations"]))
     if "funder" in values:
         record["funder"] = funders_of("\n".join(values["funder"]).replace("|", "\n"))
 

@@ -17,7 +17,7 @@ COLUMNS = {
     "CR": "Cited References", "TC": "Times Cited, WoS Core", "PU": "Publisher", "PI": "Publisher City", "SN": "ISSN",
     "EI": "eISSN", "BN": "ISBN", "J9": "Journal Abbreviation", "PD": "Publication Date", "PY": "Publication Year",
     "VL": "Volume", "IS": "Issue", "BP": "Start Page", "EP": "End Page", "AR": "Article Number", "DI": "DOI",
-    "EA": "Early Access Date", "PM": "Pubmed Id", "UT": "UT (Unique WOS ID)",
+    "C3": "Affiliations", "EA": "Early Access Date", "PM": "Pubmed Id", "UT": "UT (Unique WOS ID)",
     "RI": "Researcher Ids", "EM": "Email Addresses", "RP": "Reprint Addresses",
 }  # fmt: skip
 _LAYOUT = Layout("wos", r"{}(?= |\n|$)", "(?!FN|VR|EF)[A-Z][A-Z0-9]", "PT", ("TI",), ("PY",), "ER")
@@ -49,6 +49,7 @@ ROLES = roles.roles(
         "ISSN": "SN EI",
         "ISBN": "BN",
         "addresses": "C1",
+        "organisations": "C3",
         "ORCIDs": "OI",
         "ResearcherIDs": "RI",
         "e-mails": "EM",

@@ -175,7 +175,7 @@ _DATACITE: Table = {
             "given": "givenName",
             "literal": "creatorName[@nameType='Organizational']",
             "ORCID": "nameIdentifier[@nameIdentifierScheme='ORCID']",
-            "affiliation": "affiliation",
+            "affiliation": Each("affiliation", {"name": ".", "ROR": "@affiliationIdentifier"}),
         },
     ),
     "issued": "publicationYear; dates/date[@dateType='Issued']",
@@ -191,7 +191,9 @@ _DATACITE: Table = {
     "language": "language",
     "abstract": "descriptions/description[@descriptionType='Abstract'][1]; .//description[1]",
     "author-keywords": "subjects/subject",
-    "funder": Each("fundingReferences/fundingReference", {"name": "funderName", "award": "awardNumber"}),
+    "funder": Each(
+        "fundingReferences/fundingReference", {"name": "funderName", "award": "awardNumber", "id": "funderIdentifier"}
+    ),
 }
 """Also OpenAIRE's form of it."""
 _ARXIV: Table = {

@@ -27,7 +27,15 @@ MANIFEST = {
     "cluster": ("coreference", "edit_title", "edit_authors", "edit_venue", "references", "hyphens"),
     "refine": ("canonical", "ics", "references", "hyphens"),
     "store": (),
-    "link": ("people", "abbreviations", "affiliations", "word_kinds"),
+    "link": (
+        "people",
+        "abbreviations",
+        "affiliations",
+        "word_kinds",
+        "institution_words",
+        "institution_names",
+        "institution_places",
+    ),
 }
 """The models of each stage. Each but `labeller` is shipped, as NAME.npz."""
 

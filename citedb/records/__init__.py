@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
-from typing import Any, Literal, Protocol, TypeAlias, TypedDict, TypeVar
+from typing import Any, Literal, NotRequired, Protocol, TypeAlias, TypedDict, TypeVar
 
 Fields: TypeAlias = dict[str, Any]
 """A record, or a part of one, with any keys and values: what a reader builds for `formats.csl.well_formed`."""
@@ -10,6 +10,8 @@ Fields: TypeAlias = dict[str, Any]
 
 class Affiliation(TypedDict):
     name: str
+    ROR: NotRequired[str]
+    country: NotRequired[str]
 
 
 class Funder(TypedDict):
@@ -21,7 +23,7 @@ class Funder(TypedDict):
 Date = TypedDict("Date", {"date-parts": list[list[int]], "season": str | int, "circa": str | int}, total=False)
 Name = TypedDict("Name", {
     "family": str, "given": str, "literal": str, "suffix": str, "dropping-particle": str, "non-dropping-particle": str,
-    "affiliation": list[Affiliation],
+    "affiliation": list[Affiliation], "organisations": list[Affiliation],
 }, total=False)
 Record = TypedDict("Record", {
     "abstract": str, "annote": str, "archive": str, "archive_collection": str, "archive_location": str,
@@ -48,6 +50,7 @@ Record = TypedDict("Record", {
     "funder": list[Funder], "custom": Fields,
     "author-keywords": list[str], "index-keywords": list[str], "publication-types": list[str], "times-cited": int,
     "other-ids": list[str], "cited-ids": list[str],  # Each is `scheme:value`, such as `openalex:W2100837269`.
+    "organisations": list[Affiliation],  # Those of its addresses, as a database names them.
     "affiliation": object,  # Addresses of no author in particular. `well_formed` does not check them.
 }, total=False)
 """A CSL-JSON item with citedb's extensions. Like a name, it also keeps any other keys that its source gave it."""

@@ -68,6 +68,7 @@ def country_code(text: str) -> str:
     return text if text in country_names() else stated_country(text) or country_of_region(text)
 
 
+@lru_cache(maxsize=1 << 14)
 def stated_country(text: str) -> str:
     """The country in whose name the text ends, postcodes aside."""
     ending = _longest_ending(text)
@@ -83,6 +84,7 @@ def country_of_region(text: str) -> str:
     return _regions().get(_longest_ending(text), "")
 
 
+@lru_cache(maxsize=1 << 14)
 def is_country(text: str) -> bool:
     return " ".join(_words(text)) in _countries()
 
@@ -103,6 +105,7 @@ def state_letters(country: str) -> dict[str, str]:
     }
 
 
+@lru_cache(maxsize=1 << 12)
 def _words(text: str) -> list[str]:
     closed_up = _DOTTED.sub(lambda run: re.sub("[. ]", "", run[0]), _OF_THE_PEOPLE.sub("China", text))
     return [word for word in words(closed_up) if word.isalpha() and word not in ("the", "and")]

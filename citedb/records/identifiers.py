@@ -33,6 +33,19 @@ _WHOLE_NUMBER = re.compile(r"(?<![0-9.])0*([1-9][0-9]{0,8})(?![0-9]|\.[0-9]*[1-9
 _BARE_ISSN = re.compile(rf"(?<![0-9-]){_FOUR}{_GAP}{_CHECKED_FOUR}")
 _ORCID = re.compile(rf"(?<![0-9]){(_FOUR + _GAP) * 3}{_CHECKED_FOUR}")
 _BARE_ISBN = re.compile(rf"(?<![0-9])(?:97[89]{_GAP})?(?:[0-9]{_GAP}){{9}}[0-9X](?![0-9])")
+_ROR = re.compile(r"(?:ror\.org/|^)(0[a-hj-km-np-tv-z0-9]{6}[0-9]{2})\b")
+_FUNDER = re.compile(r"10\.13039/([0-9]{6,12})\b")
+
+
+def find_ror(text: str) -> str:
+    """As a link, which is how ROR writes its ids."""
+    return f"https://ror.org/{found[1]}" if (found := _ROR.search(text)) else ""
+
+
+def organisation_ids(text: str) -> tuple[str, ...]:
+    """The ROR id and Crossref's funder id in the text, as `scheme:value`."""
+    found = (("funder", _FUNDER.search(text)), ("ror", _ROR.search(text)))
+    return tuple(f"{scheme}:{number[1]}" for scheme, number in found if number)
 
 
 def find_identifiers(text: str) -> Record:

@@ -26,6 +26,15 @@ VIEWS = {
     "institutions": f"""
         SELECT id, {NAME}, {COUNTRY}, {TOTALS}, nullif({CODE}, '') AS country_code, {_first("ror")}
         {SHOWN} 'institution'""",
+    "affiliations": f"""
+        SELECT DISTINCT uses.paper_id, authorships.position, person_id, entities.public_id AS institution_id,
+            coalesce(nullif(names.qualifier, ''), (SELECT nullif({CODE}, '') FROM entities AS shown
+                WHERE shown.id = entities.public_id)) AS country_code
+        FROM name_uses AS uses
+        JOIN entity_names AS names ON names.id = uses.name_id
+        JOIN entities ON entities.id = names.entity_id AND NOT entities.removed
+        LEFT JOIN authorships ON authorships.paper_id = uses.paper_id AND authorships.position = uses.position
+        WHERE uses.position <> 0""",
     "entity_identifiers": f"""
         SELECT kind, entity_id, scheme, value FROM held_identifiers JOIN entities ON {IS_SHOWN} WHERE n_papers > 0""",
 }

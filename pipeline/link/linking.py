@@ -16,7 +16,8 @@ from sqlalchemy import Connection
 from citedb.entities.attribution import describe_people, group_authors, namesakes_cited
 from citedb.entities.bylines import Author, Byline, authors_of, carry_over, names_in
 from citedb.entities.doubts import in_doubt
-from citedb.entities.mentioned import Use, institutions_in, uses_in
+from citedb.entities.institutions.affiliations import institutions_in
+from citedb.entities.mentioned import Use, is_address, named_in, uses_in
 from citedb.entities.names import NAMINGS
 from citedb.entities.profiles import Profiles, profiles_of
 from citedb.entities.spellings import Spellings
@@ -166,12 +167,12 @@ class Linker:
 
     def _with_institutions(self, uses: list[tuple[int, Use]]) -> list[tuple[int, Use]]:
         """Puts the institutions that an affiliation names in its place."""
-        texts = sorted({use.name for _, use in uses if use.position})
+        texts = sorted({use.name for _, use in uses if is_address(use)})
         chunks = (texts[start : start + _AFFILIATIONS_AT_ONCE] for start in range(0, len(texts), _AFFILIATIONS_AT_ONCE))
         tagged = (found for chunk in self._session.workers.map(institutions_in, chunks) for found in chunk)
         inside = dict(zip(texts, tagged, strict=True))
-        return [(paper, use) for paper, use in uses if not use.position] + [
-            (paper, each) for paper, use in uses if use.position for each in _named_in(use, inside[use.name])
+        return [(paper, use) for paper, use in uses if not is_address(use)] + [
+            (paper, each) for paper, use in uses if is_address(use) for each in named_in(use, inside[use.name])
         ]
 
     def _link_names(self, uses: list[tuple[int, Use]]) -> None:
@@ -211,14 +212,6 @@ class Linker:
                 provisional[ids[-1]] = description
         entities.add_decided(self._connection, kind, provisional)
         return ids
-
-
-def _named_in(affiliation: Use, names: Sequence[tuple[Any, ...]]) -> list[Use]:
-    """An affiliation's identifiers are those of its institution, if it names only one."""
-    found = [Use(affiliation.kind, affiliation.position, *name) for name in names]
-    return (
-        [found[0]._replace(identifiers=found[0].identifiers or affiliation.identifiers)] if len(found) == 1 else found
-    )
 
 
 def _told_apart(authors: Iterable[Author]) -> Iterator[tuple[str, int]]:

@@ -39,7 +39,7 @@ def test_entities_grow_night_by_night_and_keep_their_ids(db):
         ]
     bodies = api.sql("SELECT name, country, n_papers FROM institutions ORDER BY n_papers", db)
     assert [tuple(body.values()) for body in bodies] == [
-        ("National Science Foundation", None, 2),
+        ("National Science Foundation", "United States", 2),
         ("University of Toronto", "Canada", 3),
     ]
     assert api.sql("SELECT award, n_papers FROM grants", db) == [{"award": "IIS-0326249", "n_papers": 2}]

@@ -7,7 +7,7 @@ from citedb.formats.bibtex_names import bibtex_names
 from citedb.formats.cited import packed_references, wos_reference
 from citedb.formats.csl import well_formed
 from citedb.formats.dates import date_parts
-from citedb.formats.fields import funders_of
+from citedb.formats.funders import funders_of
 from citedb.formats.latex import to_text
 from tests.formats.reading import only_entry, read_back
 
@@ -115,7 +115,7 @@ def test_scopus_references(references):
 
 @pytest.mark.parametrize("text", ["Cat Fund [A1, B2]", "Cat Fund, CF, (A1, B2)", "Cat Fund, CF: A1, B2"])
 def test_funders(text):
-    assert funders_of(text) == [{"name": "Cat Fund", "award": ["A1", "B2"]}]
+    assert [(funder["name"], funder["award"]) for funder in funders_of(text)] == [("Cat Fund", ["A1", "B2"])]
 
 
 def test_addresses_go_to_the_authors_that_they_name():
