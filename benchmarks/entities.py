@@ -12,7 +12,8 @@ import orjson
 from citedb.pipeline import api
 
 from citedb.entities.names import NAMINGS, cluster_names, name_keys
-from citedb.entities.person_names import Agreement, agreement, name_parts, person_name
+from citedb.entities.person_names import Agreement, PersonName, agreement, name_parts, person_name
+from citedb.entities.readings import readings_of
 from citedb.records import Fields
 from training.entities import journal_parts
 from training.people import with_affiliation
@@ -34,10 +35,15 @@ def venue_pairs(journals: Sequence[Fields]) -> dict[str, float]:
     return {"precision": hits / predicted, "recall": hits / len(shorts), "f1": 2 * hits / (predicted + len(shorts))}
 
 
+def _verdicts(a: PersonName, b: PersonName) -> list[Agreement]:
+    pairs = [(a, b), *((read, other) for own, other in ((a, b), (b, a)) for read, _ in readings_of(own))]
+    return [agreement(own.given, other.given)[0] for own, other in pairs if own.block == other.block]
+
+
 def joinable_variants(corpus: Path) -> dict[str, float]:
     """The share of pairs of one person's spellings that may join, and that count as the same full name."""
     verdicts = [
-        agreement(a.given, b.given)[0] if a.block == b.block else Agreement.CONFLICT
+        max(_verdicts(a, b), default=Agreement.CONFLICT)
         for row in rows(corpus / "lexicons/person-name-variants.jsonl.gz")
         for a, b in combinations((person_name(*name_parts(name)) for name in row["names"]), 2)
     ]
@@ -47,9 +53,9 @@ def joinable_variants(corpus: Path) -> dict[str, float]:
     }
 
 
-def people_b_cubed(corpus: Path) -> dict[str, float]:
+def people_b_cubed(labelled: Path) -> dict[str, float]:
     """Through `citedb ingest`, which sees every author of each paper."""
-    examples = [row for path in sorted((corpus / "people/dev").iterdir()) for row in rows(path)]
+    examples = list(rows(labelled))
     query = "SELECT external_id, position, person_id FROM mentions JOIN authorships USING (paper_id)"
     with tempfile.TemporaryDirectory() as folder:
         path, db = Path(folder, "papers.jsonl"), Path(folder, "papers.db")
@@ -65,7 +71,7 @@ def people_b_cubed(corpus: Path) -> dict[str, float]:
 
 def main(corpus: Path) -> None:
     for name, scores in (
-        ("people", people_b_cubed(corpus)),
+        *((path.name.partition(".")[0], people_b_cubed(path)) for path in sorted((corpus / "people/dev").iterdir())),
         ("variants", joinable_variants(corpus)),
         ("venues", venue_pairs(journal_parts(corpus)[1])),
     ):

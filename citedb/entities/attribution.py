@@ -1,98 +1,145 @@
 """Groups new authors with one another and with stored people, and describes the people that result."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from citedb.crf.arrays import Indexes
-from citedb.entities import profiles
+from citedb.entities import profiles, unions
 from citedb.entities.bylines import Author, names_in
+from citedb.entities.cited_namesakes import Tie
 from citedb.entities.likeness import log_odds, person_model
-from citedb.entities.people import cluster_people
+from citedb.entities.people import Cites, cluster_people
 from citedb.entities.person_names import Agreement, PersonName, agreement, fullness
-from citedb.entities.profiles import Profiles
+from citedb.entities.profiles import Profiles, block_key
 from citedb.entities.stored import Description, Grouping, Link, Stored, by_seniority
+from citedb.entities.unions import Part
 from citedb.records import Record
 
+_MOST_OTHER_NAMES = 8
+_FEW = 8
+_TIE, _TIED_BY_CHANCE = (0.5, 4.0), 10.5
+"""A self-citation is worth the second, less the family name's commonness, within the bounds of the first. Not learned,
+as the labelled people come without citations."""
 
-def group_authors(
-    old: Sequence[Stored], authors: Sequence[Author], new: Profiles, cites: Sequence[tuple[int, int, int]]
-) -> Grouping:
-    """`new` are the authors' profiles, and `cites` come from `namesakes_cited`."""
-    place_of = {stored.id: place for place, stored in enumerate(old)}
-    names, stored_profiles = _restored(old)
-    everyone = profiles.joined(stored_profiles, new) if old else new
 
-    # An author whose name only became fuller stays with the same person.
-    group = np.arange(len(everyone))
-    for place, author in enumerate(authors, len(old)):
-        was = place_of.get(author.was or 0)
-        if was is not None and agreement(names[was].given, author.name.given)[0] != Agreement.CONFLICT:
-            group[place] = was
-    group = np.unique(group, return_inverse=True)[1]
-    ends = [[place_of[end] if end > 0 else len(old) - end for end in pair] for _, *pair in cites]
-    grouped = profiles.merged(everyone, group) if group[-1] < len(group) - 1 else everyone
-    grouped = replace(grouped, origins=np.arange(len(grouped)))
-    citations = group[np.array(ends, np.int64).reshape(-1, 2)]
-    label = cluster_people(grouped, citations, partial(log_odds, person_model()), settled=len(old))[group]
+def group_authors(old: Sequence[Stored], authors: Sequence[Author], new: Profiles, ties: Sequence[Tie]) -> Grouping:
+    """`new` are the authors' profiles."""
+    parts, stored_profiles = _restored(old)
+    parts += map(part_of, authors)
+    if not parts:
+        return Grouping([], [], {})
+    everyone = profiles.without_shared_emails(profiles.joined(stored_profiles, new) if old else new)
+    label = _labels({stored.id: place for place, stored in enumerate(old)}, authors, parts, everyone, ties)
 
     is_changed = (np.bincount(label)[label] > 1) | (np.arange(len(label)) >= len(old))
     is_changed[[place for place, stored in enumerate(old) if stored.is_provisional]] = False
     changed = np.flatnonzero(is_changed)
     cluster_of = {lowest: cluster for cluster, lowest in enumerate(dict.fromkeys(label[changed].tolist()))}
     clusters = [cluster_of[lowest] for lowest in label[changed].tolist()]
-    written = [*(stored.description.name for stored in old), *(author.written for author in authors)]
-    names += (author.name for author in authors)
-    parts = profiles.chosen_of(everyone, changed) if old else everyone
-    descriptions = describe_people(parts, np.array(clusters, np.int64), ((written[i], names[i]) for i in changed))
+    own = profiles.chosen_of(everyone, changed) if old else everyone
+    descriptions = describe_people(own, np.array(clusters, np.int64), [parts[i] for i in changed.tolist()])
     held = [(s, cluster_of[lowest]) for s, lowest in zip(old, label.tolist(), strict=False) if lowest in cluster_of]
     return Grouping(clusters[len(clusters) - len(authors) :], by_seniority(held), descriptions)
 
 
-def namesakes_cited(
-    edges: Sequence[tuple[int, int]],
-    stored: Iterable[tuple[int, int, int]],
+def _labels(
+    place_of: Mapping[int, int],
     authors: Sequence[Author],
-    blocks: Sequence[int],
-) -> Iterator[tuple[int, int, int]]:
-    """A block and two of its authors, of whom one cites the other: a person's id, or minus a new author's place.
-    `stored` are the paper, block and person of the authorships at the ends of the edges."""
-    by_paper: defaultdict[int, dict[int, int]] = defaultdict(dict)
-    for paper, block, person in sorted(stored):
-        by_paper[paper][block] = person
-    concerned = {paper for edge in edges for paper in edge}
-    for place, author in enumerate(authors if edges else ()):
-        if author.paper_id in concerned:
-            by_paper[author.paper_id][blocks[place]] = -place
-    for source, target in edges:
-        for block in by_paper[source].keys() & by_paper[target].keys():
-            if by_paper[source][block] != by_paper[target][block]:
-                yield block, by_paper[source][block], by_paper[target][block]
+    parts: Sequence[Part],
+    everyone: Profiles,
+    ties: Sequence[Tie],
+) -> Indexes:
+    """First by identifiers, then within blocks, and last across them."""
+    model, n_old, places = person_model(), len(place_of), np.arange(len(parts))
+    pairs = unions.sharing_identifiers(parts)
+    known = {later for earlier, later in pairs if earlier < n_old}
+    # An author whose name only became fuller stays with the same person.
+    for place, author in enumerate(authors, n_old):
+        was = place_of.get(author.was or 0)
+        if was is not None and place not in known and agreement(parts[was].name.given, author.name.given)[0]:
+            pairs.append((was, place))
+    group = unions.joined(places, pairs, parts)
+    grouped = profiles.merged(everyone, group) if pairs else everyone
+
+    ends = np.array([[place_of[end] if end > 0 else n_old - end for end in tie[1:3]] for tie in ties], np.int64)
+    ends = group[ends.reshape(-1, 2)]
+    worth = np.clip(_TIED_BY_CHANCE - model.commonness(grouped.families[ends[:, 0]]), *_TIE)
+    in_block = grouped.blocks[ends[:, 0]] == grouped.blocks[ends[:, 1]]
+    cites = Cites(ends[in_block], (worth * np.array([tie.strength for tie in ties]))[in_block])
+    score, is_new = partial(log_odds, model), places >= n_old
+    grouped = replace(grouped, origins=np.arange(len(grouped)))
+    lowest = cluster_people(grouped, cites, score, np.bincount(group, is_new) > 0)
+    label = np.unique(lowest, return_inverse=True)[1][group]
+    return unions.joined(label, unions.renamed_pairs(everyone, label, parts, is_new, score), parts)
 
 
-def describe_people(
-    parts: Profiles, clusters: Indexes, names: Iterable[tuple[str, PersonName]]
-) -> dict[int, Description]:
-    """`names` has, for each part, the name as written and as compared."""
-    whole = profiles.merged(parts, clusters)
-    best: dict[int, tuple[str, PersonName]] = {}
-    for cluster, name in zip(clusters.tolist(), names, strict=True):
-        if best.setdefault(cluster, name)[0] != name[0] and _merit(*name) > _merit(*best[cluster]):
-            best[cluster] = name
-    described = zip(whole.givens, whole.blocks.tolist(), profiles.to_bytes(whole), strict=True)
+def part_of(author: Author) -> Part:
+    return Part(author.written, author.name, author.identifiers, author.paper_id)
+
+
+def describe_people(of_parts: Profiles, clusters: Indexes, parts: Sequence[Part]) -> dict[int, Description]:
+    whole = profiles.merged(of_parts, clusters)
+    members: list[list[int]] = [[] for _ in range(len(whole))]
+    for place, cluster in enumerate(clusters.tolist()):
+        members[cluster].append(place)
+    papers, blocks = of_parts.facts[:, 0].tolist(), of_parts.blocks.tolist()
+    other_names: dict[int, list[PersonName]] = {}
+    described = []
+    for cluster, (own, given, block) in enumerate(zip(members, whole.givens, whole.blocks.tolist(), strict=True)):
+        written, (family, _), identifiers, _, others = parts[own[0]]
+        if len(own) > 1:
+            spellings: Counter[tuple[str, PersonName]] = Counter()
+            for place in own:
+                spellings[parts[place][:2]] += papers[place]
+            family = next(parts[place].name.family for place in own if blocks[place] == block)
+            written = _best_spelling(spellings, PersonName(family, given))
+            identifiers = tuple(sorted({each for place in own for each in parts[place].identifiers}))
+            others = (*(name for _, name in spellings), *(name for place in own for name in parts[place].other_names))
+        if others and (elsewhere := [name for name in dict.fromkeys(others) if block_key(name) != block]):
+            other_names[cluster] = elsewhere[:_MOST_OTHER_NAMES]
+        described.append((_in_title_case(written), family, " ".join(given), block, identifiers))
     return {
-        cluster: Description(_in_title_case(best[cluster][0]), best[cluster][1].family, " ".join(given), block, profile)
-        for cluster, (given, block, profile) in enumerate(described)
+        cluster: Description(*each[:4], profile, each[4])
+        for cluster, (each, profile) in enumerate(zip(described, profiles.to_bytes(whole, other_names), strict=True))
     }
 
 
+def _best_spelling(spellings: Counter[tuple[str, PersonName]], whole: PersonName) -> str:
+    """The fullest that is no slip. Initials that few of the papers have are passed over."""
+    if len(spellings) == 1:
+        return next(iter(spellings))[0]
+    papers: Counter[PersonName] = Counter()
+    for (_, name), count in spellings.items():
+        papers[name] += count
+
+    def merit(spelling: tuple[str, PersonName]) -> tuple[object, ...]:
+        written, name = spelling
+        is_sound = name.block == whole.block and agreement(name.given, whole.given)[0] != Agreement.CONFLICT
+        is_double = name.given[:1] == whole.given[:1] and whole.family in name.given[1:]
+        is_usual, is_full = _FEW * papers[name] >= papers.total(), any(len(word) > 1 for word in name.given)
+        rank = is_sound or (is_double and is_usual), is_full, is_full or is_usual, not written.isupper()
+        return *rank, *_merit(written, name), spellings[spelling]
+
+    return max(spellings, key=merit)[0]
+
+
+def other_blocks(description: Description) -> set[int]:
+    """Those in which a person can be read to belong as well."""
+    readings = unions.other_readings(_name_of(description), profiles.other_names_in(description.profile or b""))
+    return set(map(block_key, readings))
+
+
+def blocks_read(authors: Iterable[Author]) -> set[int]:
+    return {block_key(other) for name in {author.name for author in authors} for other in unions.other_readings(name)}
+
+
 def describe_as_one(people: Sequence[Stored]) -> Description:
-    names, parts = _restored(people)
-    written = (stored.description.name for stored in people)
-    return describe_people(parts, np.zeros(len(people), np.int64), zip(written, names, strict=True))[0]
+    parts, of_parts = _restored(people)
+    return describe_people(of_parts, np.zeros(len(people), np.int64), parts)[0]
 
 
 def fullest_name(links: Sequence[Link], records: Mapping[int, Record], beyond: Description | None = None) -> str | None:
@@ -116,10 +163,17 @@ def authors_nearer_to(
     return [link for link, is_nearer in zip(undecided, near > far, strict=True) if is_nearer]
 
 
-def _restored(people: Sequence[Stored]) -> tuple[list[PersonName], Profiles]:
-    descriptions = [stored.description for stored in people]
-    names = [PersonName(each.compared_name, tuple(each.qualifier.split())) for each in descriptions]
-    return names, profiles.from_bytes(names, [each.profile or b"" for each in descriptions])
+def _name_of(description: Description) -> PersonName:
+    return PersonName(description.compared_name, tuple(description.qualifier.split()))
+
+
+def _restored(people: Sequence[Stored]) -> tuple[list[Part], Profiles]:
+    stored = [each.description.profile or b"" for each in people]
+    parts = [
+        Part(each.name, _name_of(each), each.identifiers, None, profiles.other_names_in(profile))
+        for (*_, each), profile in zip(people, stored, strict=True)
+    ]
+    return parts, profiles.from_bytes([part.name for part in parts], stored)
 
 
 def _in_title_case(written: str) -> str:

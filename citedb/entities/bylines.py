@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from citedb.entities.person_ids import identifiers_in
 from citedb.entities.person_names import PersonName, name_parts, person_name
+from citedb.entities.personhood import is_person
 from citedb.entities.profiles import block_key
 from citedb.entities.stored import Authorship, Identifiers
 from citedb.records import Record, full_name
@@ -29,10 +31,14 @@ def names_in(record: Record) -> list[PersonName]:
 
 
 def authors_of(paper_id: int, record: Record, names: Sequence[PersonName]) -> list[Author]:
+    """Those who are people."""
+    authors = record.get("author", ())
     return [
-        Author(paper_id, position, full_name(author)[:_LONGEST_NAME], name, None)
-        for position, (author, name) in enumerate(zip(record.get("author", ()), names, strict=True), 1)
-        if name.family
+        Author(paper_id, position, full_name(author)[:_LONGEST_NAME], name, None, identifiers)
+        for position, (author, name, identifiers) in enumerate(
+            zip(authors, names, identifiers_in(authors), strict=True), 1
+        )
+        if name.family and is_person(author)
     ]
 
 

@@ -6,7 +6,8 @@ fullest of its names, "J. Smith" cannot bridge John and Jane.
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
+from itertools import compress
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -17,8 +18,6 @@ from citedb.entities.profiles import COUNT_BITS, HASH_BITS, Clue, Profiles, chos
 
 Scorer: TypeAlias = Callable[[Profiles, Indexes, Indexes], Weights]
 
-_SELF_CITATION = 4.0
-"""Log-odds for citing a namesake. Not learned, as the labelled people come without citations."""
 _MOST_ROUNDS = 12
 _MOST_PROPOSALS = 12
 _CANDIDATES = 5
@@ -27,14 +26,21 @@ _PROFILES_AT_ONCE = 100_000
 _MIXER = np.int64(0x2545F4914F6CDD1D)
 
 
-def cluster_people(profiles: Profiles, cites: Indexes, score: Scorer, settled: int = 0) -> Indexes:
-    """Labels each profile with the lowest one of its person. `cites` are (pairs, 2): one cites the other.
+class Cites(NamedTuple):
+    ends: Indexes
+    """(pairs, 2): profiles that citations tie."""
+    weights: Weights
+    """The log-odds that each adds."""
 
-    The first `settled` profiles have been compared with one another before.
-    """
+
+NO_CITES = Cites(np.empty((0, 2), np.int64), np.empty(0))
+
+
+def cluster_people(profiles: Profiles, cites: Cites, score: Scorer, is_new: Mask | None = None) -> Indexes:
+    """Labels each profile with the lowest one of its person. Those that are not new have been compared before."""
     label = np.arange(len(profiles))
     parts = 1 + len(profiles) // _PROFILES_AT_ONCE
-    is_wanted = _within_reach(profiles, settled) | np.isin(label, cites) if settled else True
+    is_wanted = True if is_new is None or is_new.all() else _within_reach(profiles, is_new) | np.isin(label, cites.ends)
     for part in range(parts):
         _cluster(
             chosen_of(profiles, np.flatnonzero(is_wanted & (profiles.blocks % parts == part))), label, cites, score
@@ -42,14 +48,14 @@ def cluster_people(profiles: Profiles, cites: Indexes, score: Scorer, settled: i
     return label
 
 
-def _within_reach(profiles: Profiles, settled: int) -> Mask:
+def _within_reach(profiles: Profiles, is_new: Mask) -> Mask:
     """Among many namesakes, one who shares no coauthor, venue or affiliation word with a newcomer is no match."""
     owners, keys = _clue_keys(profiles, but=Clue.TOPIC)
     _, block_of, sizes = np.unique(profiles.blocks, return_inverse=True, return_counts=True)
-    reached: Mask = (sizes[block_of] <= _FEW_NAMESAKES) | (np.arange(len(profiles)) >= settled)
-    reached[owners[np.isin(keys, keys[owners >= settled])]] = True
+    reached: Mask = (sizes[block_of] <= _FEW_NAMESAKES) | is_new
+    reached[owners[np.isin(keys, keys[is_new[owners]])]] = True
     names = list(zip(profiles.blocks.tolist(), profiles.givens, strict=True))
-    full = {name for name in names[settled:] if name[1] and (len(name[1]) > 1 or len(name[1][0]) > 1)}
+    full = {name for name in compress(names, is_new) if name[1] and (len(name[1]) > 1 or len(name[1][0]) > 1)}
     reached |= np.array([name in full for name in names])
     return reached
 
@@ -62,7 +68,7 @@ def _clue_keys(profiles: Profiles, but: Clue) -> tuple[Indexes, Indexes]:
     return owners, profiles.blocks[owners] + clues[telling] * _MIXER
 
 
-def _cluster(profiles: Profiles, label: Indexes, cites: Indexes, score: Scorer) -> None:
+def _cluster(profiles: Profiles, label: Indexes, cites: Cites, score: Scorer) -> None:
     unsettled = profiles.blocks
     for _ in range(_MOST_ROUNDS):
         blocks, block_of, sizes = np.unique(profiles.blocks, return_inverse=True, return_counts=True)
@@ -71,8 +77,9 @@ def _cluster(profiles: Profiles, label: Indexes, cites: Indexes, score: Scorer) 
             return
         profiles = chosen_of(profiles, active)
         places = profiles.origins
-        ends = label[cites][np.isin(label[cites], places).all(axis=1)]
-        lowest = _round(profiles, distinct_pairs(*np.searchsorted(places, ends).T), score)
+        ends = label[cites.ends]
+        is_open = np.isin(ends, places).all(axis=1) & (ends[:, 0] != ends[:, 1])
+        lowest = _round(profiles, Cites(np.searchsorted(places, ends[is_open]), cites.weights[is_open]), score)
         renamed = np.arange(len(label))
         renamed[places] = places[lowest]
         label[:] = renamed[label]
@@ -80,17 +87,26 @@ def _cluster(profiles: Profiles, label: Indexes, cites: Indexes, score: Scorer) 
         profiles = merged(profiles, np.unique(lowest, return_inverse=True)[1])
 
 
-def _round(profiles: Profiles, cites: tuple[Indexes, Indexes], score: Scorer) -> Indexes:
-    def weigh(first: Indexes, second: Indexes) -> Weights:
-        return score(profiles, first, second) + _SELF_CITATION * np.isin(pair_codes(first, second), pair_codes(*cites))
+def _round(profiles: Profiles, cites: Cites, score: Scorer) -> Indexes:
+    tied, pair_of = np.unique(pair_codes(*cites.ends.T), return_inverse=True)
+    strongest = np.zeros(len(tied))
+    np.maximum.at(strongest, pair_of, cites.weights)
+    # Two prolific namesakes are tied now and then by chance.
+    fewer = np.minimum(profiles.facts[tied >> 32, 0], profiles.facts[tied & 0xFFFFFFFF, 0])
+    bonus = np.r_[np.minimum(strongest, np.bincount(pair_of, cites.weights, len(tied)) / np.sqrt(fewer)), 0]
 
-    first, second = np.concatenate([_candidates(profiles), cites], axis=1)
+    def weigh(first: Indexes, second: Indexes) -> Weights:
+        codes = pair_codes(first, second)
+        at = np.searchsorted(tied, codes)
+        return np.asarray(score(profiles, first, second) + bonus[at] * (np.r_[tied, -1][at] == codes))
+
+    first, second = distinct_pairs(*np.concatenate([candidates(profiles), cites.ends.T], axis=1))
     group = connected(len(profiles), *_proposals(first, second, weigh(first, second)))
     first, second = pairs_within(group)
     return correlation_clusters(len(profiles), first, second, weigh(first, second))
 
 
-def _candidates(profiles: Profiles) -> tuple[Indexes, Indexes]:
+def candidates(profiles: Profiles) -> tuple[Indexes, Indexes]:
     everyone, (owners, keys) = np.arange(len(profiles)), _clue_keys(profiles, but=Clue.RIVAL)
     names = {given: given_clue(given) for given in set(profiles.givens)}
     by_name = profiles.blocks + np.array([names[given] for given in profiles.givens], np.int64) * _MIXER

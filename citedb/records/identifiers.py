@@ -108,11 +108,11 @@ def identifiers_of(record: Record) -> set[tuple[str, str]]:
         written.append(("arxiv", arxiv))
     if (doi := record.get("DOI", "").lower()).startswith(_ARXIV_DOI):
         written.append(("arxiv", doi.removeprefix(_ARXIV_DOI)))
-    return _normalised([*written, *map(_scheme_and_value, record.get("other-ids", ()))])
+    return normalised([*written, *map(_scheme_and_value, record.get("other-ids", ()))])
 
 
 def cited_identifiers(record: Record) -> set[tuple[str, str]]:
-    found = _normalised(map(_scheme_and_value, record.get("cited-ids", ())))
+    found = normalised(map(_scheme_and_value, record.get("cited-ids", ())))
     return {(scheme, value) for scheme, value in found if scheme not in _OF_MANY_PAPERS}
 
 
@@ -121,7 +121,7 @@ def _scheme_and_value(prefixed: str) -> tuple[str, str]:
     return scheme.strip().lower(), value.strip()
 
 
-def _normalised(written: Iterable[tuple[str, object]]) -> set[tuple[str, str]]:
+def normalised(written: Iterable[tuple[str, object]]) -> set[tuple[str, str]]:
     """A field may hold several values, or none that is well formed."""
     return {(scheme, value) for scheme, text in written for value in _values(scheme, str(text)) if scheme and value}
 

@@ -13,8 +13,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from sqlalchemy import Connection
 
-from citedb.entities.attribution import describe_people, group_authors, namesakes_cited
+from citedb.entities.attribution import blocks_read, describe_people, group_authors, other_blocks, part_of
 from citedb.entities.bylines import Author, Byline, authors_of, carry_over, names_in
+from citedb.entities.cited_namesakes import namesakes_cited
 from citedb.entities.doubts import in_doubt
 from citedb.entities.institutions.affiliations import institutions_in
 from citedb.entities.mentioned import Use, is_address, named_in, uses_in
@@ -134,18 +135,21 @@ class Linker:
         cites = list(namesakes_cited(edges, linked, authors, blocks))
         if not authors and not cites:
             return []
-        old = read.stored_entities(connection, "block", {*blocks, *(block for block, _, _ in cites)})
+        old = read.stored_entities(connection, "block", {*blocks, *blocks_read(authors), *(tie.block for tie in cites)})
         live = read.live_ids(connection, {author.was for author in authors if author.was})
         known = read.holders_of(connection, {identifier for author in authors for identifier in author.identifiers})
+        known |= read.people_read_as(connection, profiles.blocks)
         old += read.stored_entities(connection, "id", known.union(live.values()) - {stored.id for stored in old})
         old = self._seen(old)
         authors = [author._replace(was=live[author.was]) if author.was else author for author in authors]
         if self._by_decision:
-            alone = describe_people(profiles, np.arange(len(authors)), ((a.written, a.name) for a in authors))
+            alone = describe_people(profiles, np.arange(len(authors)), list(map(part_of, authors)))
             grouping = group_authors([s for s in old if not s.is_provisional], authors, profiles, cites)
             return self._attach("person", grouping, _told_apart(authors), alone.values())
         grouping = group_authors(old, authors, profiles, cites)
         id_of = entities.save_entities(connection, "person", grouping, self._totals(authors, grouping))
+        keys = [(key, id_of[i]) for i, each in grouping.descriptions.items() for key in other_blocks(each)]
+        entities.add_name_keys(connection, *np.array(keys, np.int64).reshape(-1, 2).T)
         self.grown |= {id_of[cluster] for stored, cluster in grouping.held if id_of[cluster] != stored.id}
         self.counted.update(id_of.values())
         self.counted.difference_update(id_of[cluster] for _, cluster in grouping.held)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from citedb.entities import likeness, profiles
-from citedb.entities.people import cluster_people, pairs_within
+from citedb.entities.people import NO_CITES, Cites, cluster_people, pairs_within
 from citedb.entities.person_names import Agreement, agreement, name_parts, person_name
 from tests.pipeline.library import paper
 
@@ -24,7 +24,8 @@ def by(*names, number=0):
 
 
 def people(*records, cites=()):
-    return cluster_people(profiles_for(*records), np.array(cites, np.int64).reshape(-1, 2), SCORE).tolist()
+    ends = np.array(cites, np.int64).reshape(-1, 2)
+    return cluster_people(profiles_for(*records), Cites(ends, np.full(len(ends), 4.0)), SCORE).tolist()
 
 
 @pytest.mark.parametrize(
@@ -34,13 +35,31 @@ def people(*records, cites=()):
         ("JR", "John Robert", Agreement.INITIAL),
         ("Jian-Xiang", "Jianxiang", Agreement.FULL),
         ("JOSÉ", "Jose", Agreement.FULL),
-        ("Ken", "Kenneth", Agreement.SHORTENED),
+        ("Jürgen", "Juergen", Agreement.FULL),
+        ("Mike", "Michael", Agreement.INITIAL),
+        ("Th.", "Tobias", Agreement.INITIAL),
+        ("AMP", "Anna Maria", Agreement.INITIAL),
+        ("Mar", "Marta", Agreement.SHORTENED),
+        ("A. C.", "A. B. C.", Agreement.SHORTENED),
         ("John", "Jane", Agreement.CONFLICT),
         ("J. R.", "J. T.", Agreement.CONFLICT),
     ],
 )
 def test_given_names(a, b, verdict):
     assert agreement(person_name("Smith", a).given, person_name("Smith", b).given)[0] == verdict
+
+
+@pytest.mark.parametrize(
+    ("other", "verdict"),
+    [
+        ("Xiao-Lan", Agreement.FULL),
+        ("X. L.", Agreement.INITIAL),
+        ("X. H.", Agreement.CONFLICT),
+        ("Xiao", Agreement.SHORTENED),
+    ],
+)
+def test_a_chinese_name_has_an_initial_for_each_syllable(other, verdict):
+    assert agreement(person_name("Zhou", "Xiaolan").given, person_name("Zhou", other).given)[0] == verdict
 
 
 def test_an_initial_never_bridges_two_full_names():
@@ -79,31 +98,39 @@ def test_citing_a_namesake_is_evidence():
 def test_two_authors_of_one_paper_are_two_people():
     record = by("I. Obuyanov", "I. Obuyanov")
     both = profiles.profiles_of([(1, record, [person_name("Obuyanov", "I.")] * 2, [0, 1])])
-    assert cluster_people(both, np.empty((0, 2), np.int64), SCORE).tolist() == [0, 1]
+    assert cluster_people(both, NO_CITES, SCORE).tolist() == [0, 1]
 
 
 def test_overlaps_match_the_obvious_sums():
     made = profiles.merged(profiles_for(*map(paper, range(12))), np.arange(12) % 4)
-    frequencies = likeness.person_model().frequencies
+    model = likeness.person_model()
+    frequencies = model.frequencies
     first, second = np.array(list(combinations(range(4), 2))).T.copy()
     sums = likeness._overlaps(made.entries, made.offsets, frequencies, first, second, np.ones(6, bool))
+    own, gists = likeness._summaries(made.entries, made.offsets, frequencies, model.subjects, model.vectors)
     counts = [
         Counter({int(e) >> 5: int(e) & 31 for e in made.entries[made.offsets[i] : made.offsets[i + 1]]})
         for i in range(4)
     ]
-    for pair, (a, b) in enumerate(combinations(counts, 2)):
+
+    def obvious(a, b):
         expected = np.zeros(sums.shape[1:])
-        for clue in a | b:
+        for clue in a & b:
             rarity = max(12 - frequencies[clue % len(frequencies)] / 8, 0.5)
-            parts = (clue in a and clue in b) / rarity, (a[clue] * b[clue]) ** 0.5, a[clue], b[clue]
-            expected[:, clue >> 24] += rarity**2 * np.array(parts)
-        np.testing.assert_allclose(sums[pair], expected, rtol=1e-5)
+            expected[:, clue >> 24] += rarity, rarity**2 * (a[clue] * b[clue]) ** 0.5
+        return expected
+
+    np.testing.assert_allclose(sums, [obvious(*pair) for pair in combinations(counts, 2)], rtol=1e-5)
+    np.testing.assert_allclose(own, [obvious(each, each) for each in counts], rtol=1e-5)
+    vectors = np.sqrt([[each[clue] for clue in model.subjects.tolist()] for each in counts]) @ model.vectors
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    np.testing.assert_allclose(likeness._dots(gists, first, second), (vectors @ vectors.T)[first, second], atol=0.02)
 
 
 def test_profiles_survive_storage():
     made = profiles_for(*map(paper, range(5)))
     names = [person_name(*name_parts(paper(i)["author"][0])) for i in range(5)]
-    read = profiles.from_bytes(names, profiles.to_bytes(made))
+    read = profiles.from_bytes(names, profiles.to_bytes(made, {2: names[:2]}))
     for field in ("blocks", "facts", "entries", "offsets"):
         np.testing.assert_array_equal(getattr(read, field), getattr(made, field))
 

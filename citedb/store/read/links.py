@@ -117,6 +117,12 @@ def holders_of(connection: Connection, identifiers: set[str]) -> set[int]:
     return {i for i, is_decided, *held in rows if ":".join(held) in identifiers and not is_decided and i < DECIDED_IDS}
 
 
+def people_read_as(connection: Connection, blocks: Ints) -> set[int]:
+    """Those of other blocks whose names can be read to belong in these."""
+    owners = postings(connection, entity_keys, blocks)[1].tolist()
+    return set(connection.scalars(select(LIVE_ID).where(among(_e.id, owners), _e.kind == "person")))
+
+
 def entities_near(
     connection: Connection, kind: str, spellings: Sequence[Spelling], owners: Ints, keys: Ints
 ) -> list[Stored]:
