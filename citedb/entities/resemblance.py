@@ -42,7 +42,7 @@ def like_people(names: Mapping[int, str]) -> Iterator[Resemblance]:
 
 
 def like_titles(names: Mapping[int, str]) -> Iterator[Resemblance]:
-    """Of venues, institutions, or bodies that are authors."""
+    """Of venues or institutions."""
     titles = {i: title for i, name in names.items() if (title := _content(name))}
     counts = Counter(stem for title in titles.values() for stem in {word[:4] for word in title})
     rarity = {stem: log(2 + (len(titles) + 20) / count) for stem, count in counts.items()}

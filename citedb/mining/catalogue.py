@@ -29,6 +29,7 @@ REPORTS = {
     "people": Analysis("rankings.most_cited_people", "The most cited people", _OF_RANKINGS),
     "venues": Analysis("rankings.most_cited_venues", "The most cited venues", _OF_RANKINGS),
     "institutions": Analysis("rankings.most_cited_institutions", "The most cited institutions", _OF_RANKINGS),
+    "countries": Analysis("rankings.most_cited_countries", "Countries, by the citations of their papers", _OF_RANKINGS),
     "funders": Analysis("rankings.most_cited_funders", "Funders, by the citations of what they funded", _OF_RANKINGS),
     "grants": Analysis("rankings.most_cited_grants", "Grants, by the citations of what they funded", _OF_RANKINGS),
     "h-index": Analysis("rankings.h_index", "People by their h-index in this database", _OF_RANKINGS),

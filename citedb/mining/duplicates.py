@@ -1,7 +1,6 @@
 """People, venues and institutions that may be duplicates, with those first whose merging would change most."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain
 from math import exp, log
 from statistics import mode
 from typing import NamedTuple, TypeAlias
@@ -72,11 +71,7 @@ def have_other_identifiers(a: Details, b: Details) -> bool:
 
 def _of_kind(connection: Connection, kind: str) -> Iterator[Duplicate]:
     rows = read.weightiest(connection, kind, _COMPARED)
-    titled = read.bodies_among(connection, rows) if kind == "person" else rows
-    alike = chain(
-        like_people({i: row["name"] for i, row in rows.items() if i not in titled}),
-        like_titles({i: row["name"] for i, row in rows.items() if i in titled}),
-    )
+    alike = (like_people if kind == "person" else like_titles)({i: row["name"] for i, row in rows.items()})
     apart, held = read.kept_apart(connection, kind), shown_identifiers(connection, rows)
     for i, row in rows.items():
         row["identifiers"] = held.get(i, {})

@@ -11,6 +11,7 @@ from citedb.store.schema import entities as e
 from citedb.store.schema.core import citations
 from citedb.store.schema.views import papers
 
+_TOTALS = "citations", "expected", "papers"
 _wanted = table("wanted_papers", *map(column, ("id", "year", "n_citations", "expected_citations")))
 _work_citations = table("work_citations", *map(column, ("cited_work_id", "confidence", "is_self")))
 
@@ -51,14 +52,28 @@ def _top_entities(view: Table, link: Any, connection: Connection, question: Ques
     if view is not e.institutions and not (question.is_narrowed or question.without_self or question.by_work):
         query: Query = select(view.c.id, view.c.n_citations, view.c.expected_citations, view.c.n_papers)
     else:
-        links, counts = _links(question, link), _paper_counts(question, papers).subquery()
-        sums = (func.coalesce(func.sum(counts.c[name]), 0) for name in ("cited", "expected"))
-        query = select(links.c.entity, *sums, func.count()).outerjoin(counts, counts.c.id == links.c.paper)
-        query = query.group_by(links.c.entity)
-    entity, cited, _, written = query.selected_columns
-    rows = connection.execute(query.order_by(cited.desc(), written.desc(), entity).limit(question.limit)).all()
-    totals = [(i, int(cited), round(expected, 1), written) for i, cited, expected, written in rows]
-    return _with_entity_names(connection, view, ("id", "citations", "expected", "papers"), totals)
+        query = _totals(question, link)
+    return _with_entity_names(connection, view, ("id", *_TOTALS), _top(connection, question, query))
+
+
+def _totals(question: Question, link: Any) -> Query:
+    links, counts = _links(question, link), _paper_counts(question, papers).subquery()
+    sums = (func.coalesce(func.sum(counts.c[name]), 0) for name in ("cited", "expected"))
+    query = select(links.c.entity, *sums, func.count()).outerjoin(counts, counts.c.id == links.c.paper)
+    return query.where(links.c.entity.is_not(None)).group_by(links.c.entity)
+
+
+def _top(connection: Connection, question: Question, totals: Query) -> list[Any]:
+    entity, cited, _, written = totals.selected_columns
+    rows = connection.execute(totals.order_by(cited.desc(), written.desc(), entity).limit(question.limit)).all()
+    return [(i, int(cited), round(expected, 1), written) for i, cited, expected, written in rows]
+
+
+def most_cited_countries(connection: Connection, question: Question) -> Answer:
+    """A paper counts once for each country among its addresses."""
+    names: dict[str, str] = dict(connection.execute(select(e.country_names)).all())
+    rows = _top(connection, question, _totals(question, e.affiliations.c.country_code))
+    return Answer(("country", "code", *_TOTALS), [(names.get(row[0]), *row) for row in rows])
 
 
 most_cited_papers = partial(_top_papers, papers)

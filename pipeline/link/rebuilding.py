@@ -30,11 +30,9 @@ from ..session import Session
 from ..workers.memory import release_freed_memory
 from .keys import entity_keys
 from .linking import Linker, parts
+from .respelling import Respelling
 from .standings import apply_decisions, replayed
-from .succession import Succession, Votes, most_like, succession
-
-_VOTE = 1 << 20
-"""That of a link, but 1 if a split gave it away: an id stays with the papers that the curator left it."""
+from .succession import Votes, most_like, succession, vote
 
 
 def rebuild_entities(session: Session, connection: Connection) -> None:
@@ -43,7 +41,7 @@ def rebuild_entities(session: Session, connection: Connection) -> None:
     Linker(session, connection, by_decision=False).link(sorted(rebuilds.linked_papers(connection) - papers), [])
     before = rebuilds.shown_entities(connection)
     rebuild = _Rebuild(session, connection, None)
-    names = _Names(connection)
+    names = Respelling(connection)
     for part, _ in parts(connection, Changes(created=papers)):
         uses = rebuilds.uses_of(connection, part)
         rebuild.relink(part)
@@ -72,52 +70,6 @@ def regroup_people(session: Session, connection: Connection, people: set[int]) -
     return rebuild.finish(None)
 
 
-class _Names:
-    """Follows the spellings of venues, institutions and grants through a rebuild. Each keeps its id."""
-
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-        self._old = rebuilds.spellings(connection)
-        self._new: dict[int, rebuilds.Spelled] = {}
-        self._became: Votes = defaultdict(Counter)
-        write.set_spellings_aside(connection)
-
-    def follow(self, before: Mapping[int, set[int]], after: Mapping[int, set[int]]) -> None:
-        """By the spellings that each paper used, and uses now."""
-        self._new |= rebuilds.spellings(self._connection, set().union(*after.values()) - self._new.keys())
-        for paper, used in before.items():
-            new = {i: self._new[i] for i in sorted(after.get(paper, ()))}
-            same = {each[:2]: i for i, each in new.items()}
-            for i in used & self._old.keys():
-                kind, spelling = self._old[i][:2]
-                alike = ((j, each.spelling.name) for j, each in new.items() if each.kind == kind)
-                if successor := same.get((kind, spelling)) or most_like(spelling.name, dict(alike)):
-                    self._became[i][successor] += 1
-
-    def vote(self, votes: Votes, live: Mapping[int, int]) -> None:
-        for i, successors in self._became.items():
-            old = self._old[i]
-            for successor, count in successors.items():
-                votes[old.origin][live[self._new[successor].origin]] += count * (1 if old.is_moved else _VOTE)
-
-    def settle(self, heirs: Succession, live: Mapping[int, int]) -> dict[tuple[int, int], int]:
-        """Gives the row of each old spelling, by its id and its old row."""
-        old, new = self._old, self._new
-        old_id = {each[:2]: i for i, each in old.items() if i < DECIDED_IDS}
-        same = {i: old_id[each[:2]] for i, each in new.items() if each[:2] in old_id}
-        ties = sorted((count, -i, j) for i, successors in self._became.items() for j, count in successors.items())
-        forerunner, successor = {j: -i for _, i, j in ties} | same, {-i: j for _, i, j in ties}
-        successor |= {i: j for j, i in same.items()}
-
-        def holder(was: int | None, now: int) -> int:
-            return heirs.holder(old[was].origin if was else None, live[new[now].origin])
-
-        rows = {i: holder(i, successor[i]) if i in successor else each.origin for i, each in old.items()}
-        added = {j: (each.kind, holder(forerunner.get(j), j)) for j, each in new.items() if j not in same}
-        write.place_spellings(self._connection, {i: (old[i].kind, row) for i, row in rows.items()} | added, same)
-        return {(i, old[i].origin): row for i, row in rows.items()}
-
-
 class _Rebuild:
     def __init__(self, session: Session, connection: Connection, people: set[int] | None) -> None:
         """With `people`, only the authorships of those rows are clustered."""
@@ -138,13 +90,13 @@ class _Rebuild:
         for now, was in _paired(after, before):
             self._signed.extend((*now[:3], *((was.origin, was.origin != was.holder) if was else (0, 0))))
 
-    def finish(self, names: _Names | None) -> set[int]:
+    def finish(self, names: Respelling | None) -> set[int]:
         connection = self._connection
         live = rebuilds.fresh_rows(connection, self._first)
         votes: Votes = defaultdict(Counter)
         for _, _, fresh, was, is_moved in self._authorships():
             if was:
-                votes[was][live[fresh]] += 1 if is_moved else _VOTE
+                votes[was][live[fresh]] += vote(bool(is_moved))
         if names:
             names.vote(votes, live)
         heirs = succession(self._rows, {i: own for i, own in votes.items() if i in self._rows})

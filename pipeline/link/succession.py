@@ -28,6 +28,11 @@ class Succession(NamedTuple):
         return was if was and self.of_row.get(was) == heir else heir
 
 
+def vote(is_moved: bool) -> int:
+    """A link that a split gave away only breaks ties: an id stays with the papers that the curator left it."""
+    return 1 if is_moved else 1 << 20
+
+
 def succession(rows: Mapping[int, Row], votes: Mapping[int, Counter[int]]) -> Succession:
     """An id goes where most of its papers go, and where several meet, the one that brings most stays.
 

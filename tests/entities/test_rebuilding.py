@@ -174,3 +174,20 @@ def test_a_repair_rebuilds_entities_whose_merges_or_profiles_are_damaged(db):
     assert api.check(db) == [f"entities with a damaged profile or record of merges: 2 ({first}, {second})"]
     assert api.check(db, repair=True) == []
     assert state(db) == before
+
+
+def test_a_night_parts_a_person_whose_papers_get_two_orcids(db):
+    def export(name, *orcids):
+        coauthors = ([{"family": family, "given": "Ilir"}] for family in ("Xhafa", "Xhafa", "Xhafa", "Osei", "Osei"))
+        own = ({"family": "Quarles", "given": "Zdenka"} | ({"ORCID": orcid} if orcid else {}) for orcid in orcids)
+        authors = ([first, *others] for first, others in zip(own, coauthors, strict=True))
+        rows = [{"id": f"{name}{n}", "record": paper(n) | {"author": each}} for n, each in enumerate(authors)]
+        api.ingest(write_rows(f"{name}.jsonl", rows), db)
+        return api.sql("SELECT id, n_papers, orcid FROM people WHERE name = 'Zdenka Quarles' ORDER BY id", db)
+
+    (one,) = export("first", *[""] * 5)
+    orcids = "0000-0002-1825-0097", "0000-0002-1694-233X"
+    kept, parted = export("later", orcids[0], "", "", orcids[1], "")
+    assert kept == {"id": one["id"], "n_papers": 3, "orcid": orcids[0]}
+    assert (parted["n_papers"], parted["orcid"]) == (2, orcids[1])
+    assert api.check(db) == []

@@ -89,3 +89,15 @@ def test_venues_can_be_split_corrected_and_removed(db):
         {"name": "Journal of Machine Learning Research", "n_papers": 3}
     ]
     assert api.check(db) == []
+
+
+def test_a_paper_counts_once_for_each_of_its_countries(db):
+    places = ("University of Toronto, Toronto, Canada", "McGill University, Canada", "University of Oslo, Norway")
+    authors = [
+        {"family": "Quarles", "given": f"{g}.", "affiliation": [{"name": p}]}
+        for g, p in zip("ABC", places, strict=True)
+    ]
+    add(db, 1, "", "", author=authors)
+    add(db, 2, "Obuyanov", "I.")
+    rows = [(row["country"], row["code"], row["papers"], row["citations"]) for row in api.report("countries", db)]
+    assert rows == [("Canada", "CA", 2, 2), ("Norway", "NO", 1, 1)]

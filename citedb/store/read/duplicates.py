@@ -28,13 +28,6 @@ def weightiest(connection: Connection, kind: str, limit: int) -> dict[int, Detai
     return {row["id"]: row for row in rows_of(connection, query)}
 
 
-def bodies_among(connection: Connection, people: Iterable[int]) -> set[int]:
-    """The authors that have no given name."""
-    return set(
-        connection.scalars(select(_e.id).where(among(_e.id, people), _e.qualifier == "", _e.compared_name != ""))
-    )
-
-
 def public_ids(connection: Connection, ids: Iterable[int]) -> dict[int, int]:
     return dict(connection.execute(select(_e.id, _e.public_id).where(among(_e.id, ids))).all())
 
