@@ -43,7 +43,7 @@ ARGUMENTS = {
     "extract": [["list.txt", "--workers", "1"]],
     "parse": [["list.txt"]],
     "report": [[], *([name, *["--paper", "1"] * (name == "suggest")] for name in REPORTS)],
-    "review": [["--list"], ["entities", "--list"]],
+    "review": [["--list"]],
     "search": [["habitats"]],
     "show": [["1"], ["m1"], ["d1"], ["person:1"]],
     "sql": [["SELECT *, id FROM papers"]],
