@@ -181,21 +181,23 @@ def _name(value: object) -> Fields:
 
 
 def _places(value: object) -> list[Fields]:
-    """Each once, with its ROR id under whatever key that was given."""
+    """Each once, with its ROR id under whatever key that was given. The id stands for a missing name."""
     places: dict[str, Fields] = {}
     for given in as_list(value):
-        if name := text_of(given):
-            place = places.setdefault(name, {"name": name})
-            if isinstance(given, dict):
-                ror = find_ror(text_of(given.get("ROR"))) or find_ror(str(_storable(given, _DEEPEST)))
-                details = {"ROR": ror, "country": text_of(given.get("country"))}
-                place |= {key: detail for key, detail in details.items() if detail}
+        ror, country = (_ror_in(given), text_of(given.get("country"))) if isinstance(given, dict) else ("", "")
+        if name := text_of(given) or ror:
+            details = {key: detail for key, detail in (("ROR", ror), ("country", country)) if detail}
+            places[name] = places.get(name, {"name": name}) | details
     return list(places.values())
+
+
+def _ror_in(fields: Fields) -> str:
+    return find_ror(text_of(fields.get("ROR"))) or find_ror(str(_storable(fields, _DEEPEST)))
 
 
 def _funder(value: object) -> Fields:
     fields = _storable(value, _DEEPEST) if isinstance(value, dict) else {"name": value}
-    name = text_of(fields.get("name"))
+    name = text_of(fields.get("name")) or _ror_in(fields)
     return {**fields, "name": name, "award": _texts(fields.get("award"))} if name else {}
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from citedb.formats.csl import unescaped
+from citedb.formats.csl import clean, unescaped
 from citedb.formats.fields import items_of
 from citedb.records.text import words
 
@@ -30,7 +30,7 @@ _ENDS_IN_ACRONYM = re.compile(r"\w \([A-Z][\w-]+\)$")
 def funders_of(text: str | None) -> list[dict[str, Any]]:
     """Reads `Funder [1, 2]` of the Web of Science, and Scopus's `Funder, ABC, (1, 2)` and `Funder, ABC: 1, 2`."""
     funders: dict[str, dict[str, Any]] = {}
-    for item in (_SOURCE.sub("", item) for item in items_of(unescaped(text or ""))):
+    for item in (_SOURCE.sub("", clean(item)) for item in items_of(unescaped(text or ""))):
         found = _WOS_AWARDS.search(item) or _AWARDS.search(item)
         written = item[: found.start()] if found else item
         acronym = _ACRONYM.search(written)

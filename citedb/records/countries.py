@@ -23,9 +23,11 @@ _SHORT_NAMES = {
 }
 _OTHER_NAMES = {
     "AE": "UAE, U Arab Emirates",
+    "AG": "Antigua & Barbu",
     "BA": "Bosnia & Herceg, Bosnia, Bosnia Herzegovina",
     "CD": "Dem Rep Congo, Democratic Republic Congo, DR Congo, Zaire",
     "CF": "Cent Afr Republ",
+    "CG": "Rep Congo",
     "CI": "Cote Ivoire, Ivory Coast",
     "CN": "Peoples R China, PRC, PRChina",
     "CV": "Cape Verde",
@@ -37,6 +39,9 @@ _OTHER_NAMES = {
     "KN": "St Kitts & Nevi",
     "KP": "DPRK, DPR Korea",
     "KR": "Korea, Korea South, ROK",
+    "LC": "St Lucia",
+    "LY": "Libyan Arab Jamahiriya",
+    "MH": "Marshall Island",
     "MK": "Macedonia",
     "MM": "Burma",
     "MO": "Macau, Macao SAR, Macau SAR",
@@ -44,11 +49,14 @@ _OTHER_NAMES = {
     "PG": "Papua N Guinea",
     "RU": "USSR, Россия, Russie, Russland, Rusia",
     "SA": "KSA",
+    "ST": "Sao Tome & Prin",
     "SZ": "Swaziland",
+    "TC": "Turks & Caicos",
     "TR": "Turkey",
     "TT": "Trinidad Tobago, Trinid & Tobago, Trinidad",
     "TW": "ROC, Republic of China, Taiwan China",
     "US": "USA, US, Estados Unidos, EUA, EEUU, Etats-Unis",
+    "VC": "St Vincent",
 }
 _OF_THE_PEOPLE = re.compile(r"(?i)people\W{0,2}s?\W+rep\w*\W+of\W+china")
 _DOTTED = re.compile(r"\b(?:[A-Z]\. ?){1,3}[A-Z]\b")

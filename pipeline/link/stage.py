@@ -4,13 +4,15 @@ from sqlalchemy import Connection
 
 from citedb.entities import linker_name
 from citedb.store.bulk import refresh_statistics
-from citedb.store.facts import set_fact
+from citedb.store.facts import fact, set_fact
+from citedb.store.read import damage
 from citedb.store.read import links as read
 from citedb.store.write import entities
 from citedb.store.write.changes import Changes
 
 from ..session import Session
 from ..workers.memory import release_freed_memory
+from .keys import entity_keys
 from .linking import Linker, parts
 from .rebuilding import regroup_people
 from .standings import apply_decisions
@@ -19,6 +21,10 @@ from .standings import apply_decisions
 def link_entities(session: Session, connection: Connection, changes: Changes) -> None:
     if not read.has_entities(connection):
         set_fact(connection, "linker", linker_name())
+    elif read.are_outdated(connection) and fact(connection, "entity keys") != linker_name():
+        # Until they are rebuilt, new names must still find the entities that other rules have made.
+        entities.add_name_keys(connection, *entity_keys(damage.spellings(connection, without_keys=False)))
+        set_fact(connection, "entity keys", linker_name())
     stale = changes.edited | changes.merged.keys()
     touched = read.entities_of(connection, stale)
     linker = Linker(session, connection, changes.by_decision)

@@ -4,9 +4,11 @@ from collections import Counter
 import pytest
 from citedb.pipeline import api
 
+from citedb import entities
 from citedb.entities.institutions.affiliations import institutions_in
 from citedb.entities.institutions.funders import funder_of
 from citedb.entities.mentioned import named_in, uses_in
+from citedb.entities.names import NAMINGS
 from citedb.entities.spellings import Spellings
 from citedb.entities.stored import Spelling
 
@@ -126,7 +128,7 @@ def test_an_address_takes_the_full_name_that_its_database_lists():
 
 def ingest(tmp_path, db, *records):
     rows = [{"id": str(i), "record": {"title": f"On topic {'xyz'[i] * 9}", **each}} for i, each in enumerate(records)]
-    (path := tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    (path := tmp_path / f"{len(rows)}.jsonl").write_text("\n".join(map(json.dumps, rows)))
     api.ingest(path, db)
 
 
@@ -145,5 +147,16 @@ def test_a_body_with_offices_is_one_and_each_affiliation_keeps_its_country(tmp_p
 def test_a_ror_id_joins_any_names(tmp_path, db):
     ror = "https://ror.org/0abcdef12"
     funded = {"funder": [{"name": "Zorbix Fund", "id": [{"id": ror, "id-type": "ROR"}]}]}
-    ingest(tmp_path, db, by(name="Quillon Institute", ROR=ror), by(name="Atelier Varnak", id=[{"id": ror}]), funded)
-    assert api.sql("SELECT ror, n_papers FROM institutions", db) == [{"ror": "0abcdef12", "n_papers": 3}]
+    ingest(tmp_path, db, by(name="Quillon Institute", ROR=ror), by(id=[{"id": ror}]), funded)
+    assert api.sql("SELECT ror, n_papers FROM institutions WHERE name NOT LIKE 'http%'", db) == [
+        {"ror": "0abcdef12", "n_papers": 3}
+    ]
+
+
+def test_a_new_name_finds_an_institution_that_older_rules_stored(tmp_path, db, monkeypatch):
+    with monkeypatch.context() as older:
+        older.setattr(entities, "RULES_VERSION", 0)
+        older.setitem(NAMINGS, "institution", NAMINGS["institution"]._replace(keys=lambda _: ["an older key"]))
+        ingest(tmp_path, db, by(name="University of Quillon, Lyon, France"))
+    ingest(tmp_path, db, {}, by(name="Univ Quillon, Lyon, France"))
+    assert api.sql("SELECT name, n_papers FROM institutions", db) == [{"name": "University of Quillon", "n_papers": 2}]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from citedb.entities.institutions.known import FUNDER, Reading, Sort, bodies_named, is_local, reading_of
+from citedb.entities.institutions.known import FUNDER, RENOWNED, Reading, Sort, bodies_named, is_local, reading_of
 from citedb.entities.institutions.parts import acronyms_of_wholes, known_part, university_in
 from citedb.entities.institutions.pieces import Piece, addresses_in, pieces_of, tidied
 from citedb.entities.institutions.places import (
@@ -145,4 +145,5 @@ def _inferred_country(name: str, places: Sequence[str]) -> str:
 def _is_unmistakable(reading: Reading) -> bool:
     """A name of common words may have namesakes that are not known."""
     is_own = any(word_of(word).kind == Kind.RARE or is_place(word) for word in telling_words(reading.bare))
-    return reading.is_telling if reading.is_acronym else is_own or reading.bodies[0].prominence >= FUNDER
+    is_renowned = reading.bodies[0].prominence >= (FUNDER if "univ" in stems_of(reading.bare) else RENOWNED)
+    return reading.is_telling if reading.is_acronym else is_own or is_renowned

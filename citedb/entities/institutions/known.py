@@ -30,7 +30,7 @@ _PROFESSIONAL_SCHOOL = re.compile(
 _LAST_WORD = re.compile(r"(.{4,}?)(?<! of)(?<! de)(?<! do)[ -](\w{4,})(?: (?:Ltd|Inc)\.?)?")
 _LABORATORIES = re.compile(r"(\S{3,})(?:[ -](?:Labs?|Laborator(?:y|ies)|Res|Research)\b\.?)+")
 _CLEAR_LEAD = 2
-FUNDER, _FAMOUS, _BEST_KNOWN = 3, 6, 20
+FUNDER, _FAMOUS, RENOWNED = 3, 6, 20
 """Degrees of prominence."""
 
 
@@ -72,7 +72,7 @@ class Reading(NamedTuple):
         """Whether what it likeliest means is prominent enough for so short or so common a name."""
         if self.is_acronym:
             is_widespread = word_of(acronym := self.acronyms[0]).kind == Kind.COMMON
-            least = _BEST_KNOWN if len(acronym) == 2 else _FAMOUS if len(acronym) == 3 or is_widespread else FUNDER
+            least = RENOWNED if len(acronym) == 2 else _FAMOUS if len(acronym) == 3 or is_widespread else FUNDER
         else:
             least = _FAMOUS if is_generic(self.bare) else 0
         return bool(self.bodies) and self.bodies[0].prominence >= least
