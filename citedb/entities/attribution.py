@@ -15,6 +15,7 @@ from citedb.entities.likeness import log_odds, person_model
 from citedb.entities.people import Cites, cluster_people
 from citedb.entities.person_names import Agreement, PersonName, agreement, fullness
 from citedb.entities.profiles import Profiles, block_key
+from citedb.entities.readings import readings_of, readings_with
 from citedb.entities.stored import Description, Grouping, Link, Stored, by_seniority
 from citedb.entities.unions import Part
 from citedb.records import Record
@@ -129,12 +130,12 @@ def _best_spelling(spellings: Counter[tuple[str, PersonName]], whole: PersonName
 
 def other_blocks(description: Description) -> set[int]:
     """Those in which a person can be read to belong as well."""
-    readings = unions.other_readings(_name_of(description), profiles.other_names_in(description.profile or b""))
-    return set(map(block_key, readings))
+    name, others = _name_of(description), profiles.other_names_in(description.profile or b"")
+    return {block_key(other) for other, _ in readings_with(name, others)}
 
 
 def blocks_read(authors: Iterable[Author]) -> set[int]:
-    return {block_key(other) for name in {author.name for author in authors} for other in unions.other_readings(name)}
+    return {block_key(other) for name in {author.name for author in authors} for other, _ in readings_of(name)}
 
 
 def describe_as_one(people: Sequence[Stored]) -> Description:

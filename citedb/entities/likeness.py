@@ -1,6 +1,6 @@
 """The log-odds that two profiles with like names are one person, and what the model knows of names."""
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from citedb import models
 from citedb.coref.clustering import APART, Weights
 from citedb.crf.arrays import Floats, Indexes, Mask, Offsets, distinct
-from citedb.entities.person_names import Agreement, Given, agreement
+from citedb.entities.person_names import Agreement, Given, agreement, first_names_agreement
 from citedb.entities.profiles import (
     COUNT_BITS,
     HASH_BITS,
@@ -99,10 +99,7 @@ class Evidence(NamedTuple):
 def evidence(model: PersonModel, profiles: Profiles, first: Indexes, second: Indexes) -> Evidence:
     givens, given_of = distinct(profiles.givens)
     pairs, pair_of = np.unique(given_of[first] << 32 | given_of[second], return_inverse=True)
-    verdicts = [
-        (*_compared(a, b), _has_other_family(model, a, b) + _has_other_family(model, b, a) if a[1:] != b[1:] else 0)
-        for a, b in ((givens[pair >> 32], givens[pair & 0xFFFFFFFF]) for pair in pairs.tolist())
-    ]
+    verdicts = [_compared(model, givens[pair >> 32], givens[pair & 0xFFFFFFFF]) for pair in pairs.tolist()]
     agreed, confirmed, leading, unmatched = np.array(verdicts, np.int8).reshape(-1, 4)[pair_of].T
     size_a, from_a, to_a, middles_a = profiles.facts[first].T
     size_b, from_b, to_b, middles_b = profiles.facts[second].T
@@ -144,10 +141,15 @@ def evidence(model: PersonModel, profiles: Profiles, first: Indexes, second: Ind
     return Evidence(support, setting, offset)
 
 
-@lru_cache(maxsize=1 << 17)
-def _compared(a: Given, b: Given) -> tuple[Agreement, bool, Agreement]:
-    """How they agree, whether that is confirmed, and how the first names alone agree."""
-    return *agreement(a, b), agreement(a[:1], b[:1])[0]
+def _compared(model: PersonModel, a: Given, b: Given) -> tuple[Agreement, bool, Agreement, int]:
+    """How they agree, whether that is confirmed, how the first names alone agree, and how many have another family."""
+    leading = first_names_agreement(a, b) if a and b else Agreement.FULL
+    if len(a) < 2 and len(b) < 2:
+        return leading, False, leading, 0
+    agreed, is_confirmed = agreement(a, b)
+    if agreed == leading == Agreement.CONFLICT:
+        return agreed, False, leading, 0
+    return agreed, is_confirmed, leading, _has_other_family(model, a, b) + _has_other_family(model, b, a)
 
 
 def _has_other_family(model: PersonModel, own: Given, other: Given) -> bool:

@@ -16,7 +16,7 @@ Given: TypeAlias = tuple[str, ...]
 last follow them. A Chinese name of two syllables is one word, and then its second initial."""
 
 _BARE_INITIALS = re.compile(r"\b(?:[A-Z]{2}|[B-DF-HJ-NP-TV-XZ]{3,4})\b")
-_THREE_CAPITALS = re.compile(r"[A-Z]{3}")
+_THREE_CAPITALS = re.compile(r"[A-Z]{3}\.?")
 _LONG_INITIAL = re.compile(r"\b([A-Z])(?:(?<=[YJI])[aeou]|[b-df-hj-np-tv-xz]{1,2})\.")
 _NICKNAME = re.compile(r"(?<=\S) [(\"“][^()]*[)\"”]")
 _RHYME = "(?:[iu]?ang|[iu]?an|i?ong|eng|ing|i?ao|u?ai|[eiu]n|ei|ou|i[aeu]|u[aeio]|[aeiou])"
@@ -87,6 +87,7 @@ def is_shared_widely(family: str) -> bool:
     return family in ("kim", "lee", "park", "choi") or bool(_PINYIN.fullmatch(family))
 
 
+@lru_cache(maxsize=1 << 16)
 def without_umlauts(word: str) -> str:
     """As `fold` leaves ö and å, for words that write them oe and aa."""
     return _UMLAUT.sub("", word)
@@ -98,7 +99,7 @@ def fullness(given: Given) -> tuple[bool, int, int]:
 
 def united(a: Given, b: Given) -> Given:
     """All that two names say: John and J. R. give John R. Where they conflict, the first holds."""
-    if not a or not b or _first_names(a, b) == Agreement.CONFLICT:
+    if not a or not b or first_names_agreement(a, b) == Agreement.CONFLICT:
         return a or b
     first = max(a[0], b[0], key=len)
     if len(a) == len(b) and _is_among(a[1:], b[1:]):
@@ -111,20 +112,22 @@ def agreement(a: Given, b: Given) -> tuple[Agreement, bool]:
     """How the given names agree, and whether middle names confirm it."""
     if not a or not b or _is_run_together(a, b) or _is_run_together(b, a):
         return Agreement.FULL, False
-    agreed, (short, long) = _first_names(a, b), sorted((a[1:], b[1:]), key=len)
-    if agreed == Agreement.CONFLICT or not _is_among(short, long):
+    agreed, (short, long) = first_names_agreement(a, b), sorted((a[1:], b[1:]), key=len)
+    if agreed == Agreement.CONFLICT or not short:
+        return agreed, False
+    if not _is_among(short, long):
         return Agreement.CONFLICT, False
     if not all(map(_may_be_one, short, long)) and not any(len(word) > 1 and word in long for word in short):
         return Agreement.SHORTENED, False
     is_implied = agreed == Agreement.FULL and short == (_second_initial(a[0]),)
-    return agreed, bool(short) and not is_implied
+    return agreed, not is_implied
 
 
 def _is_run_together(a: Given, b: Given) -> bool:
     return len(a) > 1 and b[0] in (a[0] + a[1], "".join(a))
 
 
-def _first_names(a: Given, b: Given) -> Agreement:
+def first_names_agreement(a: Given, b: Given) -> Agreement:
     short, long = sorted((a[0], b[0]), key=len)
     if len(short) == 1:
         return Agreement.INITIAL if long[0] == short else Agreement.CONFLICT

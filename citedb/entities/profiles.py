@@ -66,7 +66,6 @@ def clue(kind: int, text: str) -> int:
     return kind << HASH_BITS | crc32(text.encode(errors="replace"), kind) >> (32 - HASH_BITS)
 
 
-@lru_cache(maxsize=1 << 16)
 def block_key(name: PersonName) -> int:
     text = name.block.encode(errors="replace")
     return crc32(text) << 31 ^ crc32(text[::-1])
@@ -174,7 +173,9 @@ def from_bytes(names: Sequence[PersonName], stored: Sequence[bytes]) -> Profiles
 
 def other_names_in(stored: bytes) -> tuple[PersonName, ...]:
     size = int.from_bytes(stored[_HEAD.itemsize - 2 : _HEAD.itemsize], "little")
-    lines = stored[len(stored) - size :].decode().splitlines()
+    if not size:
+        return ()
+    lines = stored[-size:].decode().splitlines()
     return tuple(PersonName(family, tuple(given)) for family, *given in map(str.split, lines))
 
 

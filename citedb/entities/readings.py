@@ -1,7 +1,7 @@
 """The other names that a name may stand for, which would be compared with other people's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
@@ -18,8 +18,28 @@ _LONGEST = 6
 @lru_cache(maxsize=1 << 17)
 def readings_of(name: PersonName) -> tuple[tuple[PersonName, float], ...]:
     """Each with the log-odds that it costs. They are not learned, as the labelled people have one spelling each."""
-    found = dict(_readings(name)) if 0 < len(name.given) <= _LONGEST else {}
+    if not 0 < len(name.given) <= _LONGEST or not (found := dict(_readings(name))):
+        return ()
     return tuple((other, cost) for other, cost in found.items() if other.family and other.block != name.block)
+
+
+def readings_with(name: PersonName, other_names: Sequence[PersonName]) -> Iterable[tuple[PersonName, float]]:
+    """Of a person who has also had those other names."""
+    if not other_names:
+        return readings_of(name)
+    return (dict(readings_of(name)) | {other: 0 for other in other_names if other.block != name.block}).items()
+
+
+@lru_cache(maxsize=1 << 17)
+def _respellings(family: str) -> tuple[tuple[str, float], ...]:
+    found = [
+        (family[: each.start()] + family[each.end() :], 2.0) for each in _DOUBLED.finditer(family) if len(family) > 6
+    ]
+    if len(family) > 4 and without_umlauts(family) != family:
+        found.append((without_umlauts(family), 0.5))
+    if particle := _GLUED_PARTICLE.match(family):
+        found.append((family[particle.end() :], 1.5))
+    return tuple(found)
 
 
 @lru_cache(maxsize=1 << 17)
@@ -30,12 +50,8 @@ def _family_odds(word: str) -> float:
 def _readings(name: PersonName) -> Iterator[tuple[PersonName, float]]:
     family, given = name
     first = given[0]
-    for doubled in _DOUBLED.finditer(family) if len(family) > 6 else ():
-        yield PersonName(family[: doubled.start()] + family[doubled.end() :], given), 2
-    if len(family) > 4:
-        yield PersonName(without_umlauts(family), given), 0.5
-    if particle := _GLUED_PARTICLE.match(family):
-        yield PersonName(family[particle.end() :], given), 1.5
+    for spelling, cost in _respellings(family):
+        yield PersonName(spelling, given), cost
     for formal in FORMAL_NAMES.get(first, ()):
         yield PersonName(family, (formal, *given[1:])), 1
     # H. Ann Doe is known as Ann, and so may Helen Ann Doe be.
@@ -51,6 +67,7 @@ def _readings(name: PersonName) -> Iterator[tuple[PersonName, float]]:
             if place == len(given) - 1:
                 yield PersonName(word + family, rest), 0
     # The family name came first.
-    for place, word in enumerate(takewhile(lambda word: len(word) > 1, given)):
-        if (odds := _family_odds(word) - _family_odds(family)) > 0 and _family_odds(first) >= 0:
-            yield PersonName(word, (family, *given[:place], *given[place + 1 :])), max(4 - odds, 0.5)
+    if len(first) > 1 and _family_odds(first) >= 0:
+        for place, word in enumerate(takewhile(lambda word: len(word) > 1, given)):
+            if (odds := _family_odds(word) - _family_odds(family)) > 0:
+                yield PersonName(word, (family, *given[:place], *given[place + 1 :])), max(4 - odds, 0.5)

@@ -1,7 +1,7 @@
 """Joins that cross blocks: by an identifier, or by another reading of a name."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from citedb.entities import profiles
 from citedb.entities.people import Scorer, candidates
 from citedb.entities.person_names import Agreement, PersonName, agreement
 from citedb.entities.profiles import Profiles, block_key, name_clues
-from citedb.entities.readings import readings_of
+from citedb.entities.readings import readings_with
 from citedb.entities.stored import Identifiers
 
 
@@ -66,11 +66,6 @@ def sharing_identifiers(parts: Sequence[Part]) -> list[tuple[int, int]]:
     return [(first[each], place) for each, place in held if first.setdefault(each, place) != place]
 
 
-def other_readings(name: PersonName, other_names: Iterable[PersonName] = ()) -> dict[PersonName, float]:
-    """Of a person who has also had those other names."""
-    return dict(readings_of(name)) | {other: 0 for other in other_names if other.block != name.block}
-
-
 def renamed_pairs(
     everyone: Profiles, label: Indexes, parts: Sequence[Part], is_new: Mask, score: Scorer
 ) -> list[tuple[int, int]]:
@@ -87,7 +82,7 @@ def renamed_pairs(
     read = [
         (own, other, cost)
         for own, name in enumerate(names)
-        for other, cost in (other_readings(name, also[own]).items() if own in also else readings_of(name))
+        for other, cost in readings_with(name, also.get(own, ()))
         if block_key(other) in family_of
     ]
     if not read:
