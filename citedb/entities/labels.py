@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from citedb.entities.person_names import name_parts
+from citedb.entities.person_names import name_parts, person_name
 from citedb.records import Name
 from citedb.records.text import letters, words
 
 _SMALL_WORDS = {"a", "an", "and", "at", "for", "in", "of", "on", "the", "to", "de", "der", "van", "von"}
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _MOST_WORDS = 8
 
 
@@ -14,6 +15,10 @@ def label_keys(kind: str, label: str) -> set[str]:
     """A label fits the names that have one of these."""
     if kind != "person":
         return {_title_key(label)}
+    return _author_keys(label) | _author_keys(label.lower().translate(_UMLAUTS))
+
+
+def _author_keys(label: str) -> set[str]:
     family, comma, given = label.partition(",")
     parts = words(label)
     if comma:
@@ -29,6 +34,10 @@ def name_keys(kind: str, name: str) -> Iterator[str]:
         return
     if (parts := words(name))[-1:] in (["jr"], ["sr"], ["ii"], ["iii"]):
         yield from name_keys(kind, " ".join(parts[:-1]))
+    if not name.isascii() and (plain := name.lower().translate(_UMLAUTS)) != name.lower():
+        yield from name_keys(kind, plain)
+    if len(parts) == 2:  # A Chinese given name has an initial for each syllable.
+        yield _key([word[0] for word in person_name(parts[1], parts[0]).given], parts[1:])
     if len(parts) == 1 or len(parts) > 2:
         yield "".join(parts)
     for cut in range(1, min(len(parts), _MOST_WORDS)):

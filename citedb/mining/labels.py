@@ -5,20 +5,23 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from sqlalchemy import Connection
 
-from citedb.entities.labels import author_labels, label_keys, name_keys
+from citedb.entities.labels import as_name, author_labels, label_keys, name_keys
+from citedb.entities.stored import Spelling
 from citedb.records import full_name
+from citedb.records.text import letters
 from citedb.store.read import labels as read
 from citedb.store.read.decisions import in_force
 from citedb.store.read.details import Details
 from citedb.store.read.duplicates import public_ids
-from citedb.store.read.links import paper_records
+from citedb.store.read.links import entities_near, paper_records
 
 
 class Labels:
     """For one kind. A label may also be an id, such as person:12."""
 
     def __init__(self, connection: Connection, kind: str, labels: Iterable[str]) -> None:
-        self.kind = kind
+        self._connection, self._kind = connection, kind
+        self.guessed: set[str] = set()
         self._keys = {label: label_keys(kind, label) - {"", " "} for label in labels}
         wanted = set().union(*self._keys.values())
         self._found: defaultdict[str, dict[int, str]] = defaultdict(dict)
@@ -30,14 +33,33 @@ class Labels:
         public = public_ids(connection, ids.values())
         for label in (label for label in ids if ids[label] in public):
             self._keys[label], self._found[label] = {label}, {public[ids[label]]: label}
-        rows = read.standing_of(connection, set().union(*self._found.values()))
-        self._rows = {i: row for i, row in rows.items() if row["kind"] == kind}
+        self._rows = read.standing_of(connection, set().union(*self._found.values()))
+
+    def ask_the_model(self, labels: Iterable[str]) -> None:
+        """For labels that no paper's record has, such as the abbreviations in cited references."""
+        from citedb.entities.spellings import Spellings
+
+        spellings = {label: Spelling(as_name(self._kind, label), "") for label in sorted(labels) if letters(label)}
+        if self._kind == "person" or not spellings:
+            return
+        counts = dict.fromkeys(spellings.values(), 1)
+        new = Spellings(self._kind, counts)
+        grouping = new.group(entities_near(self._connection, self._kind, list(counts), new.owners, new.keys))
+        cluster_of, held = dict(zip(counts, grouping.clusters, strict=True)), defaultdict(set)
+        public = public_ids(self._connection, (stored.id for stored, _ in grouping.held))
+        for stored, cluster in grouping.held:
+            held[cluster].add(public[stored.id])
+        for label, spelling in spellings.items():
+            if len(entities := held[cluster_of[spelling]]) == 1:
+                self.guessed.add(label)
+                self._keys[label], self._found[f":{label}"] = {f":{label}"}, dict.fromkeys(entities, spelling.name)
+        self._rows |= read.standing_of(self._connection, public.values())
 
     def fitting(self, label: str) -> list[Details]:
         """Those with most papers first, each with its `spelling` that fits."""
         found = {i: name for key in sorted(self._keys[label]) for i, name in self._found[key].items()}
         rows = (self._rows[i] | {"spelling": name} for i, name in found.items() if i in self._rows)
-        return sorted(rows, key=lambda row: (-row["n_papers"], row["id"]))
+        return sorted((row for row in rows if row["kind"] == self._kind), key=lambda row: (-row["n_papers"], row["id"]))
 
 
 def replacements(connection: Connection, kinds: Sequence[str], everything: bool) -> tuple[list[tuple[str, str]], int]:

@@ -97,7 +97,11 @@ def _without_chains(lines: Sequence[Line]) -> tuple[list[Line], list[Problem]]:
 
 
 def _wishes(connection: Connection, lines: Sequence[Line], kinds: Sequence[str]) -> tuple[list[_Wish], list[Problem]]:
-    labels = [Labels(connection, kind, {text for line in lines for text in line[1:]}) for kind in kinds]
+    texts = {text for line in lines for text in line[1:]}
+    labels = [Labels(connection, kind, texts) for kind in kinds]
+    unknown = [text for text in texts if not is_entity(text) and not any(each.fitting(text) for each in labels)]
+    for each in labels:
+        each.ask_the_model(unknown)
     wishes: list[_Wish] = []
     unused = []
     for line in lines:
@@ -124,6 +128,12 @@ def _wishes_of(line: Line, labels: Sequence[Labels]) -> Iterator[_Wish]:
     found = [(own, each.fitting(line.replacement)) for each in labels if (own := each.fitting(line.label))]
     if not found:
         raise _UnclearError(f"“{line.label}” matches nothing")
+    if any(line.label in each.guessed for each in labels):
+        # A guess may confirm that the line holds, but is no ground for changing the entity that it leads to.
+        if not any(own[0]["id"] == target["id"] for own, targets in found for target in targets):
+            likely = _listed([own[0] for own, _ in found])
+            raise _UnclearError(f"“{line.label}” matches nothing; if it is {likely}, write the id in its place")
+        return
     if not (paired := [pair for pair in found if pair[1]]) and len(found) > 1:
         raise _UnclearError(f"“{line.label}” fits {_listed([own[0] for own, _ in found])}; choose with --kind")
     if not paired and (is_entity(line.replacement) or (line.replacement and not letters(line.replacement))):

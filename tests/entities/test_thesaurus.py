@@ -19,10 +19,10 @@ PAPERS = [
     ("Osei", "Kofi", "Fen & Bog"),
 ]
 LINES = [
-    ("obuyanov z.", "quarles, za"),
+    ("oebuyanov z.", "quarles, za"),
     ("VAN DER XHAFA, I", "xhafaj, ilir"),
     ("osei, kofi", ""),
-    ("moss quarterly", "peat letters"),
+    ("moss quarterly", "peat lett"),
     ("dune notes", "annals of wet ground"),
     ("fen and bog", "annals of wet ground"),
 ]
@@ -77,6 +77,7 @@ def test_an_export_gives_another_database_the_same_entities(db):
     ("lines", "cause"),
     [
         ([("peatland", "peat")], "matches nothing"),
+        ([("peat lett", "")], "if it is venue:"),
         ([("quarles, z", "")], "write one's id"),
         ([("osei, k", "quarles z.")], "write one's id"),
         ([("osei, k", "person:99")], "no person"),
