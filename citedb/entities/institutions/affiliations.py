@@ -23,6 +23,7 @@ from citedb.records.countries import is_country, is_region, stated_country
 _ABBREVIATED = re.compile(r"(?i)\b(?:Univ|Inst|Dept|Ctr|Natl|Res|Sci|Technol|Engn|Acad|Coll|Sch|Fac|Hosp|Int)\b(?!\.)")
 _WRITTEN_OUT = re.compile(r"(?i)\b(?:of|for|and|university|institute|department)\b")
 _IN_MANY_TOWNS = frozenset(("univ", "hospital", "college", "inst", "centre"))
+_A_WHOLE = re.compile("Univ|Hospital")
 _MOST_JOINED = 4
 
 
@@ -50,12 +51,12 @@ def _is_abbreviated(text: str) -> bool:
 
 
 def _is_plain(text: str) -> bool:
-    """One university between commas and one country at the end need no tagger either."""
+    """Nor does one address in which commas part the department, the organisation and the town."""
     *parts, last = text.rstrip(" .").split(", ")
-    universities = [part for part in parts if "Univ" in part]
-    if len(universities) != 1 or ";" in text or not is_country(last) or any(map(is_country, parts[:-1])):
+    if len(parts) < 2 or ";" in text or any(map(is_country, parts[:-1])):
         return False
-    return len(universities[0].split()) < 4 or bool(bodies_named(universities[0], stated_country(last)))
+    bodies = [part for part in parts if _A_WHOLE.search(part)]
+    return bool(bodies) and all(len(part.split()) < 4 or bodies_named(part, stated_country(last)) for part in bodies)
 
 
 def _institutions(text: str, spans: Sequence[Span] | None) -> Iterator[Found]:
@@ -65,7 +66,7 @@ def _institutions(text: str, spans: Sequence[Span] | None) -> Iterator[Found]:
         named = list(_named(text, pieces, country))
         places = [name for name, rank in named if rank == Rank.ADDRESS]
         is_sole = len(addresses) == 1 and sum(rank >= Rank.BODY for _, rank in named) <= 1
-        for name in foremost(named, is_first_foremost=spans is None):
+        for name in foremost(named, is_first_foremost=_is_abbreviated(text)):
             name = _with_campus(name, places, country)
             yield Found(name, country or _inferred_country(name, places), is_sole)
 

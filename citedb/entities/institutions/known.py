@@ -129,6 +129,7 @@ def is_local(name: str) -> bool:
     return not _BODIES.isdisjoint(stems) and is_generic(name) and not _WORLDWIDE.search(name)
 
 
+@lru_cache(maxsize=1 << 16)
 def bodies_named(name: str, country: str, *, any_order: bool = True) -> tuple[Body, ...]:
     """The organisations of just this name that can have an address in the country."""
     stems = stems_of(name)

@@ -76,9 +76,9 @@ def _is_meant(name: str, reading: Reading, label: str) -> bool:
     """Later in an address, a known name of one word may be that of a place."""
     if len(name) < 3 or is_place(name.removesuffix(" City")):
         return False
-    return (
-        label in TAGGED_AS_BODY or len(stems_of(name)) > 1 or (reading.is_acronym and (reading.is_telling or not label))
-    )
+    if label in TAGGED_AS_BODY or len(stems_of(name)) > 1:
+        return True
+    return reading.is_telling or not label if reading.is_acronym else not label and reading.bodies[0].sort == Sort.OTHER
 
 
 def _is_address(name: str) -> bool:
@@ -116,4 +116,4 @@ def _may_be_a_company(name: str) -> bool:
 
 def town_in(place: str) -> str:
     """Without a postcode or a state's letters."""
-    return _POSTCODE.sub("", place).strip(" -")
+    return _POSTCODE.sub("", place).strip(" -,")
