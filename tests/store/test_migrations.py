@@ -49,3 +49,17 @@ def test_an_upgrade_describes_papers_from_their_stored_records_even_beside_damag
     engine.dispose()
     query = "SELECT value FROM identifiers UNION SELECT keyword FROM paper_keywords WHERE kind = 'author'"
     assert {row["value"] for row in api.sql(query, db)} == {"10.1000/a", "7", "peat", "moss"}
+
+
+def test_countries_that_were_stored_as_written_get_their_one_name(db):
+    engine = create_engine(url_of(db))
+    migrate(engine, sqlite_path(db), "0006")
+    body = """INSERT INTO entities (id, public_id, kind, removed, n_papers, n_citations, expected_citations, name,
+        compared_name, qualifier) VALUES (:id, :id, 'institution', false, 1, 0, 0, 'Fen Trust', 'Fen Trust', :place)"""
+    places = "U.S.A.", "California", "Scotland", "Main Street", ""
+    with engine.begin() as connection:
+        connection.execute(text(body), [{"id": i, "place": place} for i, place in enumerate(places, 1)])
+    engine.dispose()
+    rows = api.sql("SELECT country, country_code FROM institutions ORDER BY id", db)
+    known = [("United States", "US"), ("United States", "US"), ("United Kingdom", "GB")]
+    assert [tuple(row.values()) for row in rows] == [*known, (None, None), (None, None)]
