@@ -8,7 +8,8 @@ from pathlib import Path
 from benchmarks.crfsuite_baseline import CACHE
 from benchmarks.processes import CITEDB
 
-_PLAIN = "parsing names hyphens documents spans coreference ablation edit_distance canonical ics entities suggestions"
+_PLAIN = "parsing names hyphens documents spans coreference retraining ablation edit_distance "
+_PLAIN += "canonical ics entities suggestions"
 
 
 def main(corpus: Path, chosen: list[str]) -> None:

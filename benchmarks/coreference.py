@@ -12,7 +12,8 @@ from citedb.coref.partition import scored_graph
 from citedb.crf.arrays import distinct
 from citedb.refine.resolve import Resolution, resolve
 from citedb.settings.root import Settings
-from training.coreference import LabelledSet, labelled_sets
+from training.coreference import labelled_sets
+from training.pair_examples import LabelledSet
 
 _BINS = (0, 0.5, 0.8, 0.95, 0.99, 1.01)
 

@@ -8,11 +8,12 @@ from sqlalchemy import Connection
 
 from citedb.coref.blocking import Blocked, block
 from citedb.coref.partition import Partition, given_partition
+from citedb.coref.relations import Past
 from citedb.records.mentions import MentionTable
 from citedb.refine.resolve import Resolution
 from citedb.segment.lexicon import Table
 from citedb.store.read.canopies import neighbours
-from citedb.store.read.mentions import exemplars, members, next_cluster_id
+from citedb.store.read.mentions import cited_by, clusters_of, exemplars, members, mentions_with, next_cluster_id
 from citedb.store.write.changes import Changes
 
 from .reading.intake import Intake
@@ -67,14 +68,40 @@ class Batch:
         self.take(MentionTable.of([]), clusters)
         return self
 
-    def take_neighbours(self) -> MentionTable:
+    def take_neighbours(self) -> None:
         """The exemplars of the other stored clusters with which the mentions share the most telling keys."""
-        if not len(self.mentions) or next_cluster_id(self.connection) == 1:
-            return MentionTable.of([])
-        keys = self.blocked.keys(np.arange(len(self.mentions)))
-        nearby = exemplars(self.connection, neighbours(self.connection, *keys, known=self.reopened))
-        self.as_stored = MentionTable.joined([self.as_stored, nearby])
-        return nearby
+        if len(self.mentions) and next_cluster_id(self.connection) > 1:
+            keys = self.blocked.keys(np.arange(len(self.mentions)))
+            self._add(exemplars(self.connection, neighbours(self.connection, *keys, known=self.reopened)))
+
+    def take_related(self, partition: Partition) -> bool:
+        """The stored lists of references of papers that have gained another, and the entries by which a cluster cites
+        one that it is to be merged with. Says whether there were any."""
+        mentions, label = self.blocked.mentions, partition.label[partition.graph.nodes.node_of]
+        stored, is_old = mentions.cluster_id, mentions.cluster_id > 0
+        if not is_old.any():
+            return False
+        has_new_list = np.isin(mentions.id, mentions.citing_mention_id[~is_old])
+        cited = cited_by(self.connection, set(stored[is_old & np.isin(label, label[has_new_list])].tolist()))
+        pairs = np.unique(np.stack([label[is_old], stored[is_old]]), axis=1)
+        is_merging = np.bincount(pairs[0])[pairs[0]] > 1
+        label_of = dict(zip(pairs[1, is_merging].tolist(), pairs[0, is_merging].tolist(), strict=True))
+        own = {i for i, citing, its in cited_by(self.connection, label_of) if label_of[citing] == label_of.get(its)}
+        unseen = exemplars(self.connection, {its for _, _, its in cited} - set(stored.tolist()))
+        entries = mentions_with(self.connection, "id", own - set(mentions.id.tolist()))
+        return self._add(MentionTable.joined([unseen, entries]))
+
+    def past(self) -> Past:
+        mentions = self.blocked.mentions
+        absent = np.setdiff1d(mentions.citing_mention_id, [0, *mentions.id.tolist()]).tolist()
+        settled = set(mentions.cluster_id.tolist()) - self.reopened - {0}
+        return Past(clusters_of(self.connection, absent) if absent else {}, settled)
+
+    def _add(self, stored: MentionTable) -> bool:
+        if len(stored):
+            self.as_stored = MentionTable.joined([self.as_stored, stored])
+            self.blocked = self.blocked.beside(block(stored, self.map))
+        return len(stored) > 0
 
     def stored_partition(self) -> Partition:
         self.blocked = block(self.mentions, self.map)

@@ -28,13 +28,14 @@ def segment(batch: Batch) -> None:
 def block(batch: Batch) -> None:
     """Canopy keys say which mentions are worth comparing, and bring in the stored clusters that are near."""
     batch.blocked = blocking.block(batch.mentions, batch.map)
-    if len(nearby := batch.take_neighbours()):
-        batch.blocked = batch.blocked.beside(blocking.block(nearby, batch.map))
+    batch.take_neighbours()
 
 
 def cluster(batch: Batch) -> None:
-    """Pairs are weighed, and correlation clustering parts the mentions."""
-    batch.partition = partition.cluster(batch.blocked, batch.settings, batch.map)
+    """Pairs are weighed, and correlation clustering parts the mentions. It may show that more stored ones matter."""
+    batch.partition = partition.cluster(batch.blocked, batch.settings, batch.map, batch.past())
+    if batch.take_related(batch.partition):
+        batch.partition = partition.cluster(batch.blocked, batch.settings, batch.map, batch.past())
 
 
 def refine(batch: Batch) -> None:

@@ -1,4 +1,4 @@
-"""Trains the edit distances for titles, lists of authors and venues."""
+"""Trains the edit distances for titles, lists of authors, venues and the sources of stubs."""
 
 import sys
 from pathlib import Path
@@ -10,11 +10,20 @@ import numpy as np
 from citedb.coref.edit_distance.model import Field
 from citedb.coref.edit_distance.training import LabelledPair, fit
 from citedb.models import MODELS, save
-from training.edit_pairs import author_pairs, duplicate_sets, real_matches, title_pairs, unspaced_pairs, venue_pairs
+from training.edit_pairs import (
+    VALUE_OF,
+    author_pairs,
+    duplicate_sets,
+    real_matches,
+    source_pairs,
+    title_pairs,
+    unspaced_pairs,
+    venue_pairs,
+)
 from training.record_corpus import all_records, record_parts
 from training.reference_corpus import rows
 
-WIDTHS: dict[Field, int] = {"title": 8, "authors": 12, "venue": 12}
+WIDTHS: dict[Field, int] = {"title": 8, "authors": 12, "venue": 12, "source": 4}
 
 
 def field_pairs(corpus: Path, held_out: bool, size: int) -> dict[Field, list[LabelledPair]]:
@@ -25,11 +34,12 @@ def field_pairs(corpus: Path, held_out: bool, size: int) -> dict[Field, list[Lab
     journals = rows(corpus / "lexicons" / "journals.jsonl.gz")
     kept = [journal for journal in journals if (crc32(journal["name"].lower().encode()) % 5 == 0) == held_out]
     sets = duplicate_sets(corpus, "dev" if held_out else "train")
-    real = {field: real_matches(sets, field, size // 25, rng) for field in WIDTHS}
+    real = {field: real_matches(sets, field, size // 25, rng) for field in VALUE_OF}
     return {
         "title": title_pairs(records, real["title"], size, rng),
         "authors": author_pairs(records, real["authors"], size, rng),
         "venue": venue_pairs(records, kept, real["venue"], size, rng),
+        "source": source_pairs(records, kept, size, rng),
     }
 
 

@@ -10,13 +10,14 @@ from typing import TypeAlias, TypeVar
 
 from rapidfuzz import fuzz
 
-from citedb.coref.edit_distance.model import Field, names_as_text
+from citedb.coref.edit_distance.model import LONGEST_SOURCE, Field, names_as_text
 from citedb.coref.edit_distance.training import LabelledPair
 from citedb.records import Fields, Name, Record, family_name
 from citedb.records.from_spans import to_record
 from citedb.records.text import letters
 from training.edit_variants import mistype, other_title, same_names, same_title, same_venue
 from training.reference_corpus import rows
+from training.stubs import abbreviated
 
 Pair: TypeAlias = tuple[str, str]
 _Item = TypeVar("_Item")
@@ -113,6 +114,35 @@ def venue_pairs(
             yield varied(first) if rng.random() < 0.3 else first, varied(second)
 
     return _labelled([*real, *printed(same)], printed(other))
+
+
+def source_pairs(records: Sequence[Record], journals: Sequence[Fields], size: int, rng: Random) -> list[LabelledPair]:
+    """A stub's source and what it was made from, or else a name that begins alike."""
+    short_forms = {journal["name"]: journal["abbreviation"] for journal in journals}
+    meetings = sorted({r.get("container-title", "") for r in records if r["type"] == "paper-conference"} - {""})
+    kinds = [record["title"] for record in records], list(short_forms), meetings
+    same: list[Pair] = []
+    other: list[Pair] = []
+    for names, share in zip(kinds, (0.2, 0.2, 0.1), strict=True):
+        count = int(share * size)
+        same += [(name, name) for name in rng.choices(names, k=count)]
+        other += _some(near_misses(_some(names, 5 * count, rng), 0), count * 2 // 3, rng)
+        other += [(rng.choice(names), rng.choice(rng.choice(kinds))) for _ in range(count // 2)]
+
+    def varied(name: str) -> str:
+        return (
+            short_forms.get(name, same_venue(name, rng) if rng.random() < 0.5 else name) if rng.random() < 0.4 else name
+        )
+
+    def printed(pairs: list[Pair]) -> Iterator[Pair]:
+        for first, second in pairs:
+            habit = rng.random()
+            source, twin = (abbreviated(name, Random(habit)) for name in (first, second))
+            if first == second or source != twin:
+                full = abbreviated(varied(second), rng) if rng.random() < 0.2 else varied(second)[:LONGEST_SOURCE]
+                yield abbreviated(varied(first), rng), full
+
+    return _labelled(printed(same), printed(other))
 
 
 def unspaced_pairs(size: int, rng: Random) -> list[LabelledPair]:

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from citedb.records import Fields, as_record, family_name, year_of
-from training.sloppy_mentions import dated, sloppy_row
+from training.sloppy_mentions import ORIGINS, dated, sloppy_row
 
 _OUTLET = (
     *("type", "container-title", "container-title-short", "collection-title", "editor", "volume", "issue", "page"),
@@ -39,29 +39,33 @@ def look_alike_rows(records: Sequence[Fields], families: int, seed: int) -> list
     rng = Random(seed)
     rows: list[dict[str, Any]] = []
     for record in rng.sample([record for record in records if record.get("author")], families):
-        for paper in _family(record, records, rng):
+        origin = rng.choices(ORIGINS, (5, 4, 1))[0]
+        for paper in _family(record, records, origin, rng):
             cluster = len(rows)
             rows += [
-                sloppy_row(paper, rng.choice(records), rng) | {"cluster": cluster}
+                sloppy_row(paper, rng.choice(records), rng, origin) | {"cluster": cluster}
                 for _ in range(rng.choice((1, 2, 2, 3, 4)))
             ]
     return rows
 
 
-def _family(record: Fields, records: Sequence[Fields], rng: Random) -> Iterator[Fields]:
+def _family(record: Fields, records: Sequence[Fields], origin: str, rng: Random) -> Iterator[Fields]:
     if rng.random() < 0.3:
         yield record
         return
     kinds, chances = zip(*_KINDS, strict=True)
     if "editor" in record and rng.random() < 0.2:
         kinds, chances = (_whole_book,), (1,)
-    kind = rng.choices(kinds, chances)[0]
+    kind = _abstract if origin == "searches" and rng.random() < 0.4 else rng.choices(kinds, chances)[0]
     if kind in (_part, _notice, _yearly, _same_volume) and rng.random() < 0.35:
         record = {key: value for key, value in record.items() if key not in ("volume", "issue", "page", "DOI")}
     record, other = kind(record, rng.choice(records), rng)
     yield from (record, other)
     if rng.random() < 0.25:
         yield _same_authors(record, rng.choice(records), rng)[1]
+    # The leaders of a field publish much in one year, and a stub shows little but the name and the year.
+    for _ in range(rng.choice((0, 0, 1, 2)) * (origin == "indexes")):
+        yield rng.choice(records) | {"author": record.get("author", []), "issued": record["issued"]}
 
 
 def _later(record: Fields, years: int, rng: Random) -> Fields:
@@ -108,6 +112,9 @@ def _version(record: Fields, donor: Fields, rng: Random) -> _Pair:
     if ("container-title" not in other and "publisher" not in other) or rng.random() < 0.15:
         other = {key: value for key, value in other.items() if key not in _OUTLET}
         other |= {"type": "article", "number": f"arXiv:{rng.randint(1001, 2412)}.{rng.randint(1000, 9999)}"}
+    elif rng.random() < 0.1:
+        other = {key: value for key, value in other.items() if key not in _OUTLET}
+        other |= {"type": "manuscript", "genre": rng.choice(("Unpublished manuscript", "Draft", "Preprint"))}
     is_published_twice = "container-title" in other and "container-title" in record
     return record, dated(other, rng.choice((0, 1, 1, -1, -1, 2, -2, 3) + (() if is_published_twice else (0, 0))))
 
@@ -164,10 +171,94 @@ def _same_authors(record: Fields, donor: Fields, rng: Random) -> _Pair:
     return record, dated(other, rng.choice((0, 0, 1, -1, 2)))
 
 
+def _other_work(record: Fields, donor: Fields, rng: Random) -> _Pair:
+    """The first author on another subject: later in this journal, or in another whose volume has the same number."""
+    other = _later(record, rng.randint(1, 4), rng) if rng.random() < 0.5 else donor | {"issued": record["issued"]}
+    if "volume" in record and "volume" in other and other["title"] == donor["title"] and rng.random() < 0.4:
+        other = dated(other, rng.choice((0, 0, 1, -2, 4, -9))) | {"volume": record["volume"]}
+    return record, other | {"title": donor["title"], "author": _some_authors(record, donor, rng)}
+
+
 def _sister(record: Fields, donor: Fields, rng: Random) -> _Pair:
     """The same study of something else."""
     other = _later(record, rng.choice((0, 0, 1, 2)), rng) | {"author": _some_authors(record, donor, rng)}
     return record, other | {"title": _reworded(record, donor, rng.randint(1 if "page" in record else 2, 3), rng)}
+
+
+def _abstract(record: Fields, donor: Fields, rng: Random) -> _Pair:
+    """The article's abstract at a meeting, or two abstracts of one group on one page of a supplement."""
+    page = rng.choice(("{}", "A{}", "S{}", "{0}-{1}", "S{0}-S{1}")).format(first := rng.randint(1, 900), first + 1)
+    journal = record if rng.random() < 0.25 else donor
+    outlet = {key: journal[key] for key in ("container-title", "container-title-short") if key in journal}
+    other = {key: value for key, value in record.items() if key not in _OUTLET} | outlet
+    other |= {
+        "type": "article-journal",
+        "volume": journal.get("volume", "12"),
+        "author": _some_authors(record, donor, rng),
+    }
+    other |= {"issue": rng.choice(("Suppl 1", "Supplement 2", "S1"))} if rng.random() < 0.6 or journal is record else {}
+    if "volume" in record and outlet and rng.random() < 0.7:
+        return record, dated(
+            other | ({"page": page} if rng.random() < 0.6 or journal is record else {}), rng.choice((0, 0, -1))
+        )
+    other |= {"page": page} | ({"DOI": donor["DOI"]} if "DOI" in donor and rng.random() < 0.5 else {})
+    names = rng.sample(record["author"], len(record["author"]))
+    return other, other | {"title": _reworded(record, donor, rng.randint(4, 12), rng), "author": names}
+
+
+def _thesis(record: Fields, donor: Fields, rng: Random) -> _Pair:
+    """And the book, report or paper that was made of it."""
+    thesis = {key: record[key] for key in ("title", "issued")} | {"author": record["author"][:1], "type": "thesis"}
+    thesis |= {
+        "genre": "PhD thesis",
+        "publisher": f"{family_name((donor.get('author') or record['author'])[0])} University",
+    }
+    if record["type"] == "thesis" or rng.random() < 0.5:
+        press = rng.choice((donor.get("publisher", "Academic Press"), "State University Press"))
+        record = {key: thesis[key] for key in ("title", "author", "issued")} | {"type": "book", "publisher": press}
+    return record, dated(thesis, -rng.randint(1, 6))
+
+
+def _update(record: Fields, donor: Fields, rng: Random) -> _Pair:
+    """A review that is published again under its number, in a journal without volumes."""
+    first = {key: record[key] for key in ("title", "author", "issued")} | {"type": "article-journal"}
+    first |= {"container-title": donor.get("container-title", "Reviews"), "page": f"RV{rng.randint(100, 99999):06}"}
+    later = dated(first, rng.randint(2, 12)) | {"author": _some_authors(record, donor, rng)}
+    return first | {"issue": str(rng.randint(1, 4))}, later | {"issue": str(rng.randint(3, 12))}
+
+
+def _in_a_series(record: Fields, donor: Fields, rng: Random) -> _Pair:
+    """One body's reports of one year on two countries, diseases or groups."""
+    series: Fields = {key: record[key] for key in ("author", "issued", "publisher", "publisher-place") if key in record}
+    series |= {"type": rng.choice(("report", "book"))}
+    if rng.random() < 0.6:
+        body = record.get("publisher") or donor.get("publisher") or f"{family_name(record['author'][0])} Council"
+        series |= {"author": [{"literal": body}], "publisher": rng.choice((body, series.get("publisher", body)))}
+    stem, title = " ".join(record["title"].split()[: rng.randint(2, 7)]).rstrip(":,"), donor["title"].split()
+    subjects = max(record["title"].split()[-2:], key=len), max(title, key=len)
+    form = rng.choice(("{}: {}", "{} in {}", "{}, {}", "{1} {0}"))
+    first, second = (series | {"title": form.format(stem, subject.strip(",.:").title())} for subject in subjects)
+    if rng.random() < 0.4:
+        # The parser takes the title's last word for a part of the place.
+        place = record.get("publisher-place") or donor.get("publisher-place", "London")
+        first |= {"title": stem, "publisher-place": f"{subjects[0].strip(',.:').title()}. {place}"}
+        second |= {"title": f"{stem}, {subjects[1].strip(',.:').title()}", "publisher-place": place}
+    return first, dated(second, rng.choice((0, 0, 0, 1)))
+
+
+def _same_issue(record: Fields, donor: Fields, rng: Random) -> _Pair:
+    """Others' paper where articles have numbers, which many leave out. A name may differ by a letter or an initial."""
+    record = {key: value for key, value in record.items() if key not in ("page", "DOI")}
+    first, (other, *others) = record["author"][0], donor.get("author") or [{"family": "Anonymous"}]
+    family, letter = family_name(first), rng.choice("BCHJKLPTWYZ")
+    near = (
+        {"family": letter + family[1:]},
+        {"family": family},
+        {"family": family, "given": f"{first.get('given', 'A')[0]}. {letter}."},
+    )
+    other = other | rng.choice((*near, {}, {}, *record["author"][1:4]))
+    others += record["author"][:1] * (rng.random() < 0.2)
+    return record, record | {"title": donor["title"], "author": [other, *others]}
 
 
 def _neighbour(record: Fields, donor: Fields, rng: Random) -> _Pair:
@@ -214,8 +305,14 @@ _KINDS: tuple[tuple[Callable[[Fields, Fields, Random], _Pair], float], ...] = (
     (_yearly, 0.7),
     (_same_volume, 3),
     (_same_authors, 1.5),
+    (_other_work, 2),
     (_sister, 1.5),
     (_neighbour, 1.5),
+    (_in_a_series, 1.5),
+    (_same_issue, 2),
+    (_abstract, 1.5),
+    (_thesis, 0.6),
+    (_update, 0.3),
     (_namesake, 1),
     (_whole_book, 0.7),
 )

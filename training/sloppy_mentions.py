@@ -7,6 +7,7 @@ from typing import Any
 
 from citedb.records import Fields, as_record, family_name, full_name, year_of
 from training.edit_variants import mistype
+from training.stubs import SERIES, stub_row
 from training.synthetic.damage import damaged
 from training.synthetic.marks import without_marks
 from training.synthetic.references import marked_reference
@@ -15,22 +16,31 @@ from training.synthetic.styles import random_style
 _Slip = Callable[[Fields, Fields, Random], Fields]
 """From a record, and another to borrow wrong values from."""
 
+ORIGINS = "papers", "indexes", "searches"
+"""Where a paper is met: in lists of references, in those that citation indexes export, or as databases' records."""
+
 _ASIDES = ("Extended abstract", "Abstract", "Tutorial", "Panel", "Invited talk", "Preliminary version", "Demo")
 
 
-def sloppy_row(paper: Fields, donor: Fields, rng: Random) -> dict[str, Any]:
-    """A row with a `text` or a `record`. Slips come together, as some sources are far more careless than others."""
-    is_record = rng.random() < 0.25
-    carelessness = rng.choice((0.5, 0.5, 1, 1, 4))
+def sloppy_row(paper: Fields, donor: Fields, rng: Random, origin: str) -> dict[str, Any]:
+    """A row with a `text`, a `record` or both. Slips come together, as some sources are far more careless."""
+    is_stub = origin == "indexes" and rng.random() < 0.55
+    is_record = not is_stub and (origin == "searches" or rng.random() < 0.25)
+    carelessness = 0.3 if is_stub else rng.choice((0.5, 0.5, 1, 1, 4))
     if rng.random() < 0.6:
         paper = _without("DOI")(paper, donor, rng)
     for slip, chance in _SLIPS + _DATABASE_SLIPS * is_record:
         if rng.random() < chance * carelessness:
             paper = slip(paper, donor, rng)
+    if is_stub:
+        return stub_row(paper, donor, rng)
     if is_record:
-        return {"record": _exported(paper, rng)}
-    while (style := random_style(rng)).family == "source_line":
-        pass
+        return _exported(paper, rng)
+    style = random_style(rng, "scopus" if origin == "indexes" and rng.random() < 0.7 else None)
+    while style.family == "source_line":
+        style = random_style(rng)
+    if style.family == "scopus" and "volume" in paper and (draw := rng.random()) < 0.3:
+        paper = (_without("title", "issue") if draw < 0.25 else _online_first)(paper, donor, rng)
     return {"text": without_marks(damaged(marked_reference(paper, style, rng), rng))[0]}
 
 
@@ -89,13 +99,35 @@ def _misspelt_name(names: list[Any], rng: Random) -> list[Any]:
     return [*names[:place], names[place] | {"family": mistype(family_name(names[place]), rng)}, *names[place + 1 :]]
 
 
+def _online_first(record: Fields, donor: Fields, rng: Random) -> Fields:
+    return _without("volume", "issue", "page")(dated(record, -rng.randint(0, 1)), donor, rng)
+
+
 def _in_press(record: Fields, donor: Fields, rng: Random) -> Fields:
-    record = _without("volume", "issue", "page")(dated(record, -rng.randint(0, 1)), donor, rng)
-    return record | {"note": rng.choice(("To appear", "In press", "Forthcoming"))}
+    return _online_first(record, donor, rng) | {"note": rng.choice(("To appear", "In press", "Forthcoming"))}
 
 
 def _misdated(record: Fields, _: Fields, rng: Random) -> Fields:
     return dated(record, rng.choice((-1, 1) * 5 + (2, -2, 3, -4, 5, 10)))
+
+
+def _copied_from_a_neighbour(record: Fields, donor: Fields, rng: Random) -> Fields:
+    """The eye slips to the next entry of a list for the year and the pages."""
+    is_placed = "volume" in record and "issue" in record
+    return _borrowed("page")(dated(record, rng.randint(-6, 6)), donor, rng) if is_placed else record
+
+
+def _by_its_series(record: Fields, _: Fields, __: Random) -> Fields:
+    if record["type"] != "paper-conference":
+        return record
+    own = Random(record.get("container-title", ""))
+    placed = {"type": "article-journal", "container-title": own.choice(SERIES), "volume": str(own.randint(1, 4000))}
+    return {key: value for key, value in record.items() if key != "container-title-short"} | placed
+
+
+def _pinpointed(record: Fields, _: Fields, rng: Random) -> Fields:
+    first = rng.randint(1, 400)
+    return record | {"page": f"{first}-{first + rng.randint(1, 50)}"} if record["type"] == "book" else record
 
 
 def _reprinted(record: Fields, _: Fields, rng: Random) -> Fields:
@@ -109,8 +141,14 @@ def _names_in_title(record: Fields, _: Fields, rng: Random) -> Fields:
 
 
 def _translated(record: Fields, donor: Fields, rng: Random) -> Fields:
-    is_placed = "volume" in record and "-" in record.get("page", "")
-    return _borrowed(rng.choice(("title", "container-title")))(record, donor, rng) if is_placed else record
+    if "volume" in record and "-" in record.get("page", ""):
+        for key in rng.choice((["title"], ["container-title"], ["title", "container-title"])):
+            record = _borrowed(key)(record, donor, rng)
+    return record
+
+
+def _with_translation(record: Fields, donor: Fields, _: Random) -> Fields:
+    return record | {"title": f"{record['title']} [{donor['title']}]"}
 
 
 def _misremembered(record: Fields, donor: Fields, rng: Random) -> Fields:
@@ -120,39 +158,32 @@ def _misremembered(record: Fields, donor: Fields, rng: Random) -> Fields:
     words = record["title"].split()
     for _ in range(rng.randint(1, 2)):
         words[rng.randrange(len(words))] = rng.choice(donor["title"].split())
-    return record | {"title": " ".join(words)}
+    return (
+        record
+        | {"title": " ".join(words)}
+        | ({"page": _shifted_pages(record["page"], rng)} if rng.random() < 0.3 else {})
+    )
 
 
 def _shifted_pages(pages: str, rng: Random) -> str:
     return re.sub(r"\d+", lambda found: str(abs(int(found[0]) + rng.randint(-3, 3))), pages)
 
 
-def _as_citation_index(record: Fields, rng: Random) -> Fields:
-    """The first author, the year, the source in 20 letters, the volume and the first page."""
-    key = "container-title" if "container-title" in record else "title"
-    source = record.get("container-title-short") or " ".join(
-        word[: rng.choice((4, 5, 20))] for word in record[key].split() if len(word) > 3
-    )
-    cited: Fields = {name: record[name] for name in ("issued", "volume", "DOI") if name in record}
-    cited |= {"author": record.get("author", [])[:1], key: source.upper()[:20]}
-    return cited | {"page": record["page"].partition("-")[0]} if "page" in record else cited
-
-
-def _exported(paper: Fields, rng: Random) -> Fields:
-    """As a database gives it, or as a paper's own first page does."""
-    if rng.random() < 0.12:
-        return _as_citation_index(paper, rng)
+def _exported(paper: Fields, rng: Random) -> dict[str, Any]:
+    """As a database or a repository gives it, or as a paper's own first page does."""
     if "DOI" in paper and rng.random() < 0.03:
-        return {"DOI": paper["DOI"]}
+        return {"record": {"DOI": paper["DOI"]}}
     record = {key: value for key, value in paper.items() if key not in ("id", "container-title-short")}
     if rng.random() < 0.3 and "container-title-short" in paper:
         record["container-title"] = paper["container-title-short"]
     if rng.random() < 0.2 and "author" in record:
         record["author"] = [{"literal": full_name(name)} for name in record["author"]]
-    if rng.random() < 0.3:
-        kept = ("title", "author", "editor", *rng.sample(("issued", "DOI", "container-title"), rng.randint(0, 3)))
-        return {key: record[key] for key in kept if key in record}
-    return record
+    if rng.random() < 0.6:
+        return {"record": record}
+    is_header = rng.random() < 0.6
+    more = rng.sample(("issued", "DOI", "container-title"), rng.randint(0, 3)) if is_header else ["issued", "type"]
+    record = {key: record[key] for key in ("title", "author", "editor", *more) if key in record}
+    return {"record": record, "kind": "header" if is_header else "record"}
 
 
 _SLIPS: list[tuple[_Slip, float]] = [
@@ -178,8 +209,13 @@ _SLIPS: list[tuple[_Slip, float]] = [
     (_borrowed("page"), 0.004),
     (_borrowed("publisher"), 0.02),
     (_misdated, 0.03),
+    (_copied_from_a_neighbour, 0.025),
+    (_by_its_series, 0.06),
+    (_pinpointed, 0.15),
     (_reprinted, 0.06),
     (_in_press, 0.02),
+    (_translated, 0.01),
+    (_with_translation, 0.004),
 ]
 _DATABASE_SLIPS: list[tuple[_Slip, float]] = [
     (_without("author"), 0.02),
@@ -189,5 +225,4 @@ _DATABASE_SLIPS: list[tuple[_Slip, float]] = [
     (_changed("title", lambda title, rng: title.replace(" ", "", rng.randint(1, 5))), 0.02),
     (_changed("container-title", _cut_short), 0.08),
     (_names_in_title, 0.02),
-    (_translated, 0.01),
 ]

@@ -6,7 +6,23 @@ from numpy.typing import NDArray
 from citedb.coref.cues import FILLER, NUMBER
 from citedb.coref.matching import LONGEST_TITLE, NEAR, Marks, common_prefix, common_subsequence, differing, extent
 from citedb.coref.overlap import Values, damped
-from citedb.coref.profiles import DOI, FAMILY, GIVEN, ISSUE, PAGE, TITLE, VOLUME, YEAR, Bounds, Letters, Words, int64
+from citedb.coref.profiles import (
+    DOI,
+    FAMILY,
+    GIVEN,
+    HEADER,
+    ISSUE,
+    PAGE,
+    RECORD,
+    STUB,
+    TITLE,
+    VOLUME,
+    YEAR,
+    Bounds,
+    Letters,
+    Words,
+    int64,
+)
 from citedb.jit import kernel
 
 _LOOK_ALIKE = np.frombuffer(bytes(range(256)).translate(bytes.maketrans(b"lio", b"110")), np.uint8)
@@ -30,11 +46,16 @@ def of_titles(letters: Letters, words: Words, bounds: Bounds, a: int, b: int, bi
 
 
 @kernel
-def titles_begin_alike(letters: Letters, words: Words, bounds: Bounds, a: int, b: int) -> bool:
-    """Holds where lost spaces leave no word in common."""
+def begin_alike(letters: Letters, words: Words, bounds: Bounds, a: int, b: int) -> bool:
+    """In their titles, as where spaces are lost; or in volume and page, as where one is all title and one all names."""
+    is_placed_alike = True
+    for field in VOLUME, PAGE:
+        x, y = bounds[a, field], bounds[b, field]
+        are_given = x < bounds[a, field + 1] and y < bounds[b, field + 1]
+        is_placed_alike = is_placed_alike and are_given and words[x]["hash"] == words[y]["hash"]
     a_start, a_length = extent(words, bounds, a, int64(TITLE))
     b_start, b_length = extent(words, bounds, b, int64(TITLE))
-    return common_prefix(letters, a_start, b_start, min(a_length, b_length)) >= 25
+    return is_placed_alike or common_prefix(letters, a_start, b_start, min(a_length, b_length)) >= 25
 
 
 @kernel
@@ -60,6 +81,30 @@ def of_names(letters: Letters, words: Words, bounds: Bounds, a: int, b: int, mar
     initial = same * same_initial(letters, words, bounds, a, b, int64(GIVEN))
     counts = damped(min(a_count, b_count)), damped(abs(a_count - b_count))
     return same, a_found * b_found, max(a_found, b_found), counts[0], counts[1], max(initial, 0.0), max(-initial, 0.0)
+
+
+@kernel
+def of_first_names(
+    letters: Letters, words: Words, bounds: Bounds, a: int, b: int, bits: NDArray[np.int64], are_alone: bool
+) -> Values:
+    """Wang is nearly Jang, which matters where little else is given. Only a lone author's second initial is known."""
+    x, y = bounds[a, FAMILY], bounds[b, FAMILY]
+    if x == bounds[a, FAMILY + 1] or y == bounds[b, FAMILY + 1]:
+        return 0.0, 0.0, 0.0, 0.0
+    a_length, b_length = int64(words[x]["length"]), int64(words[y]["length"])
+    common = common_subsequence(letters, int64(words[x]["start"]), a_length, int64(words[y]["start"]), b_length, bits)
+    x, y, longer = bounds[a, GIVEN] + 1, bounds[b, GIVEN] + 1, max(a_length, b_length)
+    both = are_alone and x < bounds[a, GIVEN + 1] and y < bounds[b, GIVEN + 1]
+    same = both and letters[words[x]["start"]] == letters[words[y]["start"]]
+    return common / longer, 1.0 * (common == longer), 1.0 * same, 1.0 * (both and not same)
+
+
+@kernel
+def of_sorts(a: int, b: int) -> Values:
+    def each(sort: int) -> Values:
+        return 1.0 * (a == sort and b == sort), 1.0 * ((a == sort) != (b == sort))
+
+    return each(RECORD) + each(HEADER) + each(STUB)
 
 
 @kernel
@@ -107,8 +152,9 @@ def _last_page(letters: Letters, words: Words, first: int, end: int) -> int:
 
 @kernel
 def _pages(letters: Letters, words: Words, bounds: Bounds, a: int, b: int, x: int, y: int) -> Values:
+    """Many papers of a volume begin on page 1 and many abstracts share a page, but few share a high page or a span."""
     if x < 0 or y < 0:
-        return 0.0, 0.0, 0.0, 0.0
+        return 0.0, 0.0, 0.0, 0.0, 0.0, 0.0
     a_first, b_first = _value(letters, words, x), _value(letters, words, y)
     a_last = _last_page(letters, words, x, int64(bounds[a, PAGE + 1]))
     b_last = _last_page(letters, words, y, int64(bounds[b, PAGE + 1]))
@@ -122,7 +168,9 @@ def _pages(letters: Letters, words: Words, bounds: Bounds, a: int, b: int, x: in
     both = a_last > 0 and b_last > 0
     last_differs = both and a_last != b_last
     close = (run_on or mistyped) and not last_differs
-    return 1.0 * close, 1.0 * overlap, 1.0 * (both and a_last == b_last), 1.0 * last_differs
+    is_same, last_same = a_first == b_first, both and a_last == b_last
+    span, telling = is_same and last_same and a_last - a_first >= 3, is_same * damped(min(a_first, 50)) / 2
+    return 1.0 * close, 1.0 * overlap, 1.0 * last_same, 1.0 * last_differs, 1.0 * span, telling
 
 
 @kernel
@@ -132,8 +180,8 @@ def of_numbers(letters: Letters, words: Words, bounds: Bounds, a: int, b: int, m
     volume = _compare(words, bounds, a, b, marks, middle, int64(VOLUME))[2]
     issue = _compare(words, bounds, a, b, marks, middle, int64(ISSUE))[2]
     x, y, page = _compare(words, bounds, a, b, marks, middle, int64(PAGE))
-    years_apart = 1.0 * (gap == 1), damped(gap)
-    return year + years_apart + volume + issue + page + _pages(letters, words, bounds, a, b, x, y)
+    years_apart, same_issue = (1.0 * (gap == 1), damped(gap)), (volume[0] * issue[0],)
+    return year + years_apart + volume + issue + same_issue + page + _pages(letters, words, bounds, a, b, x, y)
 
 
 @kernel

@@ -9,7 +9,7 @@ import orjson
 
 from citedb.coref.designations import designations_of
 from citedb.coref.keys import keys_of
-from citedb.coref.profiles import Profiles, joined, profiles_of
+from citedb.coref.profiles import Profiles, joined, profiles_of, sort_of
 from citedb.crf.arrays import Ids, Indexes
 from citedb.records import Mapper, Span
 from citedb.records.descriptors import POOLED_FIELDS, without
@@ -57,16 +57,17 @@ def without_marker(text: str | None, spans: Sequence[Span] | None) -> str | None
 def _describe(
     rows: Sequence[tuple[str, str | None, bytes, bytes | None, bytes | None]],
 ) -> tuple[Profiles, Indexes, Ids]:
-    records, texts, digests = [], [], []
+    records, texts, sorts, digests = [], [], [], []
     for kind, text, record, spans, inherited in rows:
         records.append(orjson.loads(record))
         if spans and b'"marker"' in spans:
             texts.append(without_marker(text, orjson.loads(spans)))
         else:
             texts.append(text if kind == "reference" else None)
+        sorts.append(sort_of(kind, text, records[-1], spans is not None))
         is_pooled = not spans and not POOLED_FIELDS.isdisjoint(records[-1])
         content = as_read(without(records[-1], POOLED_FIELDS)) if is_pooled else record
         read = kind, text, None if spans else orjson.Fragment(content), inherited and orjson.Fragment(inherited)
         digests.append(blake2b(orjson.dumps(read), digest_size=8).digest())
     designations = designations_of(records, [kind for kind, *_ in rows])
-    return profiles_of(records, texts), np.frombuffer(b"".join(digests), "<i8"), designations
+    return profiles_of(records, texts, sorts), np.frombuffer(b"".join(digests), "<i8"), designations

@@ -13,6 +13,8 @@ from citedb.crf.arrays import Indexes
 
 _SLOPE = 0.75
 """Weights are a little too sure of themselves on sources that the model was not trained on."""
+_PAPER_SLOPE, _PAPER_SHIFT = 1.05, 0.53
+"""A paper with one doubtful mention tends to have others. Fitted to the training sets."""
 _SUPPORT = 0.5
 _AMPLE = 8
 _DOUBT = 2.0
@@ -79,7 +81,11 @@ def confidence_of(graph: PairGraph, label: Indexes, between: Links) -> Confidenc
     close = between.mean > -_DOUBT
     doubtful = Links._make(np.concatenate([a[close], b[weak]]) for a, b in zip(between, pulls, strict=True))
     once = np.unique(pair_codes(doubtful.first, doubtful.second), return_index=True)[1]
-    return Confidence(calibrated(margin), calibrated(weakest), Links._make(column[once] for column in doubtful))
+    return Confidence(
+        calibrated(margin),
+        probability(_PAPER_SLOPE * weakest - _PAPER_SHIFT),
+        Links._make(column[once] for column in doubtful),
+    )
 
 
 def calibrated(margin: Weights) -> Weights:

@@ -1,6 +1,7 @@
 """Words that say what kind of thing a mention is, or that tell two near-identical titles apart."""
 
-PLAIN, FILLER, NUMBER, NUMERAL, NOTICE, CONFERENCE, JOURNAL, REPORT, THESIS, PREPRINT, PENDING, SUPPLEMENT = range(12)
+PLAIN, FILLER, NUMBER, NUMERAL, NOTICE = range(5)
+CONFERENCE, JOURNAL, REPORT, THESIS, PREPRINT, PENDING, SUPPLEMENT, SERIES = range(5, 13)
 
 CUE_WORDS = {
     FILLER: "a an the of on in for and to with at by from de la le der die und et al vol volume no pp p page pages "
@@ -15,6 +16,7 @@ CUE_WORDS = {
     PREPRINT: "arxiv corr biorxiv medrxiv ssrn preprint eprint",
     PENDING: "appear appears submitted forthcoming accepted preparation epub",
     SUPPLEMENT: "suppl supplement abstract abstracts",
+    SERIES: "lecture lect lncs lnai lipics ceur pmlr procedia track",
 }
 
 SAME_NUMBER = (

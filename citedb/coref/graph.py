@@ -7,7 +7,7 @@ import numpy as np
 
 from citedb.coref.blocking import Blocked
 from citedb.coref.canopies import Canopies, candidate_pairs, canopies_of, distinct_pairs, leaders, pair_codes
-from citedb.coref.clustering import SURE, Weights, connected, correlation_clusters
+from citedb.coref.clustering import APART, SURE, Weights, connected, correlation_clusters
 from citedb.coref.nodes import Nodes
 from citedb.crf.arrays import Indexes, Mask, owners_of, places_within, ranges
 
@@ -33,6 +33,8 @@ class PairGraph:
     codes: Indexes = field(default_factory=lambda: np.empty(0, np.int64))
     """The edges, as ascending `pair_codes`."""
     weights: Weights = field(default_factory=lambda: np.empty(0))
+    overruled: Indexes = field(default_factory=lambda: np.empty(0, np.int64))
+    """The codes of the edges whose weights no longer come from the mentions' words alone."""
     label: Indexes | None = None
     """The last partition, whose inner pairs have been scored."""
 
@@ -53,6 +55,20 @@ class PairGraph:
         weights = self.score(codes >> 32, codes & 0xFFFFFFFF)
         self.codes, self.weights = np.insert(self.codes, at, codes), np.insert(self.weights, at, weights)
         return bool(len(codes))
+
+    def overrule(self, first: Indexes, second: Indexes, change: Callable[[Weights], Weights]) -> bool:
+        """Changes these pairs' weights, in the order of their codes and each only once. True if there were any."""
+        codes = np.setdiff1d(pair_codes(first, second)[first != second], self.overruled)
+        if not len(codes):
+            return False
+        first, second = codes >> 32, codes & 0xFFFFFFFF
+        followers = np.setdiff1d(np.append(first, second), np.flatnonzero(self.hub == np.arange(len(self.hub))))
+        self.add(np.append(first, followers), np.append(second, self.hub[followers]))
+        self.hub[followers] = followers
+        edges = np.searchsorted(self.codes, codes)
+        self.weights[edges] = np.maximum(change(self.weights[edges]), APART)
+        self.overruled = np.union1d(self.overruled, codes)
+        return True
 
     def closure(self) -> Indexes:
         first, second = self.ends

@@ -1,4 +1,4 @@
-"""Canopy keys. Each depends on its mention alone, and databases store them, so a change here needs a reprocess."""
+"""Canopy keys. Each depends on its mention alone, and databases store them."""
 
 import numpy as np
 
@@ -9,7 +9,9 @@ from citedb.coref.profiles import DOI, FAMILY, FIELDS, PAGE, REST, SOURCE, TITLE
 from citedb.crf.arrays import Hashes, Ids, Indexes
 from citedb.jit import kernel
 
-KEYS = 13
+KEYS = 14
+KEYS_VERSION = "2"
+"""To be raised when the keys or the words of a profile change, so that the next ingest makes the stored ones again."""
 _TITLE_END = 20
 _PHRASES = 3
 _SERIAL_DIGITS = 5
@@ -91,6 +93,19 @@ def _least_phrases(words: Words, start: int, end: int, least: Hashes) -> None:
 
 
 @kernel
+def _abbreviation(letters: profiles.Letters, words: Words, start: int, end: int) -> int:
+    """A hash of how the first two words begin, which is what a stub keeps of a title; else 0."""
+    code, taken = 1, 0
+    for at in range(start, end):
+        if words[at]["cue"] != FILLER and words[at]["length"] >= 3:
+            first = int64(words[at]["start"])
+            code, taken = _mix(code, _hash_letters(letters, first, first + 3)), taken + 1
+            if taken == 2:
+                return code
+    return 0
+
+
+@kernel
 def _keys(letters: profiles.Letters, words: Words, bounds: Ids) -> Hashes:
     keys = np.zeros((len(bounds), KEYS), np.int64)
     for mention in range(len(bounds)):
@@ -139,4 +154,6 @@ def _keys(letters: profiles.Letters, words: Words, bounds: Ids) -> Hashes:
             key[12] = 9
             for word in range(at[0], at[FIELDS]):
                 key[12] = _mix(key[12], int64(words[word]["hash"]) + 1)
+        if volume == 0:
+            key[13] = _mix(_mix(13, year), _abbreviation(letters, words, at[topic], at[topic + 1]))
     return keys

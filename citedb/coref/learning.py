@@ -45,7 +45,7 @@ def examples_of(blocked: Blocked, clusters: Indexes, model: PairModel) -> Exampl
     neighbours = candidate_pairs(node_canopies(blocked, nodes), most=24, window=40)
     members = candidate_pairs(canopies_of(np.arange(count), cluster, count), most=4)
     first, second = distinct_pairs(*(np.concatenate(ends) for ends in zip(neighbours, members, strict=True)))
-    close, features = pair_features(blocked.profiles, model.rarity, nodes.rows[first], nodes.rows[second])
+    close, features = pair_features(blocked.profiles, model.vocabulary, nodes.rows[first], nodes.rows[second])
     is_open = features[:, OTHER_DOI] == 0
     first, second = first[close[is_open]], second[close[is_open]]
     size = np.bincount(cluster)[cluster]

@@ -93,8 +93,13 @@ def _run_spelling(letters: Letters, words: Words, marks: Marks, row: int, other:
 
 
 @kernel
-def mark_near(letters: Letters, words: Words, marks: Marks, start: int, end: int, low: int, high: int) -> None:
-    """Marks the words of rows start:end that the same field lacks, and their longer or broken-up counterparts."""
+def mark_near(
+    letters: Letters, words: Words, marks: Marks, start: int, end: int, low: int, high: int, is_stub: bool
+) -> None:
+    """Marks the words of rows start:end that the same field lacks, and their longer or broken-up counterparts.
+
+    Only the words of a venue are abbreviated, but a stub's may stand for those of a title.
+    """
     for row in range(start, end):
         word = words[marks[row, INDEX]]
         field, a, a_length = word["field"], int64(word["start"]), int64(word["length"])
@@ -110,13 +115,17 @@ def mark_near(letters: Letters, words: Words, marks: Marks, start: int, end: int
             if same_start and (a_length > b_length or (a_length > 1 and field >= VENUE)):
                 last = _run_spelling(letters, words, marks, row, other, high)
             if last == other and a_length <= b_length and not marks[other, EXACT] >> rival["field"] & 1:
-                is_venue = field >= VENUE and rival["field"] >= VENUE
+                is_venue = field >= VENUE and (
+                    rival["field"] >= VENUE or (is_stub and rival["field"] == TITLE and a_length > 1)
+                )
                 if same_start and common_prefix(letters, a, b, a_length) == a_length:
                     near = is_venue or (a_length >= 4 and field != GIVEN)
                 elif same_start and is_venue and _is_contraction(letters, a, a_length, b, b_length):
                     near = True
                 else:
-                    allowed = 2 if b_length >= (5 if field == FAMILY else 6) else 1 if b_length >= 4 else 0
+                    allowed = 2 if b_length >= 6 else 1 if b_length >= 4 else 0
+                    # Wang, Yang, Chang and Huang are common, and one is seldom a slip for another.
+                    allowed *= field != FAMILY or same_start or b_length > 6
                     near = b_length - a_length <= allowed and differing(letters, a, a_length, b, b_length) <= allowed
                 last += near and rival["cue"] != NUMBER
             for part in range(other, last):

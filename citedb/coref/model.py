@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from citedb import models
 from citedb.coref.clustering import APART, Weights
-from citedb.coref.features import NAMES, Features, pair_features
+from citedb.coref.features import NAMES, Features, Vocabulary, pair_features
 from citedb.coref.network import PairNetwork
 from citedb.coref.profiles import Profiles
 from citedb.crf.arrays import Floats, Indexes
@@ -23,16 +23,11 @@ _Verdict = Callable[[Features], NDArray[Any]]
 
 _CHUNK = 8192
 OTHER_DOI = NAMES.index("DOI.differs")
-_SIGNS_OF_A_VERSION = [NAMES.index(name) for name in ("year.differs", "venue.both", "venue.lost+")]
-_SAME_PLACE = [NAMES.index(name) for name in ("pages.same", "volume.same", "DOI.same")]
-_ANOTHER_VERSION = 3.0
-"""Against a pair in other years and venues. Some training sets join versions, so the network is too ready to."""
 
 
 @dataclass(frozen=True, slots=True)
 class PairModel:
-    rarity: NDArray[np.uint8]
-    """How many bits a word is worth, by the low bits of its hash. It never depends on the collection at hand."""
+    vocabulary: Vocabulary
     network: PairNetwork
     edit_weights: Floats
     """Mixes a close call's weight with the edit distances of its fields; see `citedb.coref.cascade`."""
@@ -48,7 +43,7 @@ class PairModel:
 
         def fill(start: int) -> None:
             chunk = slice(start, start + _CHUNK)
-            close, features = pair_features(profiles, self.rarity, first[chunk], second[chunk])
+            close, features = pair_features(profiles, self.vocabulary, first[chunk], second[chunk])
             verdicts[start + close] = verdict(features)
 
         starts = range(0, len(first), _CHUNK)
@@ -57,12 +52,11 @@ class PairModel:
         return verdicts
 
     def feature_weights(self, features: Features) -> Weights:
-        is_version = (features[:, _SIGNS_OF_A_VERSION] > 0).all(axis=1) & ~features[:, _SAME_PLACE].any(axis=1)
-        weights = (self.network.log_odds(features) - _ANOTHER_VERSION * is_version).clip(-LIMIT, LIMIT)
-        return np.where(features[:, OTHER_DOI] > 0, APART, weights)
+        return np.where(features[:, OTHER_DOI] > 0, APART, self.network.log_odds(features).clip(-LIMIT, LIMIT))
 
     def save(self, path: Path) -> None:
-        models.save(path, names=NAMES, rarity=self.rarity, edit_weights=self.edit_weights, **self.network._asdict())
+        arrays = self.vocabulary._asdict() | self.network._asdict()
+        models.save(path, names=NAMES, edit_weights=self.edit_weights, **arrays)
 
 
 def load_pair_model(path: Path | None = None) -> PairModel:
@@ -70,7 +64,9 @@ def load_pair_model(path: Path | None = None) -> PairModel:
     return models.load("coreference", _pair_model, path)
 
 
-def _pair_model(names: Any, rarity: NDArray[np.uint8], edit_weights: Floats, **layers: Floats) -> PairModel:
-    if names.tolist() != NAMES:
-        raise ValueError("other features")
-    return PairModel(rarity, PairNetwork(**layers), edit_weights)
+def _pair_model(names: Any, rarity: NDArray[np.uint8], edit_weights: Floats, **layers: Any) -> PairModel:
+    """A model that was trained before some features were known gives those no weight."""
+    stems = layers.pop("stems", np.zeros(1, np.uint8))
+    first = np.zeros((len(NAMES), layers["first"].shape[1]), np.float32)
+    first[[NAMES.index(name) for name in names.tolist()]] = layers["first"]
+    return PairModel(Vocabulary(rarity, stems), PairNetwork(**layers | {"first": first}), edit_weights)

@@ -95,15 +95,17 @@ def field_overlap(sums: Tallies, field: int) -> Values:
 
 
 @kernel
-def title_changes(sums: Tallies) -> Values:
+def title_changes(sums: Tallies, is_spelt_alike: bool) -> Values:
+    """Titles that are spelt alike differ in no numeral, wherever their words are parted, as in "L1(0)" and "L10"."""
     both = 1.0 * (sums[0, TITLE, WORDS] > 0 and sums[1, TITLE, WORDS] > 0)
+    differ = both * (not is_spelt_alike)
     a_in_venue = sums[0, TITLE, IN_VENUE] / max(sums[0, TITLE, WEIGHT], 1)
     b_in_venue = sums[1, TITLE, IN_VENUE] / max(sums[1, TITLE, WEIGHT], 1)
     return (
         damped(int64(min(sums[0, TITLE, WORDS], sums[1, TITLE, WORDS]))),
         both * damped(int64(min(sums[0, TITLE, LOOSE], sums[1, TITLE, LOOSE]))),
-        both * (min(sums[0, TITLE, NUMERALS], sums[1, TITLE, NUMERALS]) > 0),
-        both * (max(sums[0, TITLE, NUMERALS], sums[1, TITLE, NUMERALS]) > 0),
+        differ * (min(sums[0, TITLE, NUMERALS], sums[1, TITLE, NUMERALS]) > 0),
+        differ * (max(sums[0, TITLE, NUMERALS], sums[1, TITLE, NUMERALS]) > 0),
         both * (max(sums[0, TITLE, NOTICES], sums[1, TITLE, NOTICES]) > 0),
         both * max(a_in_venue, b_in_venue),
     )
@@ -129,9 +131,8 @@ def kinds(sums: Tallies) -> Values:
     a_bare, b_bare = _is_bare(sums, int64(0)), _is_bare(sums, int64(1))
     published = _kind(sums, first) + _kind(sums, first + 1)
     unpublished = _kind(sums, first + 2) + _kind(sums, first + 3) + _kind(sums, first + 4) + _kind(sums, first + 5)
-    return (
-        published + unpublished + _kind(sums, first + 6) + (1.0 * (notices > 0), a_bare * b_bare, max(a_bare, b_bare))
-    )
+    placed = _kind(sums, first + 6) + _kind(sums, first + 7)
+    return published + unpublished + placed + (1.0 * (notices > 0), a_bare * b_bare, max(a_bare, b_bare))
 
 
 @kernel

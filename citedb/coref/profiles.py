@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, cast
 from urllib.parse import unquote
 
 import numpy as np
+from anyascii import anyascii
 from numpy.typing import NDArray
 
 from citedb.coref.cues import CUE_WORDS, FILLER, NUMBER, PLAIN, SAME_NUMBER
@@ -18,12 +19,17 @@ from citedb.records import Name, Record
 from citedb.records.names import divided
 from citedb.records.patterns import DOI_PREFIX
 from citedb.records.repair import repair
+from citedb.records.stubs import is_stub, source_of
 from citedb.records.text import fold
 
 TITLE, FAMILY, GIVEN, VENUE, SOURCE, YEAR, VOLUME, ISSUE, PAGE, DOI, REST = range(11)
 FIELDS = REST + 1
 """SOURCE is the publisher, genre and number. REST is each word of the string that no other field holds."""
 
+CITATION, RECORD, HEADER, STUB = range(4)
+"""What a mention is."""
+
+_SORTS = {"reference": CITATION, "record": RECORD, "header": HEADER}
 _MOST_WORDS = np.array([60, 16, 6, 30, 20, 1, 3, 3, 4, 1, 40])
 MOST_WORDS = int(_MOST_WORDS.sum())
 _FEWEST_LETTERS = 7
@@ -42,7 +48,8 @@ _INDEX_NOTE = r" \[(?:[A-Za-z]{4,12}|\d+ refs|in [A-Za-z]{4,12})\]\.?"
 _INDEX_NOTES = re.compile(rf"(?<=.{{10}})(?:{_INDEX_NOTE}){{1,4}}$")
 _PREPRINT_SERVER = re.compile(r"arxiv|corr\b", re.IGNORECASE)
 _DOI_START = re.compile(DOI_PREFIX)
-_OTHER_FIELDS = ("publisher-place", "collection-title", "note", "container-title-short", "URL")
+_OTHER_FIELDS = ("publisher-place", "collection-title", "container-title-short")
+_LONGEST_NOTE = 150
 
 Letters = NDArray[np.uint8]
 Words = NDArray[np.void]
@@ -58,20 +65,31 @@ class Profiles(NamedTuple):
     words: Words
     bounds: Bounds
     """(mentions, FIELDS + 1): field f of mention m is words[bounds[m, f] : bounds[m, f + 1]]."""
+    sorts: NDArray[np.uint8]
 
 
-def profiles_of(records: Sequence[Record], texts: Sequence[str | None]) -> Profiles:
-    return _profiles([_line(record, text) for record, text in zip(records, texts, strict=True)], _cue_table())
+def sort_of(kind: str, text: str | None, record: Record, is_parsed: bool) -> int:
+    return STUB if is_stub(kind, text, record, is_parsed) else _SORTS[kind]
+
+
+def profiles_of(records: Sequence[Record], texts: Sequence[str | None], sorts: Sequence[int]) -> Profiles:
+    lines = [_line(*mention) for mention in zip(records, texts, sorts, strict=True)]
+    return Profiles(*_split(lines, _cue_table()), np.array(sorts, np.uint8))
+
+
+def hashes_of(texts: Sequence[str]) -> Keys:
+    """Of the words of these titles, one after another."""
+    return profiles_of([{"title": text} for text in texts], [None] * len(texts), [RECORD] * len(texts)).words["hash"]
 
 
 def joined(parts: Sequence[Profiles]) -> Profiles:
-    letters, words, bounds = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
+    letters, words, bounds, sorts = (np.concatenate(arrays) for arrays in zip(*parts, strict=True))
     letter, word, row = 0, 0, 0
     for part in parts:
         words["start"][word : word + len(part.words)] += letter
         bounds[row : row + len(part.bounds)] += word
         letter, word, row = letter + len(part.letters), word + len(part.words), row + len(part.bounds)
-    return Profiles(letters, words, bounds)
+    return Profiles(letters, words, bounds, sorts)
 
 
 def has_field(profiles: Profiles) -> Mask:
@@ -90,23 +108,23 @@ def names_nothing(profiles: Profiles) -> Mask:
     return is_short & ~has_field(profiles)[:, VOLUME]
 
 
-def _line(record: Record, text: str | None) -> str:
+def _line(record: Record, text: str | None, sort: int) -> str:
     names = record.get("author") or record.get("editor") or ()
     families = [name.get("family", "") for name in names]
     if not all(families):
         names = [person for name in names for person in _people(name)]
         families = [name.get("family") or name.get("literal", "") for name in names]
     date = record.get("issued", {}).get("date-parts")
-    others = text or " ".join([str(record.get(key)) for key in _OTHER_FIELDS if key in record])
+    others = text or " ".join([str(record.get(key)) for key in _other_fields(record, bool(names)) if key in record])
     kind = record.get("type", "")
     genre = record.get("genre", kind if kind in ("report", "thesis") else "")
     if not text and "arxiv" in record.get("custom", ()):
         others += f" arxiv {record['custom']['arxiv']}"
     fields = (
-        _bare_title(record.get("title", "")),
+        "" if sort == STUB else _bare_title(record.get("title", "")),
         " ".join(families),
         " ".join([name.get("given", "") for name in names]),
-        record.get("container-title", ""),
+        source_of(record) if sort == STUB else record.get("container-title", ""),
         f"{record.get('publisher', '')} {genre} {record.get('number', '')}",
         str(date[0][0]) if date and date[0] else "",
         str(record.get("volume", "")),
@@ -120,6 +138,12 @@ def _line(record: Record, text: str | None) -> str:
     if len(line) > _LONGEST_FIELD or line.count(_END) != FIELDS or "</" in line or _has_mojibake(line):
         line = _END.join([repair(field[:_LONGEST_FIELD].replace(_END, " ")) for field in fields])
     return line
+
+
+def _other_fields(record: Record, has_names: bool) -> tuple[str, ...]:
+    """A database's link and notes say where a record was found. They say what it is only if little else does."""
+    is_unplaced = "volume" not in record and "page" not in record and len(record.get("note", "")) <= _LONGEST_NOTE
+    return _OTHER_FIELDS + ("note",) * is_unplaced + ("URL",) * (not has_names or record.get("type") == "webpage")
 
 
 def _bare_title(title: str) -> str:
@@ -149,7 +173,7 @@ def _people(name: Name) -> Sequence[Name]:
     return (name,) if name.get("family") else divided(literal.title() if literal.islower() else literal)
 
 
-def _profiles(lines: Sequence[str], cues: Keys) -> Profiles:
+def _split(lines: Sequence[str], cues: Keys) -> tuple[Letters, Words, Bounds]:
     narrowed = "".join([line if line.isascii() else _narrow(line) for line in lines])
     return _split_words(_TABLE.look_up(tokens.code_points(narrowed)), len(lines), cues)
 
@@ -160,10 +184,12 @@ def _narrow(line: str) -> str:
 
 @cache
 def _narrow_letter(letter: str) -> str:
-    """One byte for a letter of any alphabet. An ideograph is a word of two bytes."""
+    """Greek and Cyrillic in Latin letters, else one byte for a letter. An ideograph is a word of two bytes."""
     # Not all of `records.accents`: stored canopy keys and the pair model's weights rest on these words.
     if letter in "\xad´¨ˆ˜¸ˇ˘":
         return ""
+    if "\u0386" <= letter <= "\u04ff" and letter.isalpha():
+        return anyascii(letter).replace("'", "")
     if letter >= "\u2e80" and letter.isalpha() and fold(letter) == letter:
         return f" {chr(128 + ord(letter) % 128)}{chr(128 + ord(letter) // 128 % 128)} "
     return "".join(c if c.isascii() else chr(128 + ord(c) % 128) if c.isalnum() else " " for c in fold(letter))
@@ -180,7 +206,7 @@ _TABLE = tokens.CharacterTable(_describe)
 
 
 def _hash(word: str) -> int:
-    return int(_profiles([word + _END * FIELDS], np.zeros((SLOTS, 3), np.uint32)).words["hash"][0])
+    return int(_split([word + _END * FIELDS], np.zeros((SLOTS, 3), np.uint32))[1]["hash"][0])
 
 
 @cache
@@ -198,7 +224,7 @@ def _cue_table() -> Keys:
 
 
 @kernel
-def _split_words(data: Ids, count: int, cues: Keys) -> Profiles:
+def _split_words(data: Ids, count: int, cues: Keys) -> tuple[Letters, Words, Bounds]:
     """`data` holds FIELDS fields for each of `count` mentions, each field closed by _END."""
     letters = np.empty(len(data), np.uint8)
     words = np.empty(min(len(data), count * MOST_WORDS), WORD)
@@ -245,7 +271,7 @@ def _split_words(data: Ids, count: int, cues: Keys) -> Profiles:
                 _put(words, word, 0, first_letter, min(used, first_letter + _LONGEST_WORD), DOI, FILLER)
                 word += 1
         bounds[mention, FIELDS] = word
-    return Profiles(letters[:used].copy(), words[:word].copy(), bounds)
+    return letters[:used].copy(), words[:word].copy(), bounds
 
 
 @kernel

@@ -16,6 +16,8 @@ _NUMBER = re.compile(r"(?P<opener>\[|\(|)(?P<number>\d{1,4})(?P<closer>\]|\)|\.)
 _AFTER_AN_ENTRY, _BEFORE_AN_ENTRY = r"(?<=[.)\]]\s)", r"\s(?=[^\W\d_a-z].{15})"
 _RAISED_MARKER = re.compile(r"\d+(?=[^\W\d])")
 _WORD = re.compile(r"[^\W\d]{2}")
+_APPENDIX = re.compile(r"(?:[A-Z]\.? )?(?:Appendix|APPENDIX)\b(?!.*\b[12]\d{3}\b)", re.DOTALL)
+"""A heading that follows the list, in its type."""
 _DOTLESS_I_UNDER_ACCENT = re.compile(f"ı(?={COMBINING_ACCENT})")
 _MIN_LISTED = 4
 _HEADLINE_SIZE = 1.2
@@ -31,7 +33,9 @@ class PrintedEntry(NamedTuple):
 def find_entries(lines: Lines) -> list[PrintedEntry]:
     """The entries of every reference list. A document that has no list to speak of cites in its notes."""
     rows = lines.having(*REFERENCE)
-    listed = [entry for entry in entries_of(lines, rows) if _WORD.search(entry.text)]
+    listed = [
+        entry for entry in entries_of(lines, rows) if _WORD.search(entry.text) and not _APPENDIX.match(entry.text)
+    ]
     if listed and _is_headline(lines, listed[-1], rows):
         listed.pop()
     noted = [] if len(listed) >= _MIN_LISTED else citations_in_notes(lines)

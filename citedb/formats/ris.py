@@ -131,6 +131,8 @@ _LAYOUT = Layout(
     prose=("AB", "N1", "N2"),
 )
 _SCOPUS_NOTE = re.compile(r"; (References|Funding details): ")
+_GLUED_LINK = re.compile(r"UR  - (https?://\S+)$")
+"""Scopus leaves out the line end after some lists of references."""
 
 
 def read(stream: TextIO) -> Iterator[Outcome]:
@@ -190,6 +192,8 @@ def _sort_notes(values: roles.Values) -> None:
     """Scopus keeps references, funding and e-mail addresses in notes."""
     notes, values["note"] = values.get("note", ()), []
     for note in notes:
+        if glued := _GLUED_LINK.search(note):
+            note, values["URL"] = note[: glued.start()], [*values.get("URL", ()), glued[1]]
         plain, *labelled = _SCOPUS_NOTE.split(f"; {note}")
         values["note"] += [plain[2:]] if plain else []
         if contacts := plain.partition("Correspondence Address: ")[2]:

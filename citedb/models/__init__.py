@@ -24,7 +24,7 @@ MANIFEST = {
     ),
     "segment": ("references", "hyphens"),
     "block": ("hyphens",),
-    "cluster": ("coreference", "edit_title", "edit_authors", "edit_venue", "references", "hyphens"),
+    "cluster": ("coreference", "edit_title", "edit_authors", "edit_venue", "edit_source", "references", "hyphens"),
     "refine": ("canonical", "ics", "references", "hyphens"),
     "store": (),
     "link": (

@@ -12,7 +12,7 @@ _CITED_IDS_SHOWN = 3
 
 def mention_text(mention: dict[str, Any]) -> str:
     """The string as it was read or, for a record, its main fields."""
-    if mention["spans"] is not None:
+    if mention["spans"] is not None or (mention.get("kind") == "reference" and mention["text"]):
         return " ".join((mention["text"] or "").split())
     return ". ".join(value_text(mention["record"][field]) for field in _FIRST_FIELDS if field in mention["record"])
 

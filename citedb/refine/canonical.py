@@ -5,6 +5,7 @@ from math import log
 from typing import Any, NamedTuple, TypeAlias
 
 import orjson
+from rapidfuzz import fuzz
 
 from citedb.records import Kind, Record, as_record, family_name, loose
 from citedb.records.descriptors import POOLED_FIELDS
@@ -36,6 +37,9 @@ DOUBTED_FIELDS = (NAME_FIELDS | KIND_OF_FIELD.keys()) - {"DOI", "URL", "edition"
 
 _IN_WORDS = ("title", "container-title", "publisher")
 
+_REWORDED = 80
+"""A header's title that is less like the cited one is something else from its first page."""
+
 _STRAY = 0.03
 """What less than this share of the references give is debris, even in a field that no potential doubts."""
 _STRAY_IDENTIFIER = 0.002
@@ -53,13 +57,7 @@ class Witness(NamedTuple):
     """The lower-ranked parses, each with its probability."""
     copies: int = 1
     """How many identical mentions this one stands for."""
-    is_parsed: bool = True
-
-    @property
-    def is_stub(self) -> bool:
-        """As the Web of Science gives a reference: with one author, and a title or venue that is cut off."""
-        is_untyped = self.record.get("type", "thesis") == "thesis"
-        return self.kind == "reference" and not self.is_parsed and is_untyped and len(self.record.get("author", ())) < 2
+    is_stub: bool = False
 
 
 _Ballot: TypeAlias = tuple[int, bool, Any, Record]
@@ -75,7 +73,7 @@ def canonical_record(witnesses: Sequence[Witness], potentials: Potentials | None
     potentials = potentials or load_potentials()
     imported = [witness for witness in witnesses if witness.kind == "record"]
     if not imported:
-        return _elect_among_citations(witnesses, potentials)
+        return _as_printed(_elect_among_citations(witnesses, potentials), witnesses)
     trusted = _elect(imported, potentials) if len(imported) > 1 else imported[0].record
     if len(imported) == len(witnesses):
         return trusted
@@ -98,6 +96,22 @@ def _complete(trusted: Record, rest: Record) -> Record:
         elif field == "custom" and isinstance(value, dict) and isinstance(record[field], dict):
             record[field] = value | record[field]
     return as_record(record)
+
+
+def _as_printed(record: Record, witnesses: Sequence[Witness]) -> Record:
+    """Citations never reword a header's title or reorder its authors. They only overrule what is no title or byline."""
+    headers = [witness.record for witness in witnesses if witness.kind == "header"]
+    if titles := [header["title"] for header in headers if "title" in header]:
+        elected = letters(record.get("title", ""))
+        likeness, title = max((fuzz.ratio(letters(title), elected), title) for title in titles)
+        if _REWORDED <= likeness < 100:
+            record["title"] = title
+    if bylines := [header["author"] for header in headers if "author" in header]:
+        byline, names = min(bylines, key=orjson.dumps), record.get("author", [])
+        printed, cited = ([letters(family_name(name)) for name in each] for each in (byline, names))
+        if printed != cited and sorted(printed) == sorted(cited):
+            record["author"] = with_details(byline, names)
+    return record
 
 
 def _elect_among_citations(witnesses: Sequence[Witness], potentials: Potentials) -> Record:

@@ -7,13 +7,14 @@ import numpy as np
 import orjson
 
 from citedb.coref.blocking import Blocked
-from citedb.coref.cascade import EDITED_FIELDS, UNDECIDED, edited_value, integrated_weights, second_look, tasks_for
+from citedb.coref.cascade import EDITS, UNDECIDED, edited_pairs, integrated_weights, second_look, tasks_for
 from citedb.coref.clustering import APART, SURE
 from citedb.coref.confidence import calibrated
 from citedb.coref.designations import verdicts
 from citedb.coref.edit_distance.model import load_edit_model
 from citedb.coref.features import GROUP_OF, GROUPS, Features, pair_features
 from citedb.coref.model import LIMIT, PairModel, load_pair_model
+from citedb.coref.profiles import STUB
 from citedb.records import Record, Span
 from citedb.records.mentions import MentionTable
 from citedb.refine.resolve import prepare, resolve
@@ -56,7 +57,7 @@ def explain(first: MentionTable, second: MentionTable, settings: Settings) -> Ex
     return Explanation(
         first=a,
         second=b,
-        alignments=_alignments(a["record"], b["record"]),
+        alignments=_alignments(a["record"], b["record"], *(blocked.profiles.sorts == STUB)),
         contributions={name: round(added, 3) for name, added in contributions.items() if abs(added) >= 0.0005},
         weight=round(weight, 3),
         probability=float(calibrated(np.array(weight))),
@@ -75,18 +76,18 @@ def _side(pair: MentionTable, row: int) -> Side:
     )
 
 
-def _alignments(a: Record, b: Record) -> dict[str, list[tuple[str, str, str]]]:
-    values = {name: (edited_value(a, name), edited_value(b, name)) for name in EDITED_FIELDS}
-    return {
-        name: [(step.operation, step.first, step.second) for step in load_edit_model(name).alignment(*pair)]
-        for name, pair in values.items()
-        if all(pair)
-    }
+def _alignments(a: Record, b: Record, a_is_stub: bool, b_is_stub: bool) -> dict[str, list[tuple[str, str, str]]]:
+    """A stub's source is shown beside the field that it fits best."""
+    pairs = [(EDITS[column], x, y) for column, x, y in edited_pairs(a, b, a_is_stub, b_is_stub) if x and y]
+    pairs.sort(
+        key=lambda pair: load_edit_model("source").log_odds([pair[1]], [pair[2]])[0] if pair[0] == "source" else -np.inf
+    )
+    return {name: [(*step,) for step in load_edit_model(name).alignment(x, y)] for name, x, y in pairs}
 
 
 def _contributions(blocked: Blocked, settings: Settings) -> tuple[dict[str, float], str | None]:
     model, rows = load_pair_model(settings.coref.model), (np.array([0]), np.array([1]))
-    _, features = pair_features(blocked.profiles, model.rarity, *rows)
+    _, features = pair_features(blocked.profiles, model.vocabulary, *rows)
     if not len(features):
         return {"other words": -LIMIT}, "they have hardly a word in common"
     weight = float(model.feature_weights(features)[0])
@@ -97,7 +98,7 @@ def _contributions(blocked: Blocked, settings: Settings) -> tuple[dict[str, floa
             return {"numbers": SURE if is_same else -LIMIT}, reason
     contributions = _shapley_values(model, features)
     if abs(weight) < UNDECIDED:
-        (task,) = tasks_for(blocked.mentions, *rows, settings)
+        (task,) = tasks_for(blocked, *rows, settings)
         sides = list(map(orjson.loads, task.sides.record))
         integrated = float(integrated_weights(model, task, sides)[0])
         contributions["other parses"] = integrated - weight

@@ -14,6 +14,7 @@ import orjson
 from citedb.coref.blocking import Blocked
 from citedb.coref.exemplars import node_ranks
 from citedb.coref.nodes import Nodes
+from citedb.coref.profiles import STUB
 from citedb.crf.arrays import Indexes
 from citedb.records import Mapper
 from citedb.records.descriptors import pooled
@@ -39,6 +40,7 @@ class _Task(NamedTuple):
     starts: list[int]
     members: MentionTable
     copies: list[int]
+    stubs: list[bool]
 
 
 class Papers:
@@ -97,7 +99,9 @@ class Papers:
     def _tasks(self, chunks: Sequence[Indexes], label: Indexes) -> Iterator[_Task]:
         for chunk in chunks:
             starts = np.flatnonzero(np.diff(label[chunk], prepend=-1, append=-1)).tolist()
-            yield _Task(starts, self.mentions[self._nodes.rows[chunk]], self._nodes.copies[chunk].tolist())
+            rows = self._nodes.rows[chunk]
+            stubs = self._blocked.profiles.sorts[rows] == STUB
+            yield _Task(starts, self.mentions[rows], self._nodes.copies[chunk].tolist(), stubs.tolist())
 
 
 def _refine(parser: Path | None, decode: bool, task: _Task) -> tuple[list[bytes], list[_Change]]:
@@ -115,8 +119,7 @@ def _refine(parser: Path | None, decode: bool, task: _Task) -> tuple[list[bytes]
     for start, end in pairwise(task.starts):
         places = range(start, min(end, start + _MOST_WITNESSES))
         witnesses = [
-            Witness(members.kind[at], records[at], confidence[at], (), task.copies[at], members.spans[at] is not None)
-            for at in places
+            Witness(members.kind[at], records[at], confidence[at], (), task.copies[at], task.stubs[at]) for at in places
         ]
         canonical.append(compact_json(canonical_record(witnesses)))
     return canonical, changes

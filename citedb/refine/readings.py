@@ -9,6 +9,8 @@ from citedb.records.text import letters
 from citedb.refine.potentials import heaviest
 
 _SURE = 0.95
+_SURE_BESIDE_A_RECORD = 0.999
+"""An imported record or a header knows better than other citations do."""
 _DOUBTFUL = 0.7
 _MOST_RIVALS = 5
 _LONGEST_TEXT = 2000
@@ -34,10 +36,11 @@ def suspects(readings: Sequence[Reading]) -> list[int]:
     That is when another mention's title or venue is in the text but is not the reference's own, or when the parser has
     grave doubts and no other mention bears it out.
     """
+    sure = _SURE if all(reading.kind == "reference" for reading in readings) else _SURE_BESIDE_A_RECORD
     unsure = [
         member
         for member, reading in enumerate(readings)
-        if reading.confidence < _SURE and reading.spans is not None and len(reading.text or "") <= _LONGEST_TEXT
+        if reading.confidence < sure and reading.spans is not None and len(reading.text or "") <= _LONGEST_TEXT
     ]
     if not unsure or len(readings) == 1:
         return []

@@ -38,15 +38,15 @@ class Resolution(NamedTuple):
 
 
 def refine(partition: Partition, settings: Settings, mapper: Mapper = map) -> Resolution:
-    blocked, graph, label, is_given = partition
+    blocked, graph, label, relations = partition
     papers = Papers(blocked, graph.nodes, settings, mapper)
     pending = np.arange(len(label))
     for remaining in range(settings.refine.rounds, -1, -1):
         revised = papers.refine(label, pending, decode=remaining > 0)
-        if is_given or not len(revised):
+        if relations is None or not len(revised):
             break
-        edges = close_calls(graph, label, revised)
-        before, label = label, look_again(graph, label, edges, papers.mentions, settings, mapper)
+        parsed_again = Partition(blocked._replace(mentions=papers.mentions), graph, label, relations)
+        before, label = label, look_again(parsed_again, close_calls(graph, label, revised), settings, mapper)
         pending = np.flatnonzero(regrouped_nodes(before, label))
     papers.pool(label)
     resolution = _resolution(partition._replace(label=label), papers, settings)

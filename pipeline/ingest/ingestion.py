@@ -51,7 +51,9 @@ def take_in(
             # Imported only now, so that a night with nothing new loads no model.
             from .. import stages
             from ..batch import Batch
+            from ..storing.keys import update_cluster_keys
 
+            update_cluster_keys(connection)
             intake = Intake(session, connection, chain([first], read), sources)
             while intake.has_more:
                 batch = Batch(session, connection)

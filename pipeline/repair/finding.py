@@ -103,7 +103,7 @@ def keys(connection: Connection, _: Settings) -> list[str]:
     keyless, unknown = damage.keyless_and_unknown(connection)
     found = _listed("canopy keys of no paper", unknown)
     if len(mentions := exemplars(connection, keyless)):
-        from .keys import cluster_keys
+        from ..storing.keys import cluster_keys
 
         found += _listed("papers without canopy keys", set(cluster_keys(mentions)[1].tolist()))
     if spellings := damage.spellings(connection, without_keys=True):

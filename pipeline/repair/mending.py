@@ -13,10 +13,9 @@ from citedb.store.read.damaged_records import damaged_mentions, damaged_papers
 from citedb.store.read.decisions import in_force
 from citedb.store.read.documents import documents_by_id
 from citedb.store.read.links import paper_records
-from citedb.store.read.mentions import exemplars, overruled, stored_clusters
+from citedb.store.read.mentions import overruled, stored_clusters
 from citedb.store.schema.entities import KINDS
 from citedb.store.write import entities, repairs
-from citedb.store.write.canopies import add_cluster_keys
 from citedb.store.write.changes import Changes
 from citedb.store.write.papers import PaperRow
 from citedb.store.write.schema_repairs import restore_schema
@@ -32,10 +31,10 @@ from ..link.standings import settle
 from ..session import Session
 from ..storing.bearing import clusters_named
 from ..storing.clusters import Saved
+from ..storing.keys import add_all_cluster_keys
 from ..storing.papers import publish
 from . import finding
 from .files import mend_copies, read_records_again
-from .keys import cluster_keys
 from .replaying import entities_decided_on
 
 _AT_ONCE = 20_000
@@ -141,8 +140,7 @@ def _mend_search_index(_: Session, connection: Connection) -> None:
 def _mend_keys(_: Session, connection: Connection) -> None:
     """All of them, since only those are noticed that have lost every key."""
     repairs.drop_keys(connection, damage.keyless_and_unknown(connection)[1])
-    for clusters in _parts(damage.all_clusters(connection)):
-        add_cluster_keys(connection, *cluster_keys(exemplars(connection, clusters)))
+    add_all_cluster_keys(connection)
     entities.add_name_keys(connection, *entity_keys(damage.spellings(connection, without_keys=False)))
 
 

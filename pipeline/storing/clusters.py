@@ -58,7 +58,7 @@ def save_clusters(batch: Batch) -> Saved:
 
     keyed = np.flatnonzero(is_affected & found.exemplar)
     places, keys = batch.blocked.keys(keyed)
-    was_compared = batch.partition is not None and not batch.partition.is_given
+    was_compared = batch.partition is not None and batch.partition.relations is not None
     batch.let_go()
     add_cluster_keys(connection, keys, now[keyed[places]])
 

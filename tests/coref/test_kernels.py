@@ -17,7 +17,7 @@ from citedb.coref.keys import keys_of
 from citedb.coref.matching import LONGEST_TITLE, common_subsequence
 from citedb.coref.model import load_pair_model
 from citedb.coref.network import PairNetwork, gradients
-from citedb.coref.profiles import joined, profiles_of
+from citedb.coref.profiles import RECORD, joined, profiles_of
 from training.networks import random_network
 
 quick = settings(derandomize=True, max_examples=80, deadline=None)
@@ -34,8 +34,8 @@ def inner_weight(label, first, second, weights):
 
 
 def features_of(a, b):
-    profiles = profiles_of([a, b], [None, None])
-    _, features = pair_features(profiles, load_pair_model().rarity, np.array([0, 1]), np.array([1, 0]))
+    profiles = profiles_of([a, b], [None, None], [RECORD] * 2)
+    _, features = pair_features(profiles, load_pair_model().vocabulary, np.array([0, 1]), np.array([1, 0]))
     assert np.array_equal(features[0], features[1])
     return dict(zip(NAMES, features[0].tolist(), strict=True))
 
@@ -131,7 +131,7 @@ def test_more_agreement_never_lowers_the_shipped_weight():
 def test_every_cue_word_keeps_its_cue():
     for cue, listed in CUE_WORDS.items():
         for word in listed.split():
-            assert profiles_of([{"title": word}], [None]).words["cue"].tolist() == [cue], word
+            assert profiles_of([{"title": word}], [None], [RECORD]).words["cue"].tolist() == [cue], word
 
 
 def test_unrelated_mentions_share_no_key():
@@ -148,7 +148,7 @@ def test_unrelated_mentions_share_no_key():
             ("Grain prices along medieval river routes", "Cruz", "Dahl", 2004),
         ]
     ]
-    profiles = joined([profiles_of([record], [None]) for record in records])
+    profiles = joined([profiles_of([record], [None], [RECORD]) for record in records])
     first, second = (set(row) - {0} for row in keys_of(profiles, np.arange(2)).tolist())
     assert len(first) == len(second) == 11
     assert not first & second

@@ -206,3 +206,17 @@ def test_a_supplements_title_is_no_entry(size, count):
     lines = read([*listing(100, references(6), width=200), Text(70, 300, "Additional Material for This Paper", size)])
     lines.labels[:] = Label.REFERENCE_START
     assert len(find_entries(lines)) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Appendix A. Proof of the lemma", 6),
+        ("A. Appendix", 6),
+        ("Appendix to the Report of the Board. Oslo, 1931.", 7),
+    ],
+)
+def test_the_heading_of_an_appendix_is_no_entry(text, count):
+    lines = read([*listing(100, references(6), width=200), Text(70, 300, text, 10)])
+    lines.labels[:] = Label.REFERENCE_START
+    assert len(find_entries(lines)) == count

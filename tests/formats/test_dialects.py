@@ -88,6 +88,11 @@ def test_biblatex_bbl():
         ("DOE J, IN PRESS J CAT", {"status": "in press", "container-title": "J CAT", "title": None}),
         ("DOE J, 1972, THESIS U OSLO", {"type": "thesis", "publisher": "U OSLO", "title": None}),
         ("DOE J, 1972, COMMUNICATION THEORY", {"title": "COMMUNICATION THEORY"}),
+        ("Doe J., CAT RES IN PRESS", {"status": "in press", "container-title": "CAT RES", "title": None}),
+        ("Doe J., 2020, ARXIV200301234", {"custom": {"et-al": True, "arxiv": "2003.01234"}, "title": None}),
+        ("Doe J., 2010, U.S. patent, Patent No. [7,100,200 B2, 7100200]", {"number": "7,100,200 B2", "title": None}),
+        ("Doe J., 2010, Cat flap, Patent No. US 7100200", {"type": "patent", "title": "Cat flap"}),
+        ("[杜杰 Doe Jie], 2020, [猫学报, Cat Journal], V4", {"author": [DOE], "container-title": "Cat Journal"}),
         ("*WHO, CAT REP", {"author": [{"literal": "WHO"}], "title": "CAT REP"}),
     ],
 )
@@ -107,10 +112,26 @@ def test_web_of_science_references(text, fields):
             "Wu X., A, (2002)",
         ],
         ["Doe J., Roe R.K., Cats, Mind, 1, pp. 2-3, (1999)", "Dogs, (2001)"],
+        ["Doe, J., (1999) Cats, , Roe, R., Ed.; Poe, A., Eds.; Mouse Press: Oslo, Norway", "Li, Y., Mice (2002) Mind"],
     ],
 )
 def test_scopus_references(references):
     assert [entry.text for entry in packed_references("; ".join(references))] == references
+
+
+def test_scopus_leaves_out_line_ends_after_what_it_could_not_parse():
+    references = [
+        "J. Doe, Cats; a review, 1999",
+        "Roe, R., (2001) Mind, 1, p. 2",
+        "Poe, A.; Li, Y., (2002) Mice",
+        "(2003) Dogs",
+    ]
+    listed = "{}; {};\n{};\n{}".format(*references)
+    entry = only_entry(
+        f"TY  - JOUR\nTI  - Pets\nPY  - 2004\nN1  - References: {listed}UR  - https://example.org/pets\nER  - \n"
+    )
+    assert [reference.text for reference in entry.references] == references
+    assert entry.record["URL"] == "https://example.org/pets"
 
 
 @pytest.mark.parametrize("text", ["Cat Fund [A1, B2]", "Cat Fund, CF, (A1, B2)", "Cat Fund, CF: A1, B2"])

@@ -94,6 +94,10 @@ def test_what_only_one_record_has_is_kept():
 def test_a_header_beats_a_citation_but_not_many_that_agree():
     header = Witness("header", {"title": "Interface Agents: Metaphors with Character"})
     assert canonical_record([header, *cited({"title": "Interface Agents: Metaphors and Character"})]) == header.record
+    reworded = cited({"title": "Interface Agents: Metaphors and Character"}) * 6
+    assert canonical_record([header, *reworded]) == header.record
+    byline = {"author": [{"family": "Laurel", "given": "B."}, {"family": "Oren", "given": "T."}]}
+    assert canonical_record([Witness("header", byline), *cited({"author": byline["author"][::-1]}) * 6]) == byline
     banner = Witness("header", {"title": "Reprinted with the permission of the publisher"})
     assert canonical_record([banner, *cited(*[{"title": TITLE}] * 4)])["title"] == TITLE
 
@@ -156,5 +160,5 @@ def test_stubs_vote_on_numbers_but_never_outvote_a_full_title_or_list_of_authors
     authors = [{"family": "Landell", "given": "N."}, {"family": "Porras", "given": "I."}]
     full = {"title": "Silver bullet or fools' gold?", "author": authors, "volume": "13"}
     stub = {"title": "SILVER BULLET FOOLS", "author": authors[:1], "volume": "31", "custom": {"et-al": True}}
-    record = canonical_record([Witness("reference", stub, copies=40, is_parsed=False), Witness("reference", full)])
+    record = canonical_record([Witness("reference", stub, copies=40, is_stub=True), Witness("reference", full)])
     assert record == full | {"volume": "31"}

@@ -15,10 +15,13 @@ from citedb.coref.edit_distance.sums import EditWeights
 from citedb.crf.arrays import Doubles, Floats, distinct, offsets_of
 from citedb.records import Name, family_name
 
-Field: TypeAlias = Literal["title", "authors", "venue"]
+Field: TypeAlias = Literal["title", "authors", "venue", "source"]
+"""A source is a stub's, which is compared with a title, a venue or another source."""
 
 LONGEST = 250
 """Only this many characters of a string are compared."""
+LONGEST_SOURCE = 70
+"""The 20 characters of a stub's source seldom stand for more."""
 
 _SUREST = 30.0
 

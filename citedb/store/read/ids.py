@@ -73,7 +73,7 @@ def label_of(connection: Connection, target: Target) -> Label:
     record, is_hidden = orjson.loads(row.record), row.removed
     if target.kind == "mention":
         is_hidden |= row.state == State.REPLACED or label_of(connection, find(connection, row.paper_id)).is_hidden
-        text = mention_text({"spans": row.spans, "text": row.text, "record": record})
+        text = mention_text({"kind": row.kind, "spans": row.spans, "text": row.text, "record": record})
     else:
         # An id that a decision has merged away still has the record of its cluster.
         own = select(overruled_clusters.c.record).where(overruled_clusters.c.id == target.id)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from sqlalchemy import ColumnElement, Connection, func, select
 
+from citedb.records import State
 from citedb.records.mentions import COLUMNS, MentionTable
 from citedb.store.bulk import among, next_id
 from citedb.store.read.ids import NotFoundError, find
@@ -58,6 +59,15 @@ def mention_for(connection: Connection, name: str | int) -> MentionTable:
 
 def clusters_of(connection: Connection, mention_ids: Iterable[int]) -> dict[int, int]:
     return dict(connection.execute(select(_m.id, CLUSTER).where(among(_m.id, mention_ids))).all())
+
+
+def cited_by(connection: Connection, clusters: Collection[int]) -> list[tuple[int, int, int]]:
+    """Each entry in the lists of references of these clusters: its id, the citing cluster and its own."""
+    if not clusters:
+        return []
+    citing = select(_m.id, CLUSTER.label("cluster")).where(in_clusters(clusters), _m.kind != "reference").subquery()
+    entries = select(_m.id, citing.c.cluster, CLUSTER).join(citing, citing.c.id == _m.citing_mention_id)
+    return list(connection.execute(entries.where(_m.state == State.CURRENT)))
 
 
 def cluster_sizes(connection: Connection, document_ids: Iterable[int]) -> list[tuple[int, int]]:
