@@ -78,7 +78,8 @@ def person_model() -> PersonModel:
 
 def log_odds(model: PersonModel, profiles: Profiles, first: Indexes, second: Indexes) -> Weights:
     found = evidence(model, profiles, first, second)
-    return np.maximum(found.features @ model.weights.astype(np.float32) + found.offset, APART)
+    terms = (weight * feature for weight, feature in zip(model.weights, (*found.support, *found.setting), strict=True))
+    return np.maximum(sum(terms, found.offset), APART)
 
 
 class Evidence(NamedTuple):
@@ -114,6 +115,8 @@ def evidence(model: PersonModel, profiles: Profiles, first: Indexes, second: Ind
     least, subject = np.minimum(total_a, total_b), _dots(gists, first, second)
     amount, cosine = np.log1p(shared / _RAREST), np.sqrt(product / np.sqrt(np.maximum(norm_a * norm_b, 1e-9)))
     contained, learned = shared / np.maximum(least, 1e-3), slice(Clue.COAUTHOR, Clue.TOPIC + 1)
+
+    del gists, total_a, total_b, norm_a, norm_b
 
     given = model.commonness(np.array([given_clue(name) for name in givens], np.int64))[given_of]
     given, family = np.maximum(given[first], given[second]), model.commonness(profiles.families[first])
