@@ -195,8 +195,11 @@ def test_the_api_gives_fields_that_citedb_does_not_know(site, library):
 
 def test_likely_duplicates_are_shown_with_their_evidence_and_decided(site, library):
     a, b, c, d = fill_with_duplicates(library)
+    (coauthor,) = api.sql("SELECT id FROM people WHERE name = 'Kofi Nagy'", library)
+    api.correct(f"person:{coauthor['id']}", {"name": "<u>Kofi</u> Nagy"}, library)
     page = html.fromstring(site.get("/review/people").text)
-    assert "both write with Kofi Nagy." in page.xpath("//ul[@class='reasons']/li/text()")
+    assert not page.xpath("//u")
+    assert "both write with <u>Kofi</u> Nagy." in page.xpath("//ul[@class='reasons']/li/text()")
     (form,) = page.xpath("//form[@action='/merge']")
     assert (form.fields["first"], form.fields["second"]) == (f"person:{a}", f"person:{b}")
     assert "Ilir Marcheti" in site.post("/split", data=dict(form.fields), follow_redirects=True).text

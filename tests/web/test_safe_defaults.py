@@ -135,7 +135,6 @@ def test_markup_shows_as_text(site, library):
         f"/papers/{own['id']}",
         "/search?q=zebrafish",
         "/review",
-        "/review/people",
         f"/documents/{own['mentions']['rows'][0]['document_id']}",
         *entities,
     )
