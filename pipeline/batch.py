@@ -13,10 +13,11 @@ from citedb.records.mentions import MentionTable
 from citedb.refine.resolve import Resolution
 from citedb.segment.lexicon import Table
 from citedb.store.read.canopies import neighbours
-from citedb.store.read.mentions import cited_by, clusters_of, exemplars, members, mentions_with, next_cluster_id
+from citedb.store.read.mentions import clusters_of, exemplars, members, next_cluster_id
 from citedb.store.write.changes import Changes
 
 from .reading.intake import Intake
+from .related import related_mentions
 from .session import Session
 from .workers.memory import release_freed_memory
 
@@ -75,25 +76,13 @@ class Batch:
             self._add(exemplars(self.connection, neighbours(self.connection, *keys, known=self.reopened)))
 
     def take_related(self, partition: Partition) -> bool:
-        """The stored lists of references of papers that have gained another, and the entries by which a cluster cites
-        one that it is to be merged with. Says whether there were any."""
-        mentions, label = self.blocked.mentions, partition.label[partition.graph.nodes.node_of]
-        stored, is_old = mentions.cluster_id, mentions.cluster_id > 0
-        if not is_old.any():
-            return False
-        has_new_list = np.isin(mentions.id, mentions.citing_mention_id[~is_old])
-        cited = cited_by(self.connection, set(stored[is_old & np.isin(label, label[has_new_list])].tolist()))
-        pairs = np.unique(np.stack([label[is_old], stored[is_old]]), axis=1)
-        is_merging = np.bincount(pairs[0])[pairs[0]] > 1
-        label_of = dict(zip(pairs[1, is_merging].tolist(), pairs[0, is_merging].tolist(), strict=True))
-        own = {i for i, citing, its in cited_by(self.connection, label_of) if label_of[citing] == label_of.get(its)}
-        unseen = exemplars(self.connection, {its for _, _, its in cited} - set(stored.tolist()))
-        entries = mentions_with(self.connection, "id", own - set(mentions.id.tolist()))
-        return self._add(MentionTable.joined([unseen, entries]))
+        """Says whether there were any."""
+        label = partition.label[partition.graph.nodes.node_of]
+        return self._add(related_mentions(self.connection, self.blocked.mentions, label, self.past()))
 
     def past(self) -> Past:
         mentions = self.blocked.mentions
-        absent = np.setdiff1d(mentions.citing_mention_id, [0, *mentions.id.tolist()]).tolist()
+        absent = np.setdiff1d(mentions.citing_mention_id, np.append(mentions.id, 0)).tolist()
         settled = set(mentions.cluster_id.tolist()) - self.reopened - {0}
         return Past(clusters_of(self.connection, absent) if absent else {}, settled)
 

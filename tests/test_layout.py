@@ -17,8 +17,8 @@ LAYERS = {
     "citedb": "errors jit models crf records settings spider formats segment extract coref refine entities methods"
     " store mining web migrations pipeline",
     "citedb.store": "address schema bulk facts files database read write",
-    "citedb.pipeline": "progress report arguments workers session reading link batch storing stages ingest curate"
-    " repair tools api cli",
+    "citedb.pipeline": "progress report arguments workers session reading link related batch storing stages"
+    " ingest curate repair tools api cli",
 }
 """Each part of a package may import only those before it."""
 STAGES = "spider formats segment extract coref refine entities methods"

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from citedb.coref.canopies import pair_codes
-from citedb.coref.clustering import Weights, connected
+from citedb.coref.clustering import Weights
 from citedb.coref.features import Features, are_in_one_place, by_name, count_of
 from citedb.coref.graph import PairGraph, Scorer
 from citedb.coref.relations import Judge, Relations
@@ -35,14 +34,7 @@ def aligned(graph: PairGraph, label: Indexes, relations: Relations, weigh: Score
     totals[close] = weigh(first[close], second[close]) + gains[close]
     gains = totals - weights
     chosen = _paired(totals, offsets_of(sizes), [len(b) for _, b in leftovers])
-    if not len(chosen):
-        return label
-    first, second, gains = first[chosen], second[chosen], gains[chosen]
-    graph.add(graph.hub[first], graph.hub[second])
-    joined = connected(len(label), label[first], label[second])[label]
-    graph.complete(joined, np.flatnonzero(np.isin(joined, joined[first])))
-    _raise_edges(graph, label, pair_codes(label[first], label[second]), gains)
-    return graph.clusters()
+    return graph.clusters() if graph.favour(label, first[chosen], second[chosen], gains[chosen]) else label
 
 
 def _have_a_clue(features: Features) -> Mask:
@@ -58,7 +50,7 @@ def _leftovers(label: Indexes, relations: Relations) -> Iterator[tuple[Indexes, 
     citing = relations.citing_labels(label)
     _, once = np.unique(relations.lists, return_index=True)
     papers, counts = np.unique(citing[once], return_counts=True)
-    rows = np.flatnonzero(np.isin(citing, papers[counts > 1]))
+    rows = np.flatnonzero(np.isin(citing, np.intersect1d(papers[counts > 1], citing[relations.is_open])))
     rows = rows[np.argsort(-relations.entries[rows])]
     lists: dict[int, dict[int, dict[int, int]]] = defaultdict(lambda: defaultdict(dict))
     columns = citing, relations.lists, label[relations.entries], relations.entries
@@ -87,15 +79,3 @@ def _paired(weights: Weights, offsets: Indexes, widths: list[int]) -> Indexes:
             taken.update(ends)
             chosen.append(pair)
     return np.array(chosen, np.int64)
-
-
-def _raise_edges(graph: PairGraph, label: Indexes, papers: Indexes, gains: Weights) -> None:
-    """All those between two papers, as they only repeat each other's evidence. Of several gains the greatest counts."""
-    order = np.lexsort((-gains, papers))
-    papers, gains = papers[order], gains[order]
-    first, second = graph.ends
-    between = pair_codes(label[first], label[second])
-    edges = np.flatnonzero(np.isin(between, papers) & ~np.isin(graph.codes, graph.overruled))
-    graph.overrule(
-        first[edges], second[edges], lambda weights: weights + gains[np.searchsorted(papers, between[edges])]
-    )

@@ -70,6 +70,22 @@ class PairGraph:
         self.overruled = np.union1d(self.overruled, codes)
         return True
 
+    def favour(self, label: Indexes, first: Indexes, second: Indexes, gains: Weights) -> bool:
+        """Raises all edges between the clusters of each pair, by the mean gain of such pairs, as those edges only
+        repeat each other's evidence. True if there were any."""
+        if not len(first):
+            return False
+        self.add(self.hub[first], self.hub[second])
+        joined = connected(len(label), label[first], label[second])[label]
+        self.complete(joined, np.flatnonzero(np.isin(joined, joined[first])))
+        papers, place = np.unique(pair_codes(label[first], label[second]), return_inverse=True)
+        means = np.bincount(place, gains) / np.bincount(place)
+        first, second = self.ends
+        between = pair_codes(label[first], label[second])
+        edges = np.flatnonzero(np.isin(between, papers) & (self.weights > APART) & ~np.isin(self.codes, self.overruled))
+        added = means[np.searchsorted(papers, between[edges])]
+        return self.overrule(first[edges], second[edges], lambda weights: weights + added)
+
     def closure(self) -> Indexes:
         first, second = self.ends
         return connected(len(self.hub), first[self.weights > 0], second[self.weights > 0])[self.hub]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from citedb.coref.cascade import UNDECIDED
-from citedb.coref.clustering import APART, Weights
+from citedb.coref.clustering import APART
 from citedb.coref.features import Features, are_in_one_place
 from citedb.coref.graph import PairGraph
 from citedb.crf.arrays import Indexes, Mask, places_within
@@ -39,6 +39,8 @@ class Relations(NamedTuple):
     """For each entry, its citing mention's id."""
     citers: Indexes
     """For each entry, a node of the citing paper, or a negative number for a paper that is not in the batch."""
+    is_open: Mask
+    """For each entry, whether it is new or its cluster is to be made again."""
     settled: tuple[Indexes, Indexes]
     """Nodes, and their stored clusters."""
 
@@ -57,7 +59,7 @@ def relations_of(mentions: MentionTable, node_of: Indexes, past: Past) -> Relati
     citers = [of_mention.get(i, of_cluster.get(cluster, -2 * cluster or -2 * i - 1)) for i, cluster in clusters.items()]
     is_settled = np.isin(mentions.cluster_id, list(past.settled))
     settled = node_of[is_settled], mentions.cluster_id[is_settled]
-    return Relations(node_of[rows], lists[place], np.array(citers, np.int64)[place], settled)
+    return Relations(node_of[rows], lists[place], np.array(citers, np.int64)[place], ~is_settled[rows], settled)
 
 
 def related(graph: PairGraph, label: Indexes, relations: Relations, judge: Judge) -> Indexes:
@@ -69,7 +71,7 @@ def related(graph: PairGraph, label: Indexes, relations: Relations, judge: Judge
 
     for _ in range(_MOST_ROUNDS):
         changed = (
-            graph.overrule(*_parted(label, *relations.settled), _as_before),
+            _join_as_before(graph, label, *_parted(label, *relations.settled)),
             graph.overrule(*unplaced(*_citing_itself(label, relations)), lambda weights: np.full_like(weights, APART)),
             graph.overrule(*unplaced(*_listed_twice(label, relations)), lambda weights: weights - _LISTED_TWICE),
         )
@@ -79,9 +81,11 @@ def related(graph: PairGraph, label: Indexes, relations: Relations, judge: Judge
     return label
 
 
-def _as_before(weights: Weights) -> Weights:
-    """What once joined them may be out of sight now. Only new mentions that are sure of themselves part them."""
-    return np.where(weights > APART, np.maximum(weights, UNDECIDED), APART)
+def _join_as_before(graph: PairGraph, label: Indexes, first: Indexes, second: Indexes) -> bool:
+    """What once joined them may be out of sight now. It counts for what their words lack of being beyond doubt."""
+    weights = graph.score(first, second)
+    is_open = weights > APART
+    return graph.favour(label, first[is_open], second[is_open], np.maximum(UNDECIDED - weights[is_open], 0))
 
 
 def _citing_itself(label: Indexes, relations: Relations) -> tuple[Indexes, Indexes]:
@@ -96,14 +100,16 @@ def _listed_twice(label: Indexes, relations: Relations) -> tuple[Indexes, Indexe
     is_repeat = (lists[first] == lists[second]) & (label[nodes[first]] == label[nodes[second]])
     first, second = first[is_repeat], second[is_repeat]
     _, place, repeats = np.unique(lists[first], return_inverse=True, return_counts=True)
-    return nodes[first[repeats[place] <= _MOST_REPEATS]], nodes[second[repeats[place] <= _MOST_REPEATS]]
+    is_due = (repeats[place] <= _MOST_REPEATS) & (relations.is_open[first] | relations.is_open[second])
+    return nodes[first[is_due]], nodes[second[is_due]]
 
 
 def _parted(label: Indexes, nodes: Indexes, clusters: Indexes) -> tuple[Indexes, Indexes]:
-    """All pairs within each stored cluster that has more than one label."""
+    """The pairs that one stored cluster has and two labels part."""
     order = np.argsort(clusters, kind="stable")
     nodes, clusters = nodes[order], clusters[order]
     is_parted = np.isin(clusters, clusters[1:][(np.diff(clusters) == 0) & (np.diff(label[nodes]) != 0)])
     nodes, places = nodes[is_parted], places_within(clusters[is_parted])
     later = np.repeat(np.arange(len(nodes)), places)
-    return nodes[later - 1 - places_within(later)], nodes[later]
+    first, second = nodes[later - 1 - places_within(later)], nodes[later]
+    return first[label[first] != label[second]], second[label[first] != label[second]]

@@ -71,7 +71,7 @@ def test_two_lists_of_one_paper_are_one_bibliography(db, nights):
         api.ingest([export() for export in exports], db)
     assert cited(db) == ALIGNED
     assert column(db, "SELECT count(*) FROM citations") == [len(LISTED) + 2]
-    api.reprocess("coref", db=db)
+    api.reprocess("coref", db=db, settings=api.Settings(batch_mentions=3))
     assert cited(db) == ALIGNED
     assert api.check(db) == []
 
@@ -86,6 +86,20 @@ def test_a_night_without_new_evidence_parts_no_paper(db):
     rows = [{"id": str(n), "text": f"{full}."} for n, (full, _) in enumerate(LISTED)]
     api.ingest(write_rows("later.jsonl", rows), db)
     assert [[text for text in texts if not text.endswith(".")] for texts in cited(db)] == ALIGNED
+
+
+def test_entries_whose_partners_are_out_of_sight_are_not_paired(db):
+    """Two much-cited works of one author and year, each with only a few of its mentions at hand on a later night."""
+    works = {"Salt Marsh Management": "SALT MARSH MANAGEMEN", "Herring Trade History": "HERRING TRADE HIST"}
+    full = [f"Roos, P., (2007) {title}, , Leeds: Fen Trust" for title in works]
+    stubs = [f"Roos P., 2007, {source}" for source in works.values()]
+    crowd = [f"{full[0]}. Reprint {n}" for n in range(12)] + [stubs[1]] * 12
+    rows = [{"id": str(n), "text": text} for n, text in enumerate(crowd)]
+    api.ingest([wos(entries=stubs), write_rows("crowd.jsonl", rows)], db)
+    api.ingest(scopus(entries=[full[0], ONLY_IN_SCOPUS]), db)
+    api.ingest(write_rows("later.jsonl", [{"id": str(n), "text": text} for n, text in enumerate(full)]), db)
+    api.reprocess("coref", db=db, settings=api.Settings(batch_mentions=5))
+    assert column(db, "SELECT count(*) FROM papers WHERE year = 2007") == [2]
 
 
 EARLIER = f"M. Ferrand and K. Osei. {TITLE}. In Proceedings of the Marsh Workshop, pages {{}}, 2014."

@@ -61,6 +61,12 @@ def clusters_of(connection: Connection, mention_ids: Iterable[int]) -> dict[int,
     return dict(connection.execute(select(_m.id, CLUSTER).where(among(_m.id, mention_ids))).all())
 
 
+def with_several_records(connection: Connection, clusters: Collection[int]) -> list[int]:
+    """Those of the clusters that have more than one header or imported record."""
+    own = select(CLUSTER).where(in_clusters(clusters), _m.kind != "reference")
+    return list(connection.scalars(own.group_by(CLUSTER).having(func.count() > 1))) if clusters else []
+
+
 def cited_by(connection: Connection, clusters: Collection[int]) -> list[tuple[int, int, int]]:
     """Each entry in the lists of references of these clusters: its id, the citing cluster and its own."""
     if not clusters:
