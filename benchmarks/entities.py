@@ -15,9 +15,9 @@ from citedb.entities.names import NAMINGS, cluster_names, name_keys
 from citedb.entities.person_names import Agreement, PersonName, agreement, name_parts, person_name
 from citedb.entities.readings import readings_of
 from citedb.records import Fields
-from training.entities import journal_parts
 from training.people import with_affiliation
 from training.reference_corpus import rows
+from training.venue_spellings import journal_parts
 
 
 def venue_pairs(journals: Sequence[Fields]) -> dict[str, float]:

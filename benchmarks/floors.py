@@ -37,6 +37,7 @@ FLOORS: dict[str, tuple[str, dict[str, dict[str, float]]]] = {
     ),
     "institutions": ("institutions/dev/*.jsonl*", {"s2aff": {"pair_f1": 93.5, "precision": 96, "country": 95.5}}),
     "people": ("people/dev/*.jsonl*", {"arnetminer": {"b3_f1": 90.5}, "scopus-ids": {"b3_f1": 98.3}}),
+    "venues": ("venues/dev/*.jsonl*", {"issn": {"pair_f1": 97.8}}),
     "formats": ("formats/expected.jsonl", {"expected": {"passed": 100}}),
     "exports": ("exports/expected.jsonl", {"expected": {"passed": 100}}),
     "cases": ("cases/cases.jsonl", {"cases": {"passed": 100}}),

@@ -14,7 +14,7 @@ TRAINERS = (
     "canonical",
     "ics",
     "coreference",
-    "entities",
+    "venues",
     "institutions",
     "people",
     "lines",

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from citedb.entities.institutions.affiliations import Found
 from citedb.entities.institutions.funders import funder_of
 from citedb.entities.institutions.likeness import listed_name
-from citedb.entities.stored import Identifiers
+from citedb.entities.stored import Identifiers, Spelling
+from citedb.entities.venues.serials import venue_in
 from citedb.records import Funder, Record
 from citedb.records.countries import country_code, is_country, stated_country
 from citedb.records.identifiers import organisation_ids
@@ -31,14 +32,25 @@ class Use(NamedTuple):
 
 def uses_in(record: Record) -> Iterator[Use]:
     """An author's institution is given here as the whole affiliation, for `named_in` to replace."""
-    if _is_name(venue := record.get("container-title", "")):
-        yield Use("venue", 0, venue[:_LONGEST])
+    if (venue := venue_in(record)) and _is_name(venue.name):
+        yield Use("venue", 0, *venue)
     addresses = list(_addresses(record))
     yield from addresses
     if "funder" in record:
         countries = sorted({use.qualifier or stated_country(use.name) for use in addresses} - {""})
         for funder in record["funder"]:
             yield from _funding(funder, tuple(countries))
+
+
+def with_names_in(venue: Use, records: Sequence[Record]) -> Use:
+    """Adds the names and ISSNs of those records that share an ISSN with the venue."""
+    alike = [each for each in map(venue_in, records) if each and {*each.identifiers} & {*venue.identifiers}]
+    names = {
+        letters(name): name for each in sorted([*alike, Spelling(*venue[2:])]) for name in (each.name, *each.aliases)
+    }
+    del names[letters(venue.name)]
+    identifiers = {*venue.identifiers}.union(*(each.identifiers for each in alike))
+    return venue._replace(identifiers=tuple(sorted(identifiers)), aliases=tuple(sorted(names.values())))
 
 
 def _addresses(record: Record) -> Iterator[Use]:

@@ -1,7 +1,7 @@
 """How the names of venues, institutions and grants are compared."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence, Set
+from functools import partial
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 from zlib import crc32
 
@@ -17,9 +17,11 @@ from citedb.entities.institutions.likeness import (
     institution_of,
     institution_weight,
 )
-from citedb.entities.name_clusters import SAME, Named, cluster_named
-from citedb.entities.title_likeness import title_keys, title_weight
-from citedb.entities.titles import Title, title_of, without_edition
+from citedb.entities.name_clusters import SAME, Named, Weigh, cluster_named
+from citedb.entities.venues.likeness import venue_keys, venue_weigher
+from citedb.entities.venues.names import venue_of
+from citedb.entities.venues.serials import are_two_journals
+from citedb.entities.venues.shown import best_venue
 
 _Form = TypeVar("_Form", bound=Hashable)
 
@@ -36,36 +38,30 @@ class Naming(NamedTuple, Generic[_Form]):
 
     form: Callable[[str, str], _Form]
     keys: Callable[[_Form], Iterable[str]]
-    weight: Callable[[_Form, _Form], float]
+    weigher: Callable[[Sequence[_Form]], Weigh]
     best: Callable[[Sequence[Used[_Form]]], Used[_Form]]
     are_apart: Callable[[Set[str], Set[str], _Form, _Form], bool] = _have_different_rors
     """Asked of two like names whose identifiers differ."""
+    by_consensus: bool = False
+    """Whether a doubtful join needs the names of two clusters to be alike on average."""
     fullness: Callable[[Any], int] = lambda form: len(str(form[0]))
     """Of a doubtful pair, the less full name seeks the other."""
 
 
-def _best_title(names: Sequence[Used[Title]]) -> Used[Title]:
-    """Of those with the usual number of words, which an abbreviation has too, the one that is most written out."""
-    lengths: Counter[int] = Counter()
-    for _, title, uses in names:
-        lengths[len(title.whole)] += 0 if len(title.whole) == 1 else uses
-    usual = max(lengths, key=lambda length: (lengths[length], -length))
-    most = max(len("".join(title.whole)) for _, title, _ in names if len(title.whole) == usual)
+def _one_by_one(weight: Callable[[_Form, _Form], float]) -> Callable[[Sequence[_Form]], Weigh]:
+    def weigh(forms: Sequence[_Form], first: Indexes, second: Indexes) -> Weights:
+        pairs = zip(first.tolist(), second.tolist(), strict=True)
+        return np.array([SAME if a == b else weight(forms[a], forms[b]) for a, b in pairs])
 
-    def merit(used: Used[Title]) -> tuple[object, ...]:
-        (name, qualifier), title, uses = used
-        is_full = len(title.whole) == usual and len("".join(title.whole)) >= 0.93 * most
-        shown = without_edition(name, title)
-        is_tidy = not name.isupper() and not any(map(str.isdigit, shown)) and shown.count("(") == shown.count(")")
-        return is_full, is_tidy, bool(qualifier), shown[0].isupper(), bool(title.stated), uses, name
-
-    return max(names, key=merit)
+    return lambda forms: partial(weigh, forms)
 
 
 NAMINGS: dict[str, Naming[Any]] = {
-    "venue": Naming(lambda name, _: title_of(name), title_keys, title_weight, _best_title),
-    "institution": Naming(institution_of, institution_keys, institution_weight, best_institution, fullness=fullness_of),
-    "grant": Naming(award_of, lambda award: [award.number[-7:]], award_weight, best_award),
+    "venue": Naming(venue_of, venue_keys, venue_weigher, best_venue, are_two_journals, by_consensus=True),
+    "institution": Naming(
+        institution_of, institution_keys, _one_by_one(institution_weight), best_institution, fullness=fullness_of
+    ),
+    "grant": Naming(award_of, lambda award: [award.number[-7:]], _one_by_one(award_weight), best_award),
 }
 
 
@@ -82,12 +78,9 @@ def cluster_names(
     """Labels each thing, or else each form, with the lowest one of its cluster."""
     naming = NAMINGS[kind]
 
-    def weigh(first: Indexes, second: Indexes) -> Weights:
-        pairs = zip(first.tolist(), second.tolist(), strict=True)
-        return np.array([SAME if a == b else naming.weight(forms[a], forms[b]) for a, b in pairs])
-
     def are_apart(own: Set[str], other: Set[str], a: int, b: int) -> bool:
         return naming.are_apart(own, other, forms[a], forms[b])
 
     things = [Named(form, 1) for form in range(len(forms))] if things is None else things
-    return cluster_named(things, keys, np.array([naming.fullness(form) for form in forms]), weigh, are_apart)
+    lengths = np.array([naming.fullness(form) for form in forms])
+    return cluster_named(things, keys, lengths, naming.weigher(forms), are_apart, naming.by_consensus)

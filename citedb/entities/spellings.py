@@ -12,7 +12,7 @@ from citedb.crf.arrays import Indexes, distinct, select
 from citedb.entities.name_clusters import Named
 from citedb.entities.names import NAMINGS, Used, cluster_names, name_keys
 from citedb.entities.stored import Description, Grouping, Link, Spelling, Stored, by_seniority
-from citedb.entities.titles import without_edition
+from citedb.entities.venues.names import shown_name
 
 _REMEMBERED = 8
 
@@ -76,7 +76,7 @@ class Spellings:
 
 def describe_name(kind: str, names: Sequence[Used[Any]]) -> Description:
     (name, qualifier), form, _ = NAMINGS[kind].best(names) if len(names) > 1 else names[0]
-    return Description(without_edition(name, form) if kind == "venue" else name, name, qualifier)
+    return Description(shown_name(name, form) if kind == "venue" else name, name, qualifier)
 
 
 def describe_spellings(kind: str, spellings: Sequence[Link]) -> Description:
@@ -89,11 +89,12 @@ def spellings_nearer_to(
 ) -> list[Link]:
     """Those of the undecided spellings that are more like one of `own` than like any of `others`."""
     naming = NAMINGS[kind]
-    form = {link: naming.form(link.name, link.qualifier) for link in (*own, *others, *undecided)}
+    place = {link: at for at, link in enumerate(dict.fromkeys((*own, *others, *undecided)))}
+    weigh = naming.weigher([naming.form(link.name, link.qualifier) for link in place])
 
     def likeness(link: Link, side: Sequence[Link]) -> tuple[bool, float]:
         shares_identifier = any(not set(link.identifiers).isdisjoint(other.identifiers) for other in side)
-        return shares_identifier, max(naming.weight(form[link], form[other]) for other in side)
+        return shares_identifier, weigh(np.full(len(side), place[link]), np.array([place[each] for each in side])).max()
 
     return [link for link in undecided if likeness(link, own) > likeness(link, others)]
 

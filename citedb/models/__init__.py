@@ -29,7 +29,7 @@ MANIFEST = {
     "store": (),
     "link": (
         "people",
-        "abbreviations",
+        "venues",
         "affiliations",
         "word_kinds",
         "institution_words",

@@ -150,3 +150,13 @@ def _as_isbn_13(isbn: str) -> str:
         return isbn
     stem = f"978{isbn[:9]}"
     return f"{stem}{-sum(int(digit) * (3 if place % 2 else 1) for place, digit in enumerate(stem)) % 10}"
+
+
+def issns_in(record: Record) -> list[str]:
+    """Those whose check digit is right."""
+
+    def is_right(issn: str) -> bool:
+        digits = ("0123456789X".index(digit) for digit in issn.replace("-", ""))
+        return sum(digit * (8 - place) for place, digit in enumerate(digits)) % 11 == 0 and issn != "0000-0000"
+
+    return sorted(issn for _, issn in normalised([("issn", record.get("ISSN", ""))]) if is_right(issn))

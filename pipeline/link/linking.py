@@ -6,7 +6,7 @@ no trace.
 """
 
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -18,7 +18,7 @@ from citedb.entities.bylines import Author, Byline, authors_of, carry_over, name
 from citedb.entities.cited_namesakes import namesakes_cited
 from citedb.entities.doubts import in_doubt
 from citedb.entities.institutions.affiliations import institutions_in
-from citedb.entities.mentioned import Use, is_address, named_in, uses_in
+from citedb.entities.mentioned import Use, is_address, named_in, uses_in, with_names_in
 from citedb.entities.names import NAMINGS
 from citedb.entities.profiles import Profiles, profiles_of
 from citedb.entities.spellings import Spellings
@@ -107,7 +107,7 @@ class Linker:
         people = self._people(pending, profiles, edges)
         rows = ((a.paper_id, a.position, i, a.written, a.identifiers) for a, i in zip(pending, people, strict=True))
         links.add_authorships(connection, rows)
-        self._link_names(self._with_institutions(uses))
+        self._link_names(self._with_institutions(self._with_rival_venues(uses)))
 
     def _recall(self, pasts: Mapping[int, links.Past]) -> tuple[dict[int, list[Byline]], dict[int, int]]:
         """The bylines that each paper has had, and their people's blocks. Provisional people may have gone since."""
@@ -168,6 +168,17 @@ class Linker:
         clusters, count = np.array(grouping.clusters, np.int64)[counted], len(grouping.descriptions)
         papers, cited, expected = (np.bincount(clusters, values, count) for values in (None, *each[counted].T))
         return list(zip(papers.tolist(), cited.astype(int).tolist(), expected.round(4).tolist(), strict=True))
+
+    def _with_rival_venues(self, uses: list[tuple[int, Use]]) -> list[tuple[int, Use]]:
+        """A paper's record has one name for its journal, where two databases may have given two."""
+        rivals = defaultdict(list)
+        identified = {paper for paper, use in uses if use.kind == "venue" and use.identifiers}
+        for paper, record in read.rival_records(self._connection, identified) if identified else ():
+            rivals[paper].append(record)
+        return [
+            (paper, with_names_in(use, rivals[paper]) if use.kind == "venue" and paper in rivals else use)
+            for paper, use in uses
+        ]
 
     def _with_institutions(self, uses: list[tuple[int, Use]]) -> list[tuple[int, Use]]:
         """Puts the institutions that an affiliation names in its place."""

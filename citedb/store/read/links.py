@@ -25,7 +25,7 @@ from citedb.store.schema.entities import (
     name_uses,
     unpacked,
 )
-from citedb.store.schema.views import papers
+from citedb.store.schema.views import mentions, papers
 
 _e, _a, _n, _u, _h = entities.c, all_authorships.c, entity_names.c, name_uses.c, held_identifiers.c
 
@@ -51,7 +51,20 @@ def origin(links: Table) -> ColumnElement[int]:
 
 
 def paper_records(connection: Connection, ids: Iterable[int]) -> Iterator[tuple[int, Record]]:
-    query = select(papers.c.id, papers.c.record).where(among(papers.c.id, ids)).order_by(papers.c.id)
+    query = select(papers.c.id, papers.c.record).where(among(papers.c.id, ids))
+    return _records(connection, query.order_by(papers.c.id))
+
+
+def rival_records(connection: Connection, ids: Iterable[int]) -> Iterator[tuple[int, Record]]:
+    """The imported records of those papers that have several."""
+    m = mentions.c
+    is_imported = (m.kind == "record") & ~m.superseded
+    several = select(m.paper_id).where(among(m.paper_id, ids), is_imported).group_by(m.paper_id)
+    chosen = among(m.paper_id, list(connection.scalars(several.having(func.count() > 1))))
+    return _records(connection, select(m.paper_id, m.record).where(chosen, is_imported))
+
+
+def _records(connection: Connection, query: Query) -> Iterator[tuple[int, Record]]:
     # PostgreSQL can store no NUL, and a record's JSON can hold one as an escape.
     return (
         (paper, orjson.loads(data.replace("\\u0000", "\\ufffd"))) for paper, data in connection.execute(query).all()

@@ -1,0 +1,1 @@
+"""Journals, meetings and series: their names, and which of those are one."""
