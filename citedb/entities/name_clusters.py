@@ -61,6 +61,7 @@ def cluster_named(
     doubtful = (weights > 0) & ((weights < SURE) | by_consensus)
     first, second, weights, lengths = first[doubtful], second[doubtful], weights[doubtful], lengths[names.form]
     if by_consensus:
+        label = _taught(names, label, first[weights == SAME], second[weights == SAME], things)
         first, second = np.c_[(first, second), names.rivals_of_the_many(label, keys)]
     for _ in range(_ROUNDS if by_consensus else 1):
         if by_consensus:
@@ -147,6 +148,15 @@ def _sure_clusters(names: _Names, first: Indexes, second: Indexes) -> Indexes:
     papers = np.bincount(names.node, names.papers, count)
     sharpened = (weights.clip(0) / SAME) ** 8 * (1 + 1e-4 * np.log1p(papers[first] + papers[second]))
     return correlation_clusters(count, first, second, np.select([weights > 0, weights > APART], [sharpened, -1], APART))
+
+
+def _taught(names: _Names, label: Indexes, first: Indexes, second: Indexes, things: Sequence[Named]) -> Indexes:
+    """A name that is another's alias, word for word, takes its whole cluster there."""
+    name, alias = np.where(names.is_alias[second], [first, second], [second, first])
+    chosen = (names.is_alias[alias] > 0) & (label[name] != label[alias])
+    size = np.bincount(label, names.papers, names.count).astype(np.float64)
+    joins = _clear_favourites(label[name[chosen]], label[alias[chosen]], np.ones(chosen.sum()), size)
+    return _heirs(label[names.of_things], joins, things)[label]
 
 
 def _consensus(

@@ -46,3 +46,10 @@ def test_an_alias_teaches_its_spelling_also_to_later_nights():
 def test_an_alias_that_two_names_give_does_not_join_them():
     names = (Spelling(name, "", aliases=("Peat Stud.",)) for name in ("Acta Palustria", "Moss Quarterly"))
     assert grouped("venue", *names).clusters == [0, 1]
+
+
+def test_an_alias_joins_all_spellings_of_both_names():
+    long = "Peat Annals Manufacturing Technology", "Peat Ann. Manuf. Technol.", "PEAT ANN MANUF TECH"
+    taught = Spelling(long[0], "", ("issn:0000-0019",), ("Peat Annals",))
+    others = (Spelling(name, "") for name in (*long, "Peat Annals", "Peat Ann."))
+    assert set(grouped("venue", taught, *others).clusters) == {0}
