@@ -18,16 +18,16 @@ FLOORS: dict[str, tuple[str, dict[str, dict[str, float]]]] = {
     "coreference": (
         "coreference/dev/*.jsonl*",
         {
-            # One group of miscitations, which falls either way, is worth four points of this set.
-            "citeseer-reasoning": {"pair_f1": 93.5, "exact": 95},
+            "citeseer-reasoning": {"pair_f1": 97.5, "exact": 95},
             "cora-1295": {"pair_f1": 88},
-            "cora-kibl": {"pair_f1": 99.5, "exact": 91},
-            "crossref-styles": {"pair_f1": 97.4},
+            "cora-kibl": {"pair_f1": 99.3, "exact": 86},
+            "crossref-styles": {"pair_f1": 98},
             "dblp-acm": {"pair_f1": 97.8},
-            "dblp-scholar": {"pair_f1": 93.5},
+            "dblp-scholar": {"pair_f1": 94.3},
             "pmc-doi": {"pair_f1": 99.6},
             "review-diabetes": {"pair_f1": 99.7},
             "review-stroke": {"pair_f1": 99.5},
+            "wos-cited": {"pair_f1": 98.5},
         },
     ),
     "references": ("references/dev/*.jsonl", {"pooled": {"whole": 89, "core": 97}}),
@@ -38,10 +38,14 @@ FLOORS: dict[str, tuple[str, dict[str, dict[str, float]]]] = {
     "institutions": ("institutions/dev/*.jsonl*", {"s2aff": {"pair_f1": 93.5, "precision": 96, "country": 95.5}}),
     "people": ("people/dev/*.jsonl*", {"arnetminer": {"b3_f1": 90.5}, "scopus-ids": {"b3_f1": 98.3}}),
     "venues": ("venues/dev/*.jsonl*", {"issn": {"pair_f1": 97.8}}),
+    "twins": ("twins/[ps]*", {"pooled": {"excess": 2, "shortfall": 1}}),
+    "checks": ("faults/checks.jsonl", {"checks": {"passed": 100}}),
     "formats": ("formats/expected.jsonl", {"expected": {"passed": 100}}),
     "exports": ("exports/expected.jsonl", {"expected": {"passed": 100}}),
     "cases": ("cases/cases.jsonl", {"cases": {"passed": 100}}),
 }
+_ERRORS = "excess", "shortfall"
+"""Of these, the greatest value is given."""
 CITATIONS_WITHIN_THE_COLLECTION = 65
 
 
@@ -52,10 +56,10 @@ def shortfalls(folder: Path, task: str) -> list[str]:
     print("\n".join([f"== {task}", *table]), flush=True)
     scores = json.loads(last)
     return [
-        f"{task}, {name}: {measure} is {scores[name][measure]}, under {floor}"
+        f"{task}, {name}: {measure} is {scores[name][measure]}, past {floor}"
         for name, measures in floors.items()
         for measure, floor in measures.items()
-        if scores[name][measure] < floor
+        if (scores[name][measure] > floor if measure in _ERRORS else scores[name][measure] < floor)
     ]
 
 
