@@ -179,6 +179,16 @@ def _other_work(record: Fields, donor: Fields, rng: Random) -> _Pair:
     return record, other | {"title": donor["title"], "author": _some_authors(record, donor, rng)}
 
 
+def _same_pages(record: Fields, donor: Fields, rng: Random) -> _Pair:
+    """The authors' other work in another volume, by chance or by the journal's habit on the same pages."""
+    if "page" not in record or "volume" not in record:
+        return _other_work(record, donor, rng)
+    record = record | ({"page": f"1-{rng.randint(4, 20)}"} if rng.random() < 0.3 else {})
+    other = _later(record, rng.randint(1, 4), rng) | {"title": donor["title"], "page": record["page"]}
+    other |= {"issued": record["issued"]} if rng.random() < 0.5 else {}
+    return record, other | {"volume": other["volume"] + "1" * (other["volume"] == record["volume"])}
+
+
 def _sister(record: Fields, donor: Fields, rng: Random) -> _Pair:
     """The same study of something else."""
     other = _later(record, rng.choice((0, 0, 1, 2)), rng) | {"author": _some_authors(record, donor, rng)}
@@ -306,6 +316,7 @@ _KINDS: tuple[tuple[Callable[[Fields, Fields, Random], _Pair], float], ...] = (
     (_same_volume, 3),
     (_same_authors, 1.5),
     (_other_work, 2),
+    (_same_pages, 0.7),
     (_sister, 1.5),
     (_neighbour, 1.5),
     (_in_a_series, 1.5),

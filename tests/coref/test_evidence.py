@@ -50,6 +50,11 @@ THESIS = HELD | {"type": "thesis", "author": AUTHORS[:1]}
             "Huang, P., Lindqvist, J., Okoro, T., Quaye, E., Pirro, G., Mbeki, T., (2014) IEEE Magn., 50, p. 10",
             True,
         ),
+        (
+            "Gao L. Salt in tidal marshes. Marsh Notes. 2012;1:113-119.",
+            "Gao L. Herring at dusk. Marsh Notes. 2012;2:113-119.",
+            False,
+        ),
         (ARTICLE, "Wang Y, 2014, IEEE T MAGN, V50", False),
         (
             "Орлов П.Н. Солёность приливных болот // Океанология. 2009. № 4. С. 51–58.",

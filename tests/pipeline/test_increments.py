@@ -102,8 +102,7 @@ def test_odd_characters_and_long_values_are_stored(db):
 
 def test_a_self_citation_stays_one_when_a_night_makes_its_match_surer(db):
     brief = f"{paper(1)['author'][0]['family']} et al. {paper(1)['title']}."
-    citer = paper(1) | {"title": "A second look at weirs", "volume": "99", "page": "7-9"}
-    citer["reference"] = [{"unstructured": brief}]
+    citer = paper(1) | {"title": "A second look at weirs", "volume": "99", "reference": [{"unstructured": brief}]}
     api.ingest(write_rows("a.jsonl", [citer, {"text": cite(1, 1)}]), db)
     (before,) = api.sql("SELECT confidence, is_self FROM citations WHERE citing_id > 0", db)
     api.ingest(write_list("b.jsonl", [1], style=2), db)
