@@ -39,6 +39,7 @@ def set_paper(key, values):
     return f"UPDATE all_papers SET {values} WHERE id = {of(key)}"
 
 
+STRAY = set_mention("b129", f"paper_id = {of('a128')}")
 DAMAGE = {
     "DROP INDEX mentions_by_paper": "index mentions_by_paper is missing",
     "DROP INDEX papers_by_work; CREATE INDEX papers_by_work ON all_papers (year)": "index papers_by_work",
@@ -68,7 +69,7 @@ DAMAGE = {
     f"DELETE FROM all_papers WHERE id = {of('a129')}": "all_mentions.paper_id that lead nowhere",
     f"DELETE FROM all_papers WHERE id IN ({of('a100')}, {of('c103')}, {of('b126')})": "paper_id that lead nowhere",
     "DELETE FROM overruled_clusters": "cluster_id that lead nowhere",
-    set_mention("b129", f"paper_id = {of('a128')}"): "wrong n_mentions: 2",
+    STRAY: "wrong n_mentions: 2",
     "UPDATE all_mentions SET exemplar = false": "no mention stands for",
     "UPDATE all_papers SET n_citations = 9, n_mentions = 9": "wrong n_citations",
     "UPDATE all_papers SET expected_citations = 9": "wrong expected_citations",
@@ -155,7 +156,9 @@ def assert_found_and_mended(library, rows, finding, but=()):
 @pytest.mark.parametrize("statements", DAMAGE)
 def test_damage_is_found_and_mended(shared, statements):
     # The confidence of a cluster whose row is lost is reckoned anew, without its rivals.
-    but = ["confidence"] * statements.startswith(("DELETE FROM all_papers", "DELETE FROM overruled_clusters"))
+    is_lost = statements.startswith(("DELETE FROM all_papers", "DELETE FROM overruled_clusters"))
+    # A stray mention is placed by today's pair model, which is not the one that made this database.
+    but = ["confidence", "expected_citations"] if statements == STRAY else ["confidence"] * is_lost
     with reading(shared.db) as connection:
         rows = public_rows(connection, but)
     damage(shared.db, statements)
