@@ -69,13 +69,8 @@ def tasks_for(blocked: Blocked, first: Indexes, second: Indexes, settings: Setti
     for start in range(0, len(first), _CHUNK):
         pairs = np.stack([first[start : start + _CHUNK], second[start : start + _CHUNK]])
         rows, ends = np.unique(pairs.ravel(), return_inverse=True)
-        yield Task(
-            blocked.mentions[rows],
-            blocked.profiles.sorts[rows].astype(np.int64),
-            ends[: pairs.shape[1]],
-            ends[pairs.shape[1] :],
-            settings,
-        )
+        sorts = blocked.profiles.sorts[rows].astype(np.int64)
+        yield Task(blocked.mentions[rows], sorts, ends[: pairs.shape[1]], ends[pairs.shape[1] :], settings)
 
 
 def second_look(task: Task) -> Weights:

@@ -55,6 +55,7 @@ def relations_of(mentions: MentionTable, node_of: Indexes, past: Past) -> Relati
     of_mention = dict(zip(mentions.id[is_citing].tolist(), node_of[is_citing].tolist(), strict=True))
     order = np.flatnonzero(is_stored)[np.argsort(-node_of[is_stored])]
     of_cluster = dict(zip(mentions.cluster_id[order].tolist(), node_of[order].tolist(), strict=True))
+    # An absent paper goes by its cluster, as an even number, or else by its mention, as an odd one.
     clusters = {i: past.citers.get(i, 0) for i in lists.tolist()}
     citers = [of_mention.get(i, of_cluster.get(cluster, -2 * cluster or -2 * i - 1)) for i, cluster in clusters.items()]
     is_settled = np.isin(mentions.cluster_id, list(past.settled))

@@ -25,7 +25,9 @@ _NOTHING_CAPTURED = re.compile(rf"(?:\[Anonymous\], )?(?:\d{{4}}, )?{_NO_TITLE}(
 _YEAR_LAST = re.compile(r"\(\d{4}\)$")
 _STARTS_WITH_AUTHOR = re.compile(r"[^\W\d][^,;:.]{0,40},? (?:[^\W\da-z]\.[ -]?){1,4}(?:,|$)")
 _PARSED_BY_SCOPUS = re.compile(rf"{_STARTS_WITH_AUTHOR.pattern}.{{0,999}}\([12]\d{{3}}\)|\([12]\d{{3}}\)")
-_IMPRINT = re.compile(r"[^\d:/]{2,120}: [^\d:]{2,80}|\D{0,200}\b(?:Eds?|Orgs?)\.\D{0,200}")
+_IMPRINT = re.compile(
+    rf"(?!{_STARTS_WITH_AUTHOR.pattern})[^\d:/]{{2,120}}: [^\d:]{{2,80}}|\D{{0,200}}\b(?:Eds?|Orgs?)\.\D{{0,200}}"
+)
 """What follows a book's title without a year of its own, as in `Doe, J., Ed.; Publisher: Town, Country`."""
 _CELL = r"([^|]*)\|"
 _DIMENSIONS = re.compile(rf"\[(?P<authors>[^\]]*)\]\|\[[^\]]*\]\|{_CELL}(?P<year>\d*)\|{_CELL * 4}")
@@ -112,13 +114,12 @@ def packed_references(text: str) -> list[Draft]:
 def _on_one_line(line: str) -> list[str]:
     """After a reference that it could not parse, Scopus leaves out the line end."""
     first, *parts = line.split("; ")
-    references = [first]
+    references = [[first]]
     for part in parts:
-        if _PARSED_BY_SCOPUS.match(part) and not _continues(references[-1].rpartition("; ")[2], part, year_last=False):
-            references.append(part)
-        else:
-            references[-1] += f"; {part}"
-    return references
+        if _PARSED_BY_SCOPUS.match(part) and not _continues(references[-1][-1], part, year_last=False):
+            references.append([])
+        references[-1].append(part)
+    return ["; ".join(reference) for reference in references]
 
 
 def _is_reference(text: str) -> bool:

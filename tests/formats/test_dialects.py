@@ -104,7 +104,11 @@ def test_web_of_science_references(text, fields):
 @pytest.mark.parametrize(
     "references",
     [
-        ["Doe, J., Roe, R., Cats; a review (1999) Mind, 1, pp. 2-3", "(2001) Dogs, , Oslo", "de Vries, A., Mice"],
+        [
+            "Doe, J., Roe, R., Cats; a review (1999) Mind, 1, pp. 2-3",
+            "(2001) Dogs, , Oslo",
+            "de Vries, A., Mice: a guide",
+        ],
         [
             "Doe J.; Roe R.K., Cats; A review, Mind, 1, (1999)",
             "Dogs, (2001)",
