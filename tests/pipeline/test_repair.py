@@ -158,7 +158,7 @@ def test_damage_is_found_and_mended(shared, statements):
     # The confidence of a cluster whose row is lost is reckoned anew, without its rivals.
     is_lost = statements.startswith(("DELETE FROM all_papers", "DELETE FROM overruled_clusters"))
     # A stray mention is placed by today's pair model, which is not the one that made this database.
-    but = ["confidence", "expected_citations"] if statements == STRAY else ["confidence"] * is_lost
+    but = ["confidence", "expected", "expected_citations"] if statements == STRAY else ["confidence"] * is_lost
     with reading(shared.db) as connection:
         rows = public_rows(connection, but)
     damage(shared.db, statements)
