@@ -6,10 +6,10 @@ from citedb.formats.csl import clean
 from citedb.formats.entry import Draft, Entry
 from citedb.records import Fields, Name
 from citedb.records.name_fields import name_of, names_of, person
+from citedb.records.stubs import STUB_AUTHOR
 from citedb.records.text import filled_lines
 
-_WOS_AUTHOR = r"[^,]*(?:, (?:[A-Z]\.? ?){1,3}|, Jr\.?)?"
-_WOS = re.compile(rf"(?:(?P<author>{_WOS_AUTHOR}), )??(?P<year>[12]\d{{3}})(?:, (?P<rest>.*))?")
+_WOS = re.compile(rf"(?:(?P<author>{STUB_AUTHOR}), )??(?P<year>[12]\d{{3}})(?:, (?P<rest>.*))?")
 _VOLUME_CUE, _PAGE_CUE = r"V(?=[A-Z]{0,2}\d|[IVXLC]+\b)", r"[Pp](?=[A-Za-z]{0,3}\d)"
 _WOS_PART = re.compile(rf"(?:^|, )(?:{_VOLUME_CUE}|{_PAGE_CUE}|ARTN |UNSP |PII |DOI )")
 _WOS_FIELDS = {"V": "volume", "P": "page", "p": "page", "ARTN ": "page", "UNSP ": "page", "DOI ": "DOI"}

@@ -4,7 +4,8 @@ import re
 
 from citedb.records import Record
 
-_HEAD = r"(?:[^,]*(?:, (?:[A-Z]\.? ?){1,3}|, Jr\.?)?, )?[12]\d{3}, "
+STUB_AUTHOR = r"[^,]*(?:, (?:[A-Z]\.? ?){1,3}|, Jr\.?)?"
+_HEAD = rf"(?:{STUB_AUTHOR}, )?[12]\d{{3}}, "
 _SHAPE = re.compile(rf"{_HEAD}(?:[^a-z,]+$|.*, (?:V[A-Z]{{0,2}}\d|[Pp][A-Za-z]{{0,3}}\d|DOI \S))")
 _LONGEST = 400
 
